@@ -1,0 +1,134 @@
+"""Heavy work as a pure function of shared read-only data and one block, mapped over workers."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, nullcontext
+from contextvars import ContextVar
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from coscout import progress
+from coscout.errors import CoscoutError
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+Shared = TypeVar("Shared")
+Block = TypeVar("Block")
+Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_cluster: ContextVar["Client | None"] = ContextVar("cluster", default=None)
+
+
+def kernel(function: Function) -> Function:
+    """Compile with Numba, cached on disk and free of the interpreter lock."""
+    import numba
+
+    return cast(Function, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+
+
+def worker_count() -> int:
+    """`COSCOUT_THREADS`, or the cores that this process may use."""
+    if wanted := os.environ.get("COSCOUT_THREADS"):
+        if not wanted.isdecimal() or int(wanted) < 1:
+            raise CoscoutError(f"COSCOUT_THREADS must be a whole number above 0, not {wanted!r}.")
+        return int(wanted)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def spans(count: int, size: int) -> list[tuple[int, int]]:
+    """Cut `range(count)` into (start, stop) blocks of at most `size`."""
+    return [(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+@contextmanager
+def cluster(scheduler: str | None) -> Iterator[None]:
+    """Run the enclosed work's blocks on a Dask scheduler; `None` keeps them on this machine."""
+    if scheduler is None:
+        yield
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise CoscoutError("A scheduler needs Dask: install coscout's `cluster` extra.") from None
+    try:
+        client = Client(scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise CoscoutError(f"No Dask scheduler answers at {scheduler}: {error}") from None
+    token = _cluster.set(client)
+    try:
+        yield
+    finally:
+        _cluster.reset(token)
+        client.close()
+
+
+def map_blocks(
+    function: Callable[[Shared, Block], Result],
+    shared: Shared,
+    blocks: Sequence[Block],
+    label: str | None = None,
+    *,
+    processes: bool = False,
+) -> Iterator[Result]:
+    """Yield `function(shared, block)` for each block, in order, with few results in memory.
+
+    `function` must be importable, and what it takes and gives must pickle, so that a cluster can
+    run it. `processes` is for work that holds the interpreter lock; `shared` then travels with
+    every block, so keep it small. `label` names the progress bar.
+    """
+    announced = progress.task(label, len(blocks)) if label else nullcontext(lambda steps: None)
+    with announced as advance:
+        for result in _results(function, shared, blocks, processes):
+            advance(1)
+            yield result
+
+
+def _results(
+    function: Callable[[Shared, Block], Result],
+    shared: Shared,
+    blocks: Sequence[Block],
+    processes: bool,
+) -> Iterator[Result]:
+    client, workers = _cluster.get(), worker_count()
+    if len(blocks) < 2 or (workers == 1 and client is None):
+        yield from (function(shared, block) for block in blocks)
+        return
+    submit: Callable[[Block], Future[Result]]
+    with ExitStack() as stack:
+        if client is not None:
+            workers = max(sum(client.nthreads().values()), 1)
+            # As a task's result, the shared data reaches each worker once and, unlike scattered
+            # data, can be restored by the scheduler when its only holder dies.
+            held = client.submit(_Parcel(shared).open, pure=False)
+            submit = partial(client.submit, function, held, pure=False)
+        elif processes:
+            from loky import ProcessPoolExecutor
+
+            pool = ProcessPoolExecutor(workers, env={"POLARS_MAX_THREADS": "1"})
+            stack.callback(pool.shutdown, kill_workers=True)
+            submit = partial(pool.submit, function, shared)
+        else:
+            threads = ThreadPoolExecutor(workers)
+            stack.callback(threads.shutdown, cancel_futures=True)
+            submit = partial(threads.submit, function, shared)
+        running: deque[Future[Result]] = deque()
+        for block in blocks:
+            running.append(submit(block))
+            if len(running) > 2 * workers:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+
+
+class _Parcel:
+    """Hides a value from Dask, which would otherwise search and rebuild its containers."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+    def open(self) -> object:
+        return self.value

@@ -1,0 +1,67 @@
+"""The tables that every export becomes. What is unknown is null or an empty list, never ""."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+TEXTS = pl.List(pl.String)
+
+PAPERS = pl.Schema(
+    {
+        "paper_id": pl.String(),
+        "year": pl.Int16(),
+        "title": pl.String(),
+        "abstract": pl.String(),
+        "venue": pl.String(),
+        "doi": pl.String(),
+        "pmid": pl.String(),
+        "types": TEXTS,
+        "keywords": TEXTS,
+        "mesh": TEXTS,
+        "references": TEXTS,
+        "groups": TEXTS,
+    }
+)
+
+AUTHORSHIPS = pl.Schema(
+    {
+        "paper": pl.UInt32(),  # row in `papers`
+        "position": pl.UInt16(),  # place in the byline, from 1
+        "name": pl.String(),  # "Family, Given", spelled as in the export
+        "family": pl.String(),
+        "given": pl.String(),
+        "suffix": pl.String(),
+        "own_id": pl.String(),  # the user's id for the person, which is final
+        "orcid": pl.String(),  # as stated on the paper, with a valid checksum
+        "researcher_id": pl.String(),
+        "scopus_id": pl.String(),
+        "openalex_id": pl.String(),  # this and the next come from OpenAlex's own clustering
+        "inferred_orcid": pl.String(),
+        "email": pl.String(),  # evidence for identity, never shown or exported
+    }
+)
+
+AFFILIATIONS = pl.Schema(
+    {
+        "paper": pl.UInt32(),
+        "authorship": pl.UInt32(),  # row in `authorships`; null if the export ties it to nobody
+        "address": pl.String(),  # as written, less any e-mail address
+        "department": pl.String(),
+        "organisation": pl.String(),  # one spelling for each organisation
+        "city": pl.String(),
+        "country": pl.String(),
+    }
+)
+
+
+@dataclass(frozen=True)
+class Records:
+    """The kept papers, each with a year and at least one author.
+
+    `papers` is sorted by year and `paper_id`, and the other two tables by paper. An authorship's
+    affiliations stand in the export's order. So the past is always a prefix of each table.
+    """
+
+    papers: pl.DataFrame
+    authorships: pl.DataFrame
+    affiliations: pl.DataFrame
