@@ -1,0 +1,17 @@
+"""Networks, their pairs two hops apart, and the six link features of those pairs."""
+
+from coscout.network.coauthors import MAX_AUTHORS, coauthor_graph
+from coscout.network.features import BETA, FEATURES, LENGTH, pair_features
+from coscout.network.graph import Graph
+from coscout.network.local import two_hop_pairs
+
+__all__ = [
+    "BETA",
+    "FEATURES",
+    "LENGTH",
+    "MAX_AUTHORS",
+    "Graph",
+    "coauthor_graph",
+    "pair_features",
+    "two_hop_pairs",
+]
