@@ -1,0 +1,3 @@
+from coscout.cli import main
+
+main()

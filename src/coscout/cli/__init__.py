@@ -1,0 +1,89 @@
+"""The `coscout` command. Each command imports its work only when it runs, to start quickly."""
+
+import errno
+import io
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from coscout.cli import build, export
+from coscout.errors import CoscoutError
+
+app = typer.Typer(
+    help="Who is who in a research field, who will write with whom, and who should.",
+    epilog="Start with `coscout demo`, or `coscout build FILES` and then `coscout serve`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+COMMANDS = {
+    "Get started": [build.build, build.sources],
+    "Find people": [],
+    "Check the evidence": [],
+    "Take data out": [export.export],
+}
+for _panel, _commands in COMMANDS.items():
+    for _command in _commands:
+        if isinstance(_command, typer.Typer):
+            app.add_typer(_command, rich_help_panel=_panel)
+        else:
+            app.command(rich_help_panel=_panel)(_command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"coscout {version('coscout')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _start(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    from coscout.cli.terminal import showing_progress
+
+    context.with_resource(showing_progress())
+
+
+def run(arguments: list[str] | None = None) -> int:
+    """Run a command line and give its status: 2 for a user's mistake, with one plain message."""
+    try:
+        app(arguments, prog_name="coscout")
+    except SystemExit as done:
+        return int(done.code or 0)
+    except CoscoutError as error:
+        print(_printable(str(error)), file=sys.stderr)
+        return 2
+    except OSError as error:
+        where = f": {error.filename}" if error.filename else ""
+        hint = " Free some space and try again." if error.errno == errno.ENOSPC else ""
+        print(_printable(f"{error.strerror or error}{where}.{hint}"), file=sys.stderr)
+        return 2
+    return 0
+
+
+def _printable(message: str) -> str:
+    from coscout.cli.terminal import printable
+
+    return printable(message)
+
+
+def main() -> None:
+    # The work is already spread over the cores; idle BLAS threads would only spin beside it.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a terminal that is not UTF-8 shows "?"
+    sys.exit(run())

@@ -1,0 +1,98 @@
+"""A field's papers and people, which can be cut at a year."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy import sparse
+
+from coscout.corpus.names import NameIndex
+from coscout.corpus.people import describe_people
+from coscout.text import Bags
+
+ACTIVE_YEARS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Papers are numbered by year and people by first appearance, both from 0.
+
+    So a cut is a prefix of every table, and a number means the same in every cut.
+    """
+
+    papers: pl.DataFrame  # as in the records, less abstract and references, plus `size`
+    authorships: pl.DataFrame  # paper, position, name, family, given, orcid, year, person
+    affiliations: pl.DataFrame  # as in the records, plus year and person
+    bags: Bags
+    ids: pl.DataFrame  # author_id and hidden, by person
+    aliases: pl.DataFrame  # alias, person: ids that were merged away
+    doubts: pl.DataFrame  # a, b, probability: people who may be one person
+    dismissed: pl.DataFrame  # person, candidate: suggestions that the user turned down
+
+    @cached_property
+    def people(self) -> pl.DataFrame:
+        """By person: ids, name, orcid, organisation, country, papers, first_year, last_year."""
+        return self.ids.hstack(describe_people(self.authorships, self.affiliations))
+
+    @cached_property
+    def names(self) -> NameIndex:
+        return NameIndex.of(self.authorships)
+
+    @cached_property
+    def years(self) -> NDArray[np.int16]:
+        """The year of each paper."""
+        return self.papers["year"].to_numpy()
+
+    @property
+    def first_year(self) -> int:
+        return int(self.years[0])
+
+    @property
+    def last_year(self) -> int:
+        return int(self.years[-1])
+
+    @cached_property
+    def papers_of(self) -> sparse.csr_array:
+        """People by papers, 1 where they wrote it; each row runs from old to new."""
+        person, paper = (self.authorships[c].cast(pl.Int32).to_numpy() for c in ("person", "paper"))
+        ones = np.ones(len(paper), np.float32)
+        wrote = sparse.csr_array((ones, (person, paper)), shape=(len(self.ids), len(self.papers)))
+        wrote.data[:] = 1
+        return wrote
+
+    @cached_property
+    def bylines(self) -> sparse.csr_array:
+        """Papers by people: the transpose of `papers_of`."""
+        return self.papers_of.T.tocsr()
+
+    @cached_property
+    def last_years(self) -> NDArray[np.int16]:
+        """The year of each person's latest paper."""
+        years: NDArray[np.int16] = self.years[self.papers_of.indices[self.papers_of.indptr[1:] - 1]]
+        return years
+
+    def active(self, since: int | None = None) -> NDArray[np.int64]:
+        """The people with a paper in the last three years, or from `since` on."""
+        since = self.last_year - ACTIVE_YEARS + 1 if since is None else since
+        return np.flatnonzero(self.last_years >= since)
+
+    def until(self, year: int) -> "Corpus":
+        """The corpus as it stood at the end of `year`. Who is who stays as resolved in full."""
+        papers = int(np.searchsorted(self.years, np.int64(year), side="right"))
+        if papers == len(self.papers):
+            return self
+        authorships = self.authorships.head(self.authorships["paper"].search_sorted(papers))
+        people = int(authorships["person"].to_numpy().astype(np.int64).max(initial=-1)) + 1
+        return replace(
+            self,
+            papers=self.papers.head(papers),
+            authorships=authorships,
+            affiliations=self.affiliations.head(self.affiliations["paper"].search_sorted(papers)),
+            bags=self.bags.head(papers),
+            ids=self.ids.head(people),
+            aliases=self.aliases.filter(pl.col("person") < people),
+            doubts=self.doubts.filter(pl.max_horizontal("a", "b") < people),
+            dismissed=self.dismissed.filter(pl.max_horizontal("person", "candidate") < people),
+        )

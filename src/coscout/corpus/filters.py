@@ -1,0 +1,121 @@
+"""Narrowing who may be suggested."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from coscout import progress
+from coscout.corpus.corpus import Corpus
+from coscout.corpus.lookup import find_person, match_roster, names_place
+from coscout.errors import CoscoutError
+from coscout.records import read_roster
+from coscout.spelling import fold, fold_all
+
+# Years from the first paper in the corpus to the corpus's last year.
+STAGES = {"early": (0, 4), "mid": (5, 11), "senior": (12, 9999)}
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Filters:
+    """Conditions that a suggested person meets, all at once. Places are where they work now."""
+
+    countries: Sequence[str] = ()
+    organisations: Sequence[str] = ()
+    other_organisation: bool = False  # not at the asking person's own
+    roster: Path | str | None = None
+    active_since: int | None = None
+    stage: str | None = None  # early, mid or senior
+    exclude: Sequence[str] = ()  # names, ORCIDs or ids
+
+    def __post_init__(self) -> None:
+        for name in ("countries", "organisations", "exclude"):
+            value = getattr(self, name) or ()
+            object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
+        if self.stage is not None and self.stage not in STAGES:
+            raise CoscoutError(
+                f"The career stage is one of {', '.join(STAGES)}, not {self.stage!r}."
+            )
+
+    def allowed(self, corpus: Corpus, person: int | None = None) -> Mask:
+        """For each person, whether they pass. `other_organisation` applies if `person` asks."""
+        people = corpus.people
+        passes = ~people["hidden"].to_numpy()
+        if self.countries:
+            passes &= _in_countries(people["country"], self.countries)
+        if self.organisations:
+            passes &= _at_organisations(people["organisation"], self.organisations)
+        if self.other_organisation and person is not None:
+            if (own := people["organisation"][person]) is not None:
+                passes &= people["organisation"].ne_missing(own).to_numpy()
+        if self.roster is not None:
+            passes &= _on_roster(corpus, Path(self.roster))
+        if self.active_since is not None:
+            passes &= corpus.last_years >= self.active_since
+        if self.stage is not None:
+            passes &= in_stage(corpus, self.stage)
+        for typed in self.exclude:
+            passes[find_person(corpus, typed)] = False
+        return passes
+
+
+def in_stage(corpus: Corpus, stage: str) -> Mask:
+    """Career stage as far as the corpus shows it: a short corpus has no senior people."""
+    age = corpus.last_year - corpus.people["first_year"]
+    return age.is_between(*STAGES[stage]).to_numpy()
+
+
+def _in_countries(countries: pl.Series, wanted: Sequence[str]) -> Mask:
+    from coscout.records import parse_country
+
+    known = {fold(country): country for country in countries.drop_nulls().unique()}
+    chosen = []
+    for typed in wanted:
+        country = known.get(fold(parse_country(typed) or typed))
+        if country is None:
+            commonest = countries.drop_nulls().value_counts(sort=True)[:5, 0].to_list()
+            hint = f"Most work in {', '.join(commonest)}." if commonest else "It has no addresses."
+            raise CoscoutError(f"Nobody in this project works in {typed!r}. {hint}")
+        chosen.append(country)
+    return countries.is_in(chosen).fill_null(False).to_numpy()
+
+
+def _at_organisations(organisations: pl.Series, wanted: Sequence[str]) -> Mask:
+    known = organisations.drop_nulls().unique()
+    folded = fold_all(known)
+    chosen: list[str] = []
+    for typed in wanted:
+        rarest = min(
+            fold(typed).split() or [""], key=lambda w: folded.str.contains(w[:3]).sum() or 1e9
+        )
+        near = known.filter(folded.str.contains(rarest[:3]))
+        fitting = [name for name in near if names_place(typed, name)]
+        # "Univ Oslo" means itself, not also "Oslo Univ Hosp".
+        exact = [name for name in fitting if names_place(name, typed)]
+        if not fitting:
+            raise CoscoutError(
+                f"Nobody in this project works at {typed!r}. Try one distinctive word of the name."
+            )
+        chosen += exact or fitting
+    return organisations.is_in(chosen).fill_null(False).to_numpy()
+
+
+def _on_roster(corpus: Corpus, path: Path) -> Mask:
+    roster = match_roster(corpus, read_roster(path))
+    missing = roster.filter(pl.col("person").is_null())
+    if len(missing) == len(roster):
+        raise CoscoutError(f"Nobody in {path.name} could be identified in this project.")
+    if len(missing):
+        names = "; ".join(
+            f"{row['written']} ({row['status']})" for row in missing.head(10).to_dicts()
+        )
+        more = f"; and {len(missing) - 10} more" if len(missing) > 10 else ""
+        progress.note(f"Left out of {path.name}: {names}{more}.")
+    listed = np.zeros(len(corpus.ids), np.bool_)
+    listed[roster["person"].drop_nulls().to_numpy()] = True
+    return listed

@@ -1,0 +1,14 @@
+"""`Project`, the one object that users hold, and its folder on disk."""
+
+from coscout.project.build import Building
+from coscout.project.contents import Contents
+
+
+class Project(Building, Contents):
+    """A field's papers and people in a folder, and every question that can be asked of them.
+
+    It always answers from the folder's current state, and may be shared between threads.
+    """
+
+
+__all__ = ["Project"]

@@ -1,0 +1,137 @@
+"""Putting export files into a project, and taking them out again."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING, Any, Self
+
+from coscout.errors import CoscoutError
+from coscout.project import store
+from coscout.project.base import ProjectBase
+from coscout.project.manifest import Manifest, StoredSource, corrections_digest
+from coscout.project.settings import Settings
+
+if TYPE_CHECKING:
+    from coscout.records import Source
+
+# An update keeps the trained model until the number of papers has changed by this share.
+RETRAIN_SHARE = 0.1
+SOURCE_ID_LENGTH = 8
+
+
+class Building(ProjectBase):
+    def build(
+        self,
+        *paths: str | Path,
+        remove: Iterable[str | Path] = (),
+        identity: str | None = None,
+        max_authors: int | None = None,
+        types: Sequence[str] | None = None,
+        keep_retracted: bool | None = None,
+        keep_errata: bool | None = None,
+        aliases: str | Path | Mapping[str, str] | None = None,
+        retrain: bool = False,
+    ) -> Self:
+        """Read files, folders and archives into the project, and leave it ready for questions.
+
+        An existing project is added to, and keeps the settings that are not given. `remove` takes
+        files out by their name or id in `sources()`. `max_authors=0` lifts the limit on authors
+        per paper. `aliases` maps spellings to organisations, or is a sheet of two such columns.
+        `retrain` reuses no earlier work, and so gives what a fresh build gives, ids aside.
+        """
+        from coscout.records import read, read_aliases
+
+        changes: dict[str, Any] = {
+            "identity": identity,
+            "max_authors": max_authors,
+            "types": [types] if isinstance(types, str) else types and list(types),
+            "keep_retracted": keep_retracted,
+            "keep_errata": keep_errata,
+            "aliases": read_aliases(Path(aliases)) if isinstance(aliases, str | Path) else aliases,
+        }
+        changes = {name: value for name, value in changes.items() if value is not None}
+        if max_authors == 0:
+            changes["max_authors"] = None
+        replace(Settings(), **changes)  # refuses a bad value before any work
+        store.check_writable(self.path)
+        if not paths and not self.exists():
+            raise CoscoutError(
+                "Name the export files, folders or archives to build the project from."
+            )
+        if self.exists():
+            Manifest.read(self.path)
+        added = read([Path(path).expanduser() for path in paths]) if paths else []
+        unwanted = [str(name) for name in ([remove] if isinstance(remove, str | Path) else remove)]
+        with store.writing(self.path):
+            self._rebuild(added, unwanted, changes, retrain)
+        return self
+
+    def _rebuild(
+        self, added: list["Source"], unwanted: list[str], changes: dict[str, Any], retrain: bool
+    ) -> None:
+        from coscout.project.stages import digest_papers, select_records, settle
+
+        old = Manifest.read(self.path) if self.exists() else Manifest()
+        settings = replace(old.settings, **changes)
+        kept = _without(old.sources, unwanted)
+        new = {source.digest: source for source in added}
+        intact = {name: part for name, part in old.parts.items() if not part.damage(self.path)}
+        same = settings == old.settings and kept.keys() | new.keys() == old.sources.keys()
+        if same and old.parts and intact == old.parts and not retrain:
+            return
+
+        kept = {digest: source for digest, source in kept.items() if digest not in new}
+        records, account = select_records([*self._load(kept), *new.values()], settings)
+        for digest in list(new):
+            source = new.pop(digest)
+            kept[digest] = StoredSource(
+                source.name, store.add_part(self.path, "source", source.save)
+            )
+        added.clear()  # the sources' memory is needed for what follows
+
+        reuse = settings == old.settings and not retrain
+        parts = digest_papers(self.path, settings, records, account, intact if reuse else {})
+        papers, trained_on = len(records.papers), old.trained_on
+        del records
+        if reuse and "models" in intact and abs(papers - trained_on) <= RETRAIN_SHARE * trained_on:
+            parts["models"] = intact["models"]
+        else:
+            trained_on = papers
+        corrections = corrections_digest(self.path)
+        parts = settle(self.path, settings, parts, intact)
+        self._switch(Manifest(settings, kept, parts, corrections, trained_on))
+
+    def _load(self, sources: Mapping[str, StoredSource]) -> list["Source"]:
+        from polars.exceptions import PolarsError
+
+        from coscout.records import Source
+
+        loaded = []
+        for digest, source in sources.items():
+            try:
+                loaded.append(Source.load(self.path / source.part.folder))
+            except (OSError, ValueError, PolarsError) as error:
+                raise CoscoutError(
+                    f"The project's copy of {source.name} is damaged. Give that file to `coscout "
+                    f"build` again, or take it out with --remove {digest[:SOURCE_ID_LENGTH]}."
+                ) from error
+        return loaded
+
+
+def _without(sources: Mapping[str, StoredSource], unwanted: list[str]) -> dict[str, StoredSource]:
+    """Drop the sources named by id, by file name, or by the folder or archive that held them."""
+    kept = dict(sources)
+    for name in unwanted:
+        wanted = f"/{PurePath(name).as_posix()}/"
+        paths = {digest: f"/{source.name}/" for digest, source in sources.items()}
+        found = [d for d in sources if d[:SOURCE_ID_LENGTH] == name or wanted in paths[d]]
+        if not found:
+            raise CoscoutError(
+                f"No file of the project is called {name}. `coscout sources` lists them."
+            )
+        if len(found) > 1 and any(paths[digest].endswith(wanted) for digest in found):
+            ids = ", ".join(digest[:SOURCE_ID_LENGTH] for digest in found)
+            raise CoscoutError(f"Several files are called {name}. Give the id of one: {ids}.")
+        for digest in found:
+            kept.pop(digest, None)
+    return kept

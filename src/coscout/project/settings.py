@@ -1,0 +1,25 @@
+"""The choices that a project was built with."""
+
+from dataclasses import dataclass, field
+
+from coscout.errors import CoscoutError
+
+IDENTITIES = ("learned", "name-affiliation", "name")
+
+
+@dataclass(frozen=True)
+class Settings:
+    identity: str = "learned"
+    max_authors: int | None = 100  # a paper with more makes no links; None lifts the limit
+    types: list[str] = field(default_factory=list)  # document types to keep; empty keeps all
+    keep_retracted: bool = False
+    keep_errata: bool = False
+    aliases: dict[str, str] = field(default_factory=dict)  # spelling: organisation
+
+    def __post_init__(self) -> None:
+        if self.identity not in IDENTITIES:
+            raise CoscoutError(
+                f"The identity is one of {', '.join(IDENTITIES)}, not {self.identity!r}."
+            )
+        if self.max_authors is not None and self.max_authors < 2:
+            raise CoscoutError("The limit on authors per paper must be 2 or more, or 0 for none.")

@@ -1,0 +1,94 @@
+"""The stages from sources to a ready project. Each writes one part."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from coscout import progress
+from coscout.corpus import Corpus, assemble
+from coscout.corpus.storage import load_records, save_people, save_records
+from coscout.errors import CoscoutError
+from coscout.project.identities import group_bylines, settle_people
+from coscout.project.manifest import CORRECTIONS, Part
+from coscout.project.models import prepare_serving, train_models
+from coscout.project.settings import Settings
+from coscout.project.state import ACCOUNT
+from coscout.project.store import add_part
+from coscout.records import Account, Records, Selection, Source, merge
+from coscout.text import Bags, make_bags
+
+Parts = Mapping[str, Part]
+
+
+def select_records(sources: Sequence[Source], settings: Settings) -> tuple[Records, Account]:
+    selection = Selection(
+        types=tuple(settings.types),
+        keep_retracted=settings.keep_retracted,
+        keep_errata=settings.keep_errata,
+        aliases=settings.aliases,
+    )
+    records, account = merge(sources, selection)
+    if records.papers.is_empty():
+        raise CoscoutError(
+            "No paper with a year and an author would be left, so nothing was changed. "
+            "`coscout inspect` tells what became of each record."
+        )
+    return records, account
+
+
+def digest_papers(
+    project: Path, settings: Settings, records: Records, account: Account, earlier: Parts
+) -> dict[str, Part]:
+    """The parts that no correction changes. Work is reused from the `earlier` ones."""
+    from coscout.advice import build_index
+
+    def store(folder: Path) -> None:
+        save_records(records, bags, folder)
+        (folder / ACCOUNT).write_text(account.to_json(), "utf-8")
+
+    def group(folder: Path) -> None:
+        previous = _folder(project, earlier, "grouping")
+        group_bylines(records, bags, settings.identity, folder, previous)
+
+    def index(folder: Path) -> None:
+        build_index(records, folder, _folder(project, earlier, "index"))
+
+    with progress.task("Counting words and references"):
+        bags = make_bags(records.papers)
+        parts = {"records": add_part(project, "records", store)}
+    parts["grouping"] = add_part(project, "grouping", group)
+    parts["index"] = add_part(project, "index", index)
+    return parts
+
+
+def settle(project: Path, settings: Settings, parts: Parts, earlier: Parts) -> dict[str, Part]:
+    """Add to `parts` what depends on who is who. The model is trained if they have none."""
+    records = load_records(project / parts["records"].folder, bulky=False)
+    corpus: Corpus
+
+    def identify(folder: Path) -> None:
+        nonlocal corpus
+        grouping, previous = project / parts["grouping"].folder, _folder(project, earlier, "people")
+        people = settle_people(records, grouping, project / CORRECTIONS, folder, previous)
+        corpus = assemble(
+            records,
+            Bags.load(project / parts["records"].folder),
+            people.author_ids,
+            aliases=people.aliases,
+            doubts=people.doubts,
+            dismissed=people.dismissed,
+            hidden=people.hidden,
+        )
+        (folder / "corpus").mkdir()
+        save_people(corpus, folder / "corpus")
+
+    with progress.task("Listing the people"):
+        settled = {**parts, "people": add_part(project, "people", identify)}
+    if "models" not in parts:
+        settled["models"] = add_part(project, "models", partial(train_models, corpus, settings))
+    settled["serving"] = add_part(project, "serving", partial(prepare_serving, corpus, settings))
+    return settled
+
+
+def _folder(project: Path, parts: Parts, name: str) -> Path | None:
+    return project / parts[name].folder if name in parts else None

@@ -1,0 +1,111 @@
+"""Writing a result as CSV, Excel, JSON or Parquet."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import polars as pl
+import polars.selectors as cs
+
+from coscout import progress
+from coscout.atomic import replacing
+from coscout.errors import CoscoutError
+
+TABLE_SUFFIXES = (".csv", ".xlsx", ".json", ".parquet")
+EXCEL_ROWS = 1_048_575
+EXCEL_CELL = 32_767
+
+
+def check_output(path: Path, suffixes: tuple[str, ...] = TABLE_SUFFIXES) -> str:
+    """The format of `path`, or an error if it cannot be written. Call it before long work."""
+    suffix = path.suffix.lower()
+    if suffix not in suffixes:
+        raise CoscoutError(f"Cannot tell the format of {path}: end it in {', '.join(suffixes)}.")
+    if path.is_dir():
+        raise CoscoutError(f"{path} is a folder. Name a file to write.")
+    return suffix
+
+
+def write_table(table: pl.DataFrame, path: Path) -> None:
+    """Write in the format that the ending names, replacing any earlier file in one step."""
+    suffix = check_output(path)
+    if suffix == ".xlsx":
+        write_workbook({"coscout": table}, path)
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as draft:
+        if suffix == ".csv":
+            # Without the byte order mark Excel garbles every accent.
+            inert(flatten(table)).write_csv(draft, include_bom=True)
+        elif suffix == ".json":
+            table.write_json(draft)
+        else:
+            table.write_parquet(draft)
+
+
+def write_workbook(sheets: Mapping[str, pl.DataFrame], path: Path) -> None:
+    """Write an Excel sheet for each table. Text is never a formula or a link."""
+    import xlsxwriter
+
+    if (rows := max(map(len, sheets.values()))) > EXCEL_ROWS:
+        raise CoscoutError(f"{rows:,} rows do not fit in an Excel sheet. Write .csv or .parquet.")
+    options = {
+        "constant_memory": True,
+        "strings_to_formulas": False,
+        "strings_to_urls": False,
+        "default_date_format": "yyyy-mm-dd",
+    }
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with (
+        replacing(path) as draft,
+        draft.open("wb") as file,
+        xlsxwriter.Workbook(file, options) as book,
+    ):
+        bold = book.add_format({"bold": True, "bottom": 1})
+        for name, table in sheets.items():
+            cells = _fit_cells(flatten(table)).fill_nan(None)
+            sheet = book.add_worksheet(name)
+            # XlsxWriter takes "{=...}" for a formula whatever its options say.
+            sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
+            for number, column in enumerate(cells.head(200)):
+                lengths = [len(str(value)) for value in column if isinstance(value, str)]
+                sheet.set_column(number, number, min(max([len(column.name), *lengths]) + 3, 60))
+            sheet.write_row(0, 0, cells.columns, bold)
+            for number, row in enumerate(cells.iter_rows(), 1):
+                sheet.write_row(number, 0, row)
+            sheet.freeze_panes(1, 0)
+            sheet.autofilter(0, 0, len(cells), max(cells.width - 1, 0))
+
+
+def flatten(table: pl.DataFrame) -> pl.DataFrame:
+    """Turn lists and structs into text: items between "; ", a struct's fields between ", "."""
+
+    def text(value: pl.Expr, kind: object) -> pl.Expr:
+        if isinstance(kind, pl.List):
+            return value.list.eval(text(pl.element(), kind.inner)).list.join("; ")
+        if isinstance(kind, pl.Struct):
+            parts = [text(value.struct.field(field.name), field.dtype) for field in kind.fields]
+            return pl.concat_str(parts, separator=", ", ignore_nulls=True)
+        return value.cast(pl.String)
+
+    return table.with_columns(
+        text(pl.col(name), kind).replace("", None).alias(name)
+        for name, kind in table.schema.items()
+        if kind.is_nested()
+    )
+
+
+def inert(table: pl.DataFrame) -> pl.DataFrame:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    text = cs.string()
+    formula = text.str.contains(r"^\s*[=+\-@]") & ~text.str.contains(r"^[+-]\d+(\.\d+)?$")
+    return table.with_columns(pl.when(formula).then(text.str.replace("^", "'")).otherwise(text))
+
+
+def _fit_cells(table: pl.DataFrame) -> pl.DataFrame:
+    for column in table.select(cs.string()):
+        if cut := (column.str.len_chars() > EXCEL_CELL).sum():
+            progress.note(
+                f"Excel cuts {cut} cells of `{column.name}` at {EXCEL_CELL:,} characters. "
+                "The other formats keep them whole."
+            )
+    return table.with_columns(cs.string().str.head(EXCEL_CELL))

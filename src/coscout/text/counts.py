@@ -1,0 +1,146 @@
+"""Sparse counts of words and items.
+
+Columns are anonymous and numbered by first appearance, so the counts of the first rows do not
+depend on the rows that follow.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy import sparse
+
+from coscout.blocks import kernel, map_blocks, spans
+
+STOP_WORDS = """
+    a about after all also although among an and any are as at be because been before being between
+    both but by can could did do does during each either for from had has have here how however if
+    in into is it its may more most no nor not of on only or other our over same should so some such
+    than that the their them then there these they this those through thus to under up upon us use
+    used using very via was we were what when where whereas whether which while who whom whose will
+    with within without would
+"""
+BLOCK_ROWS = 4000
+
+Hashes = NDArray[np.uint64]
+_Counted = tuple[sparse.csr_array, Hashes]
+
+
+def word_counts(texts: pl.Series) -> sparse.csr_array:
+    """Rows by words, ignoring case, a plural's "s", stop words, numbers and single letters."""
+    blocks = [texts[start:stop] for start, stop in spans(len(texts), BLOCK_ROWS)]
+    return _stack(map_blocks(_count_words, _words(pl.Series([STOP_WORDS]))[0], blocks))
+
+
+def item_counts(lists: pl.Series) -> sparse.csr_array:
+    """Rows by the items of their lists (references, say), ignoring case."""
+    blocks = [lists[start:stop] for start, stop in spans(len(lists), BLOCK_ROWS)]
+    return _stack(map_blocks(_count_items, None, blocks))
+
+
+def tfidf(counts: sparse.csr_array) -> sparse.csr_array:
+    """Unit-length rows of (1 + ln count) * ln((1 + rows) / rows that have the column)."""
+    rows, columns = counts.shape
+    rarity = np.log((1 + rows) / np.bincount(counts.indices, minlength=columns).clip(min=1))
+    weights = (1 + np.log(counts.data)) * rarity.astype(np.float32)[counts.indices]
+    squares = sparse.csr_array((weights**2, counts.indices, counts.indptr), shape=counts.shape)
+    weights /= np.repeat(np.sqrt(squares.sum(axis=1)), np.diff(counts.indptr))
+    return sparse.csr_array((weights, counts.indices, counts.indptr), shape=counts.shape)
+
+
+def _words(texts: pl.Series) -> tuple[Hashes, NDArray[np.int64]]:
+    """The hash of every word, and where each text's words start among them."""
+    plain = texts.fill_null("").str.to_lowercase().str.replace_all(r"[^\x00-\x7f\w]", " ") + " "
+    letters = np.frombuffer(plain.str.join("").cast(pl.Binary).item(), np.uint8)
+    return _hash_words(letters, np.cumsum(plain.str.len_bytes().to_numpy(), dtype=np.int64))
+
+
+def _count_words(stop_words: Hashes, texts: pl.Series) -> _Counted:
+    counts, words = _count(*_words(texts))
+    kept = np.flatnonzero(~np.isin(words, stop_words))
+    return counts[:, kept], words[kept]
+
+
+def _count_items(_: None, lists: pl.Series) -> _Counted:
+    lists = lists.list.drop_nulls()
+    starts = np.cumsum([0, *lists.list.len().fill_null(0)], dtype=np.int64)
+    items = lists.explode(empty_as_null=False).drop_nulls().str.to_lowercase()
+    return _count(items.hash().to_numpy(writable=True), starts)
+
+
+def _count(hashes: Hashes, starts: NDArray[np.int64]) -> _Counted:
+    columns, distinct = _number(hashes)
+    counts = sparse.csr_array(
+        (np.ones(len(columns), np.float32), columns, starts.astype(np.int32)),
+        shape=(len(starts) - 1, len(distinct)),
+    )
+    counts = counts.tocsc()  # a linear way to bring a row's repeats together
+    counts.sum_duplicates()
+    return counts.tocsr(), distinct
+
+
+def _stack(blocks: Iterable[_Counted]) -> sparse.csr_array:
+    """Join blocks that each numbered their own columns."""
+    counted = list(blocks)
+    if not counted:
+        return sparse.csr_array((0, 0), dtype=np.float32)
+    columns, distinct = _number(np.concatenate([hashes for _, hashes in counted]))
+    parts, start = [], 0
+    for counts, hashes in counted:
+        renumbered = (counts.data, columns[start + counts.indices], counts.indptr)
+        parts.append(sparse.csr_array(renumbered, shape=(counts.shape[0], len(distinct))))
+        parts[-1].sort_indices()
+        start += len(hashes)
+    return sparse.vstack(parts, format="csr")
+
+
+@kernel
+def _hash_words(
+    letters: NDArray[np.uint8], ends: NDArray[np.int64]
+) -> tuple[Hashes, NDArray[np.int64]]:
+    """FNV-1a of each word of lower-case UTF-8 texts that all end in a space."""
+    hashes = np.empty(len(letters) // 3 + 1, np.uint64)
+    starts = np.zeros(len(ends) + 1, np.int64)
+    basis, prime = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
+    value = singular = basis
+    found = length = begin = 0
+    lettered = False
+    for text in range(len(ends)):
+        for at in range(begin, ends[text]):
+            byte = letters[at]
+            letter = byte >= 128 or ord("a") <= byte <= ord("z")
+            if letter or ord("0") <= byte <= ord("9"):
+                singular, value = value, (value ^ np.uint64(byte)) * prime
+                length += 1
+                lettered |= letter
+                continue
+            if lettered and length > 1:
+                plural = length > 3 and letters[at - 1] == ord("s") and letters[at - 2] != ord("s")
+                hashes[found] = singular if plural else value
+                found += 1
+            value, length, lettered = basis, 0, False
+        starts[text + 1], begin = found, ends[text]
+    return hashes[:found], starts
+
+
+@kernel
+def _number(hashes: Hashes) -> tuple[NDArray[np.int32], Hashes]:
+    """Number values by first appearance; also give the distinct values in that order."""
+    size = 16
+    while size < 2 * len(hashes):
+        size *= 2
+    slots = np.zeros(size, np.int32)  # a value's number plus one; open addressing
+    numbers = np.empty(len(hashes), np.int32)
+    distinct = np.empty(len(hashes), np.uint64)
+    count = 0
+    for at, value in enumerate(hashes):
+        slot = int(np.int64(value >> np.uint64(20))) & (size - 1)
+        while slots[slot] and distinct[slots[slot] - 1] != value:
+            slot = (slot + 1) & (size - 1)
+        if not slots[slot]:
+            distinct[count] = value
+            count += 1
+            slots[slot] = count
+        numbers[at] = slots[slot] - 1
+    return numbers, distinct[:count].copy()
