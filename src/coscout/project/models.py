@@ -1,0 +1,36 @@
+"""A project's models: what a build trains and stores, and how a question gets at them."""
+
+from pathlib import Path
+
+from coscout import ranking
+from coscout.corpus import Corpus
+from coscout.project.settings import Settings
+from coscout.project.state import State
+
+_RANKER = "ranker.json"
+
+
+def train_models(corpus: Corpus, settings: Settings, into: Path) -> None:
+    """Fill the part `models`. Only the default model is worth every build's time."""
+    ranking.train(corpus, "ranker", settings.max_authors).save(into / _RANKER)
+
+
+def prepare_serving(corpus: Corpus, settings: Settings, into: Path) -> None:
+    """Fill the part `serving`, which depends on who is who but not on the model."""
+    ranking.prepare(corpus, into, settings.max_authors)
+
+
+def recommender(state: State, model_name: str = "ranker") -> ranking.Recommender:
+    """The named model on the whole corpus. Any but the ranker is trained when first asked for."""
+    corpus = state.corpus
+
+    def stored() -> ranking.Recommender:
+        model = ranking.load_model(state.part("models") / _RANKER)
+        return ranking.recommender(corpus, model, state.part("serving"))
+
+    def trained() -> ranking.Recommender:
+        model = ranking.train(corpus, model_name, state.settings.max_authors)
+        return ranking.recommender(corpus, model)
+
+    key = ("recommender", model_name)
+    return state.load(key, stored) if model_name == "ranker" else state.memo(key, trained)

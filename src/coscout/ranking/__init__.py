@@ -1,0 +1,17 @@
+"""Who will write with whom: candidates, scores and chances for a corpus cut at a year."""
+
+from coscout.ranking.catalogue import MODELS, prepare, recommender, train
+from coscout.ranking.interface import EVIDENCE, HORIZON, Recommender
+from coscout.ranking.model import Model, load_model
+
+__all__ = [
+    "EVIDENCE",
+    "HORIZON",
+    "MODELS",
+    "Model",
+    "Recommender",
+    "load_model",
+    "prepare",
+    "recommender",
+    "train",
+]

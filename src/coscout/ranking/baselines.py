@@ -1,0 +1,47 @@
+"""Two rules that need no training."""
+
+import numpy as np
+import polars as pl
+
+from coscout.corpus import Corpus
+from coscout.ranking.eligibility import Eligible
+from coscout.ranking.interface import Recommender, scored_pairs
+from coscout.ranking.model import Model
+from coscout.ranking.rows import ALL, add, multiply, strongest
+from coscout.ranking.ties import shares, ties
+
+# Walks go on from this many people. The rest hold too little weight to change a top ten.
+_FRONTIER = 400
+
+
+class RecentWalk(Recommender):
+    """T² + 0.7 T³ + 0.5 T⁴, where T holds each person's ties as shares of their sum.
+
+    A paper adds 0.7^age / (authors - 1) to a tie.
+    """
+
+    def __init__(self, corpus: Corpus, model: Model) -> None:
+        super().__init__(corpus, model)
+        ages = (corpus.last_year - corpus.years).astype(np.float32)
+        self._steps = ties(self.circles, shares(self.circles, ages), model.max_authors).normalised()
+
+    def rate(self, eligible: Eligible, top: int | None, explain: bool) -> pl.DataFrame:
+        walks = [self._steps.take(eligible.people)]
+        for _ in range(3):
+            walks.append(multiply(strongest(walks[-1], _FRONTIER), self._steps))
+        scores = add(walks[1:], (1, 0.7, 0.5))
+        return scored_pairs(eligible.people, eligible.best(scores, top or ALL))
+
+
+class AdamicAdar(Recommender):
+    """The sum of 1 / ln(degree) over common co-authors of all years."""
+
+    def __init__(self, corpus: Corpus, model: Model) -> None:
+        super().__init__(corpus, model)
+        every_paper = np.ones(len(corpus.years), np.float32)
+        self._links = ties(self.circles, every_paper, model.max_authors).ones()
+        self._rarity = 1 / np.log(np.maximum(self._links.sizes, 2))
+
+    def rate(self, eligible: Eligible, top: int | None, explain: bool) -> pl.DataFrame:
+        scores = multiply(self._links.take(eligible.people).scaled(self._rarity), self._links)
+        return scored_pairs(eligible.people, eligible.best(scores, top or ALL))

@@ -1,0 +1,70 @@
+"""Who may be suggested to whom, whatever the model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from coscout.corpus import Corpus
+from coscout.ranking.rows import Mask, Numbers, Rows, add, look_up, multiply, strongest
+
+
+@dataclass(frozen=True)
+class Eligible:
+    """A block of people, in ascending order, and whom each may be offered."""
+
+    people: Numbers
+    allowed: Mask
+    barred: Rows
+
+    def admits(self, pairs: Rows) -> Mask:
+        """For each entry of a matrix of these people by candidates, whether it may be suggested."""
+        admitted: Mask = self.allowed[pairs.columns] & (look_up(self.barred, pairs) == 0)
+        return admitted
+
+    def best(self, scores: Rows, count: int) -> Rows:
+        """Each person's `count` highest-scoring candidates among those who may be suggested."""
+        return strongest(scores.holding(scores.values * self.admits(scores)), count)
+
+    def pairs(self, persons: Numbers, candidates: Numbers) -> Rows:
+        """Pairs sorted by person, as a matrix of these people by candidates."""
+        shape = (len(self.people), len(self.allowed))
+        return Rows.from_entries(np.searchsorted(self.people, persons), candidates, None, shape)
+
+
+@dataclass(frozen=True)
+class Circles:
+    """Everyone's co-authors on papers of any size, and who may be the same person as whom."""
+
+    papers_of: Rows
+    bylines: Rows
+    doubles: Rows
+    visible: Mask
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Circles":
+        count = len(corpus.ids)
+        a, b = corpus.doubts["a"].to_numpy(), corpus.doubts["b"].to_numpy()
+        return cls(
+            Rows.from_csr(corpus.papers_of).ones(),
+            Rows.from_csr(corpus.bylines).ones(),
+            Rows.from_entries(np.concatenate([a, b]), np.concatenate([b, a]), None, (count, count)),
+            ~corpus.ids["hidden"].to_numpy(),
+        )
+
+    def widen(self, people: Rows) -> Rows:
+        """Each row's people together with everyone who ever shared a paper with one of them."""
+        return multiply(multiply(people, self.papers_of), self.bylines)
+
+    def eligible(
+        self,
+        people: Numbers,
+        allowed: Mask,
+        beyond_circle: bool = False,
+        barred: Rows | None = None,
+    ) -> Eligible:
+        """Bar oneself, one's co-authors, probable duplicates of either, and the `barred` pairs."""
+        circle = self.widen(Rows.pointing_at(people, len(self.visible)))
+        parts = [self.widen(circle) if beyond_circle else circle, multiply(circle, self.doubles)]
+        if barred is not None:
+            parts.append(barred.take(people))
+        return Eligible(people, allowed, add(parts))

@@ -1,0 +1,242 @@
+"""Sparse rows, and the four kernels from which retrieval and every feature are put together.
+
+Each kernel treats a row by itself and adds in a fixed order, so that a person's result depends
+neither on who else is in the block nor on the number of threads.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coscout.blocks import kernel
+
+Floats = NDArray[np.float32]
+Numbers = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+ALL = 2**31 - 1
+_INFINITY_BITS = 0x7F800000
+
+
+class Rows(NamedTuple):
+    """A matrix in compressed rows. No value is negative, and columns stand in any order."""
+
+    starts: NDArray[np.int64]
+    columns: NDArray[np.int32]
+    values: Floats
+    width: int
+
+    @classmethod
+    def of(cls, starts: Numbers, columns: Numbers, values: NDArray[Any], width: int) -> "Rows":
+        """Rows in the one layout for which the kernels are compiled."""
+        return cls(
+            np.require(starts, np.int64, "CWE"),
+            np.require(columns, np.int32, "CWE"),
+            np.require(values, np.float32, "CWE"),
+            int(width),
+        )
+
+    @classmethod
+    def from_csr(cls, matrix: Any) -> "Rows":
+        return cls.of(matrix.indptr, matrix.indices, matrix.data, matrix.shape[1])
+
+    @classmethod
+    def from_entries(
+        cls, rows: Numbers, columns: Numbers, values: NDArray[Any] | None, shape: tuple[int, int]
+    ) -> "Rows":
+        """Entries keep their order within a row; without `values`, each is 1."""
+        order = np.argsort(rows, kind="stable")
+        starts = _starts(np.bincount(rows, minlength=shape[0]))
+        values = np.ones(len(rows)) if values is None else values[order]
+        return cls.of(starts, columns[order], values, shape[1])
+
+    @classmethod
+    def pointing_at(cls, columns: Numbers, width: int) -> "Rows":
+        """One row for each of `columns`, with a 1 there: where a walk starts."""
+        return cls.of(np.arange(len(columns) + 1), columns, np.ones(len(columns)), width)
+
+    @property
+    def height(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def sizes(self) -> NDArray[np.int64]:
+        return np.diff(self.starts)
+
+    def each(self, by_row: NDArray[Any]) -> NDArray[Any]:
+        """A row's value, once for each of its entries."""
+        return np.repeat(by_row, self.sizes)
+
+    def holding(self, values: NDArray[Any]) -> "Rows":
+        return Rows.of(self.starts, self.columns, values, self.width)
+
+    def ones(self) -> "Rows":
+        return self.holding(np.ones(len(self.columns), np.float32))
+
+    def scaled(self, by_column: NDArray[Any]) -> "Rows":
+        return self.holding(self.values * by_column[self.columns])
+
+    def where(self, kept: Mask) -> "Rows":
+        at = np.flatnonzero(kept)
+        return Rows.of(
+            np.searchsorted(at, self.starts), self.columns[at], self.values[at], self.width
+        )
+
+    def take(self, rows: Numbers) -> "Rows":
+        return multiply(Rows.pointing_at(rows, self.height), self)
+
+    def reduce(self, operation: np.ufunc = np.add) -> Floats:
+        """Each row's sum, or its maximum with `np.maximum`; 0 for an empty row."""
+        filled = self.sizes > 0
+        result = np.zeros(self.height, np.float32)
+        result[filled] = operation.reduceat(self.values, self.starts[:-1][filled])
+        return result
+
+    def normalised(self, power: int = 1) -> "Rows":
+        """Rows of length 1: shares with power 1, and ready for cosines with power 2."""
+        lengths = self.holding(self.values**power).reduce() ** (1 / power)
+        return self.holding(self.values / self.each(np.maximum(lengths, 1e-30)))
+
+    def transposed(self) -> "Rows":
+        from scipy.sparse import csr_array
+
+        matrix = csr_array((self.values, self.columns, self.starts), (self.height, self.width))
+        return Rows.from_csr(matrix.T.tocsr())
+
+
+def stack(parts: Sequence[Rows]) -> Rows:
+    """The rows of all parts, one part below the other."""
+    return Rows.of(
+        _starts(np.concatenate([part.sizes for part in parts])),
+        np.concatenate([part.columns for part in parts]),
+        np.concatenate([part.values for part in parts]),
+        parts[0].width,
+    )
+
+
+def add(parts: Sequence[Rows], weights: Sequence[float] | None = None) -> Rows:
+    """The weighted sum of matrices of one shape."""
+    height, count = parts[0].height, len(parts)
+    picks = Rows.of(
+        np.arange(height + 1) * count,
+        (np.arange(height)[:, None] + height * np.arange(count)).ravel(),
+        np.tile(weights or np.ones(count), height),
+        height * count,
+    )
+    return multiply(picks, stack(parts))
+
+
+def multiply(left: Rows, right: Rows, keep: int = ALL) -> Rows:
+    """The matrix product, less its zeros, with at most the `keep` largest entries of each row.
+
+    Among equal entries, those reached first are kept.
+    """
+    return Rows(*_multiply(left, right, min(keep, ALL)), right.width)
+
+
+def strongest(rows: Rows, keep: int) -> Rows:
+    """The `keep` largest entries of each row, less zeros."""
+    return multiply(Rows.pointing_at(np.arange(rows.height), rows.height), rows, keep)
+
+
+@kernel
+def look_up(rows: Rows, pairs: Rows) -> Floats:
+    """`rows[i, j]` for each entry (i, j) of `pairs`."""
+    found = np.empty(len(pairs.columns), np.float32)
+    dense = np.zeros(rows.width, np.float32)
+    for row in range(len(pairs.starts) - 1):
+        for at in range(rows.starts[row], rows.starts[row + 1]):
+            dense[rows.columns[at]] = rows.values[at]
+        for pair in range(pairs.starts[row], pairs.starts[row + 1]):
+            found[pair] = dense[pairs.columns[pair]]
+        for at in range(rows.starts[row], rows.starts[row + 1]):
+            dense[rows.columns[at]] = 0
+    return found
+
+
+@kernel
+def overlap(left: Rows, right: Rows, pairs: Rows) -> Floats:
+    """The dot product of `left[i]` and `right[j]` for each entry (i, j) of `pairs`."""
+    found = np.zeros(len(pairs.columns), np.float32)
+    dense = np.zeros(left.width, np.float32)
+    for row in range(len(pairs.starts) - 1):
+        if left.starts[row] == left.starts[row + 1]:
+            continue
+        for at in range(left.starts[row], left.starts[row + 1]):
+            dense[left.columns[at]] = left.values[at]
+        for pair in range(pairs.starts[row], pairs.starts[row + 1]):
+            other = pairs.columns[pair]
+            total = np.float32(0)
+            for at in range(right.starts[other], right.starts[other + 1]):
+                total += dense[right.columns[at]] * right.values[at]
+            found[pair] = total
+        for at in range(left.starts[row], left.starts[row + 1]):
+            dense[left.columns[at]] = 0
+    return found
+
+
+@kernel
+def _multiply(
+    left: Rows, right: Rows, keep: int
+) -> tuple[NDArray[np.int64], NDArray[np.int32], Floats]:
+    height, room = len(left.starts) - 1, 0
+    for row in range(height):
+        products = 0
+        for at in range(left.starts[row], left.starts[row + 1]):
+            products += right.starts[left.columns[at] + 1] - right.starts[left.columns[at]]
+        room += min(products, keep, right.width)
+    starts = np.zeros(height + 1, np.int64)
+    columns, values = np.empty(room, np.int32), np.empty(room, np.float32)
+    dense = np.zeros(right.width, np.float32)
+    reached, sums = np.empty(right.width + 1, np.int32), np.empty(right.width, np.float32)
+    bits = sums.view(np.int32)
+    end = 0
+    for row in range(height):
+        count = 0
+        for at in range(left.starts[row], left.starts[row + 1]):
+            via, weight = left.columns[at], left.values[at]
+            for onward in range(right.starts[via], right.starts[via + 1]):
+                column, product = right.columns[onward], weight * right.values[onward]
+                # Written always and counted only if new, since a branch here cannot be predicted.
+                reached[count] = column
+                count += (dense[column] == 0) & (product > 0)
+                dense[column] += product
+        for at in range(count):
+            sums[at] = dense[reached[at]]
+            dense[reached[at]] = 0
+        least, ties = _threshold(bits, count, keep)
+        for at in range(count):
+            tied = bits[at] == least
+            if bits[at] > least or (tied and ties > 0):
+                columns[end], values[end] = reached[at], sums[at]
+                end += 1
+                ties -= tied
+        starts[row + 1] = end
+    return starts, columns[:end], values[:end]
+
+
+@kernel
+def _threshold(bits: NDArray[np.int32], count: int, keep: int) -> tuple[int, int]:
+    """The value that the `keep` largest exceed, and how many of them merely equal it.
+
+    Positive floats sort as their bits do. Bisecting those needs only counts, which vectorise,
+    and beats a heap several times over.
+    """
+    if count <= keep:
+        return 0, 0
+    low, high, above_high = 0, _INFINITY_BITS, 0
+    while high - low > 1 and above_high < keep:
+        middle, above = np.int32((low + high) // 2), 0
+        for at in range(count):
+            above += bits[at] > middle
+        if above > keep:
+            low = int(middle)
+        else:
+            high, above_high = int(middle), above
+    return high, keep - above_high
+
+
+def _starts(sizes: Numbers) -> NDArray[np.int64]:
+    return np.concatenate([[0], np.cumsum(sizes)], dtype=np.int64)
