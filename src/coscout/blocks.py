@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from coscout import progress
 from coscout.errors import CoscoutError
@@ -25,9 +25,9 @@ _cluster: ContextVar["Client | None"] = ContextVar("cluster", default=None)
 
 def kernel(function: Function) -> Function:
     """Compile with Numba, cached on disk and free of the interpreter lock."""
-    import numba
+    from coscout.compiling import compile_kernel  # Numba is slow to import, and readers need none
 
-    return cast(Function, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+    return compile_kernel(function)
 
 
 def worker_count() -> int:
@@ -112,7 +112,7 @@ def _results(
             stack.callback(pool.shutdown, kill_workers=True)
             submit = partial(pool.submit, function, shared)
         else:
-            threads = ThreadPoolExecutor(workers)
+            threads = ThreadPoolExecutor(workers, initializer=progress.heir())
             stack.callback(threads.shutdown, cancel_futures=True)
             submit = partial(threads.submit, function, shared)
         running: deque[Future[Result]] = deque()

@@ -8,6 +8,7 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 
 Advance = Callable[[int], None]
 
@@ -34,6 +35,11 @@ def listening(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+def heir() -> Callable[[], object]:
+    """A function that gives a new thread the present listener."""
+    return partial(_listener.set, _listener.get())
 
 
 @contextmanager

@@ -50,9 +50,9 @@ class Filters:
             passes &= _in_countries(people["country"], self.countries)
         if self.organisations:
             passes &= _at_organisations(people["organisation"], self.organisations)
-        if self.other_organisation and person is not None:
-            if (own := people["organisation"][person]) is not None:
-                passes &= people["organisation"].ne_missing(own).to_numpy()
+        own = None if person is None else people["organisation"][person]
+        if self.other_organisation and own is not None:
+            passes &= people["organisation"].ne_missing(own).to_numpy()
         if self.roster is not None:
             passes &= _on_roster(corpus, Path(self.roster))
         if self.active_since is not None:

@@ -24,8 +24,11 @@ class AmbiguousName(CoscoutError):
         super().__init__("\n".join([heading, *lines]))
 
 
-def find_person(corpus: Corpus, typed: str) -> int:
-    """The number of the one person meant. Hidden people are not found."""
+def find_person(corpus: Corpus, typed: str, *, typos: bool = True) -> int:
+    """The number of the one person meant. Hidden people are not found.
+
+    What changes a project passes `typos=False`, so that it never acts on a guess.
+    """
     people = _best(_matches(corpus, typed).filter(~pl.col("hidden")))
     if people.is_empty():
         raise CoscoutError(
@@ -36,6 +39,8 @@ def find_person(corpus: Corpus, typed: str) -> int:
         raise AmbiguousName(typed, people.drop("person", "fit"))
     person = people.row(0, named=True)
     if person["fit"] == Fit.TYPO:
+        if not typos:
+            raise CoscoutError(f"Nobody is called {typed!r}. The nearest is {_describe(person)}.")
         progress.note(f"Taking {typed!r} to mean {person['name']}.")
     return int(person["person"])
 

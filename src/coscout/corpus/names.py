@@ -63,7 +63,8 @@ class NameIndex:
                 if last
             ]
         if not any(len(rows) for rows in found):
-            found += [rows for family, given, _ in readings for rows in self._typos(family, given)]
+            for family, given, _ in _readings(typed.replace(",", " ")):  # the comma may be wrong
+                found += self._typos(family, given)
         return pl.concat(found or [_fitting(self.table.clear(), [], begun)])
 
     def _rows(self, first: str, last: str | None = None) -> pl.DataFrame:
@@ -85,12 +86,11 @@ class NameIndex:
             return [other for other, _, _ in close]
 
         for other in near(family, self._families):
-            yield _fitting(self._rows(other), given, False, at_best=Fit.TYPO)
-        if given:
-            rows = self._rows(family)
-            first_names = rows["given"].str.split(" ").list.first().unique().sort().to_list()
-            for other in near(given[0], first_names):
-                yield _fitting(rows, [other, *given[1:]], False, at_best=Fit.TYPO)
+            rows = self._rows(other)
+            yield _fitting(rows, given, False, at_best=Fit.TYPO)
+            first_names = rows["given"].str.extract(r"(\w*)").unique().sort().to_list()
+            for first in near(given[0], first_names) if given else ():
+                yield _fitting(rows, [first, *given[1:]], False, at_best=Fit.TYPO)
 
 
 def _spread_initials(given: pl.Series) -> pl.Series:

@@ -1,10 +1,12 @@
 """Putting export files into a project, and taking them out again."""
 
+import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, Self
 
+from coscout import progress
 from coscout.errors import CoscoutError
 from coscout.project import store
 from coscout.project.base import ProjectBase
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
 # An update keeps the trained model until the number of papers has changed by this share.
 RETRAIN_SHARE = 0.1
 SOURCE_ID_LENGTH = 8
+DEMO_PAPERS = 4000
+DEMO_EXPORTS = "demo-exports"
 
 
 class Building(ProjectBase):
@@ -52,26 +56,57 @@ class Building(ProjectBase):
         changes = {name: value for name, value in changes.items() if value is not None}
         if max_authors == 0:
             changes["max_authors"] = None
-        replace(Settings(), **changes)  # refuses a bad value before any work
+        replace(Settings(), **changes)  # a bad value is refused before any work
         store.check_writable(self.path)
         if not paths and not self.exists():
             raise CoscoutError(
                 "Name the export files, folders or archives to build the project from."
             )
-        if self.exists():
-            Manifest.read(self.path)
+        self._manifest()  # and so is a newer format
         added = read([Path(path).expanduser() for path in paths]) if paths else []
         unwanted = [str(name) for name in ([remove] if isinstance(remove, str | Path) else remove)]
         with store.writing(self.path):
-            self._rebuild(added, unwanted, changes, retrain)
+            old = self._manifest()
+            if added and old.settings.synthetic:
+                progress.note("These papers take the place of the demo's synthetic ones.")
+                old = Manifest()
+            self._rebuild(old, added, unwanted, changes, retrain)
         return self
 
+    def build_demo(self, papers: int = DEMO_PAPERS, seed: int = 1) -> Self:
+        """Build from a synthetic medical field, written as Web of Science text to `demo-exports`.
+
+        A project of real papers is refused, and building from real files later replaces the demo.
+        """
+        from coscout.demo import write_field
+        from coscout.records import read
+
+        with store.writing(self.path):
+            old = self._manifest()
+            if old.sources and not old.settings.synthetic:
+                raise CoscoutError(
+                    f"{self.path} holds real papers. Name another folder for the demo with --project."
+                )
+            shutil.rmtree(self.path / DEMO_EXPORTS, ignore_errors=True)
+            added = read(write_field(self.path / DEMO_EXPORTS, papers, seed))
+            if old.sources.keys() != {source.digest for source in added}:
+                old = Manifest()
+            self._rebuild(old, added, [], {"synthetic": True}, retrain=False)
+        return self
+
+    def _manifest(self) -> Manifest:
+        return Manifest.read(self.path) if self.exists() else Manifest()
+
     def _rebuild(
-        self, added: list["Source"], unwanted: list[str], changes: dict[str, Any], retrain: bool
+        self,
+        old: Manifest,
+        added: list["Source"],
+        unwanted: list[str],
+        changes: dict[str, Any],
+        retrain: bool,
     ) -> None:
         from coscout.project.stages import digest_papers, select_records, settle
 
-        old = Manifest.read(self.path) if self.exists() else Manifest()
         settings = replace(old.settings, **changes)
         kept = _without(old.sources, unwanted)
         new = {source.digest: source for source in added}

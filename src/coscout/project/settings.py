@@ -15,6 +15,7 @@ class Settings:
     keep_retracted: bool = False
     keep_errata: bool = False
     aliases: dict[str, str] = field(default_factory=dict)  # spelling: organisation
+    synthetic: bool = False  # the demo's papers, which are never mixed with real ones
 
     def __post_init__(self) -> None:
         if self.identity not in IDENTITIES:

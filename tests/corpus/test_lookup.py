@@ -1,0 +1,81 @@
+import pytest
+from small import corpus_of, paper
+
+from coscout import AmbiguousName, CoscoutError
+from coscout.corpus import find_person, match_roster, search_people
+from coscout.records import read_roster
+
+ORCID = "0000-0002-1825-0097"
+PEOPLE = {
+    "muller": "Müller, Jürgen W.",
+    "berg": "van der Berg, Anna",
+    "garcia": "García López, María",
+    "obrien": "O'Brien, JW",
+    "yan": "Wang, Yan",
+    "yan2": "Wang, Yan",
+    "yu": "Wang, Yu",
+    "hu": "Li, Cheng-Hu",
+}
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    authors = {id_: {"id": id_, "name": name} for id_, name in PEOPLE.items()}
+    authors["yan"]["affiliations"] = ["Peking Univ, Dept Cardiol, Beijing, Peoples R China"]
+    authors["yan2"]["affiliations"] = ["Univ Leeds, Sch Med, Leeds, England"]
+    authors["yu"]["orcid"] = ORCID
+    return corpus_of([paper(2020, author, title=f"By {id_}") for id_, author in authors.items()])
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("Müller, Jürgen W.", "muller"),
+        ("jurgen muller", "muller"),
+        ("MULLER JW", "muller"),
+        ("J. W. Muller", "muller"),
+        ("Prof. Dr. Jurgen Muller, MD", "muller"),
+        ("Mueller, Jurgen", "muller"),
+        ("Muller, Jrugen", "muller"),
+        ("Juergen Mueller", "muller"),
+        ("Jurgen, Muller", "muller"),
+        ("Anna van der Berg", "berg"),
+        ("Berg, A", "berg"),
+        ("Maria Garcia", "garcia"),
+        ("Maria Garcia-Lopez", "garcia"),
+        ("John O’Brien", "obrien"),
+        ("Chenghu Li", "hu"),
+        ("Li CH", "hu"),
+        ("Yu Wang", "yu"),
+        (f"https://orcid.org/{ORCID}", "yu"),
+        (" yan2 ", "yan2"),
+    ],
+)
+def test_names_are_found_as_people_type_them(corpus, typed, expected):
+    assert corpus.ids["author_id"][find_person(corpus, typed)] == expected
+
+
+def test_an_ambiguous_name_lists_its_people(corpus):
+    with pytest.raises(AmbiguousName, match=r"(?s)3 people.*yan2 .*Leeds.*2020") as raised:
+        find_person(corpus, "Wang Y")
+    assert set(raised.value.people["author_id"]) == {"yan", "yan2", "yu"}
+
+
+@pytest.mark.parametrize("typed", ["", " , ", "Karl Muller", "Zzyzx", "(*["])
+def test_an_unknown_name_is_a_clear_error(corpus, typed):
+    with pytest.raises(CoscoutError, match="Nobody"):
+        find_person(corpus, typed)
+
+
+@pytest.mark.parametrize("typed", ["mul", "Jurgen Mü", "muller ju", "Muller, Jurg"])
+def test_search_takes_unfinished_words(corpus, typed):
+    assert search_people(corpus, typed)["recent_title"].to_list() == ["By muller"]
+
+
+def test_a_roster_is_never_matched_by_guessing(corpus, tmp_path):
+    sheet = tmp_path / "roster.csv"
+    rows = ["Yan Wang,,University of Leeds", "Yan Wang,,", f"Y Wang,{ORCID},", "Jurgen Mullar,,"]
+    sheet.write_text("\n".join(["Name,ORCID,Organisation", *rows]), encoding="utf-8")
+    matched = match_roster(corpus, read_roster(sheet))
+    assert matched["status"].to_list() == ["found", "ambiguous", "found", "not found"]
+    assert corpus.ids["author_id"].gather(matched["person"]).to_list() == ["yan2", None, "yu", None]
