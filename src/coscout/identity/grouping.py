@@ -1,0 +1,68 @@
+"""Which bylines are one person, before the user's corrections and before people have ids."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+Rows = NDArray[np.int64]
+
+# What ties a byline to the rest of its person, strongest first.
+TIES = pl.Enum(
+    [
+        "your id",
+        "your correction",
+        "ORCID",
+        "ResearcherID",
+        "Scopus id",
+        "model",
+        "name and organisation",
+        "name",
+    ]
+)
+DOUBTS = pl.Schema(
+    {"a": pl.Int64(), "b": pl.Int64(), "probability": pl.Float32(), "conflict": pl.String()}
+)
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """Bylines are named by their row in `Records.authorships`.
+
+    `bylines` has, for each row, `group` (the first row of its person), `tie` (null for a lone
+    byline) and, where the model tied it, `probability`. `doubts` has rows `a` and `b` of two people
+    who may be one, and the `conflict` that kept them apart if an identifier says they are.
+    """
+
+    bylines: pl.DataFrame
+    doubts: pl.DataFrame
+
+    @classmethod
+    def certain(cls, group: Rows, tie: pl.Series) -> "Grouping":
+        """A grouping by a rule that knows no doubt."""
+        alone = np.bincount(group)[group] == 1
+        bylines = pl.DataFrame({"group": group, "tie": tie.cast(TIES)}).with_columns(
+            tie=pl.when(pl.Series(~alone)).then("tie"), probability=pl.lit(None, pl.Float32)
+        )
+        return cls(bylines, DOUBTS.to_frame())
+
+    def save(self, folder: Path) -> None:
+        self.bylines.write_parquet(folder / "groups.parquet", compression="lz4")
+        self.doubts.write_parquet(folder / "doubts.parquet", compression="lz4")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Grouping":
+        return cls(*(read_stored(folder / f"{name}.parquet") for name in ("groups", "doubts")))
+
+
+def read_stored(path: Path) -> pl.DataFrame:
+    """Read a stored table; a project's path may hold characters such as "[" and "*"."""
+    return pl.read_parquet(path, glob=False)
+
+
+def first_rows(keys: pl.DataFrame) -> Rows:
+    """For each row, the first row with the same values."""
+    rows = keys.with_row_index("first_row").select(pl.col("first_row").min().over(keys.columns))
+    return rows.to_series().cast(pl.Int64).to_numpy(writable=True)

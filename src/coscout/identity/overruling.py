@@ -1,0 +1,104 @@
+"""Applying the user's merges and splits to a grouping."""
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from coscout.identity.grouping import Rows
+from coscout.records import Records
+
+ORCID_WEIGHT = 1000
+
+
+class Regrouping:
+    """A grouping under correction. Each person stays named by their first row.
+
+    A correction names the bylines that the user saw. Bylines added since then go along with them,
+    as far as that breaks no rule.
+    """
+
+    def __init__(self, records: Records, group: Rows) -> None:
+        self.records = records
+        self.group = group.copy()
+        self.corrected = np.zeros(len(group), bool)
+        self.split_off = np.zeros(len(group), bool)
+        self.apart: list[tuple[Rows, Rows]] = []
+        self._paper: NDArray[np.uint32] = records.authorships["paper"].to_numpy()
+
+    def merge(self, rows: Rows) -> None:
+        """Make one person of `rows`, less any that own ids or a shared paper rule out."""
+        orcids = self._values("orcid", rows)
+        barred = np.concatenate(
+            [rows[:0]]
+            + [b for pair in self.apart for a, b in (pair, pair[::-1]) if np.isin(a, rows).any()]
+        )
+        joined = rows[:0]
+        for person in np.unique(self.group[rows]):
+            whole = self._rows_of(person)
+            named = np.intersect1d(whole, rows)
+            rest = np.setdiff1d(whole, named)
+            stranger = orcids and self._values("orcid", rest) - orcids
+            if self._fits(whole, np.union1d(joined, np.setdiff1d(rows, whole))) and not (
+                stranger or np.isin(rest, barred).any()
+            ):
+                joined = np.union1d(joined, whole)
+            elif self._fits(whole if self._values("own_id", named) else named, joined):
+                moved = whole if self._values("own_id", named) else named
+                joined = np.union1d(joined, moved)
+                self._make_person(np.setdiff1d(whole, moved))
+        self._make_person(joined)
+        self.corrected[np.intersect1d(rows, joined)] = True
+
+    def separate(self, rows: Rows, others: Rows) -> None:
+        """Divide anyone who has bylines of both kinds. Bylines with an own id stay together."""
+        self.apart.append((rows, others))
+        for person in np.intersect1d(self.group[rows], self.group[others]):
+            whole = self._rows_of(person)
+            leaving, staying = np.intersect1d(whole, rows), np.intersect1d(whole, others)
+            unnamed = np.setdiff1d(whole, np.union1d(leaving, staying))
+            if len(unnamed):
+                follows = self._likeness(unnamed, leaving) > self._likeness(unnamed, staying)
+                leaving = np.union1d(leaving, unnamed[follows])
+            owned = whole[self.records.authorships["own_id"].gather(whole).is_not_null().to_numpy()]
+            if not np.isin(owned, leaving).all():
+                leaving = np.setdiff1d(leaving, owned)
+            self._make_person(leaving)
+            self._make_person(np.setdiff1d(whole, leaving))
+            self.split_off[leaving] = True
+
+    def _rows_of(self, person: np.int64) -> Rows:
+        return np.flatnonzero(self.group == person)
+
+    def _make_person(self, rows: Rows) -> None:
+        if len(rows):
+            self.group[rows] = rows.min()
+
+    def _values(self, column: str, rows: Rows) -> set[str]:
+        return set(self.records.authorships[column].gather(rows).drop_nulls())
+
+    def _fits(self, rows: Rows, others: Rows) -> bool:
+        both = np.union1d(rows, others)
+        one_each = len(np.unique(self._paper[both])) == len(both)
+        return one_each and len(self._values("own_id", both)) < 2
+
+    def _likeness(self, rows: Rows, others: Rows) -> NDArray[np.int64]:
+        """How many co-authors and organisations each of `rows` shares with `others`."""
+        known = self._clues(others).drop("row").unique()
+        shared = self._clues(rows).unique().join(known, on=known.columns)
+        at = np.searchsorted(rows, shared["row"].to_numpy())
+        return np.bincount(at, shared["weight"].to_numpy(), len(rows)).astype(np.int64)
+
+    def _clues(self, rows: Rows) -> pl.DataFrame:
+        bylines, row = self.records.authorships, pl.col("row").cast(pl.Int64)
+        own = bylines.select("paper", "orcid")[rows].with_columns(row=pl.Series(rows))
+        teams = bylines.select("paper", "name").with_row_index("other")
+        coauthors = own.join(teams, on="paper").filter(row != pl.col("other"))
+        places = self.records.affiliations.select("organisation", row="authorship")
+        places = places.with_columns(row).filter(row.is_in(own["row"].implode()))
+        return pl.concat(
+            [
+                own.select(row, clue="orcid", weight=ORCID_WEIGHT),
+                coauthors.select(row, clue="name", weight=1),
+                places.select(row, clue="organisation", weight=2),
+            ]
+        ).drop_nulls()

@@ -1,0 +1,116 @@
+"""From a grouping and the user's corrections to people with lasting ids."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from coscout import progress
+from coscout.identity.anchors import Anchor, locate
+from coscout.identity.corrections import Correction, in_force
+from coscout.identity.grouping import TIES, Grouping, Rows
+from coscout.identity.ids import name_people
+from coscout.identity.overruling import Regrouping
+from coscout.records import Records
+
+# Two people this likely to be one are kept out of each other's suggestions.
+PROBABLE_DUPLICATE = 0.2
+
+
+@dataclass(frozen=True)
+class People:
+    """Who is who, by `author_id`."""
+
+    author_ids: pl.Series  # by authorship
+    aliases: pl.DataFrame  # alias, author_id
+    doubts: pl.DataFrame  # author_id, other_id, probability, conflict
+    hidden: list[str]
+    dismissed: pl.DataFrame  # author_id, candidate_id
+    ties: pl.DataFrame  # tie and probability, by authorship
+    ledger: pl.DataFrame  # what the next settling needs to keep the ids
+
+
+def settle(
+    records: Records, grouping: Grouping, corrections: Sequence[Correction], ledger: pl.DataFrame
+) -> People:
+    """Apply the corrections in order and name the people. Those about absent papers wait."""
+    located = _located(records, in_force(corrections))
+    regrouping = Regrouping(records, grouping.bylines["group"].to_numpy())
+    for action, rows, others in located:
+        if action in ("split", "separate"):
+            regrouping.separate(rows, others)
+        if action in ("split", "merge"):
+            regrouping.merge(rows if action == "split" else np.union1d(rows, others))
+    naming = name_people(records, regrouping.group, regrouping.split_off, ledger)
+    ids = naming.author_ids
+    hidden = {one for action, rows, _ in located if action == "hide" for one in ids.gather(rows)}
+    dismissed = [
+        (ids.gather(rows).mode().min(), ids.gather(others).mode().min())
+        for action, rows, others in located
+        if action == "dismiss" and len(rows) and len(others)
+    ]
+    return People(
+        ids,
+        naming.aliases,
+        _open_doubts(records, grouping.doubts, regrouping, ids),
+        sorted(hidden),
+        pl.DataFrame(dismissed, {"author_id": pl.String, "candidate_id": pl.String}, orient="row"),
+        _ties(grouping.bylines, regrouping),
+        naming.ledger,
+    )
+
+
+def _located(records: Records, corrections: list[Correction]) -> list[tuple[str, Rows, Rows]]:
+    anchors = [one for correction in corrections for one in correction.bylines + correction.others]
+    found = locate(records.papers, records.authorships, anchors)
+
+    def rows(side: tuple[Anchor, ...]) -> Rows:
+        return np.unique(np.array([found[a] for a in side if found.get(a) is not None], np.int64))
+
+    for correction in corrections:
+        if lost := [a for a in correction.bylines + correction.others if found.get(a, 0) is None]:
+            progress.note(
+                f"Correction {correction.number} names {lost[0].name!r} on paper "
+                f"{lost[0].paper[0]}, which has no such author. That byline is left as it is."
+            )
+    return [(c.action, rows(c.bylines), rows(c.others)) for c in corrections]
+
+
+def _open_doubts(
+    records: Records, doubts: pl.DataFrame, regrouping: Regrouping, ids: pl.Series
+) -> pl.DataFrame:
+    """The doubts that no correction has answered, and that own ids do not rule out."""
+    group = regrouping.group
+    a, b = (group[doubts[end].to_numpy()] for end in "ab")
+    a, b = np.minimum(a, b), np.maximum(a, b)
+    owned = np.zeros(len(group), bool)
+    owned[group[records.authorships["own_id"].is_not_null().to_numpy()]] = True
+    answered = [
+        min(x, y) * len(group) + max(x, y)
+        for rows, others in regrouping.apart
+        for x in np.unique(group[rows])
+        for y in np.unique(group[others])
+    ]
+    still_open = (a != b) & ~(owned[a] & owned[b]) & ~np.isin(a * len(group) + b, answered)
+    return (
+        doubts.with_columns(a=pl.Series(a), b=pl.Series(b))
+        .filter(still_open)
+        .sort("probability", "a", "b", descending=[True, False, False], maintain_order=True)
+        .unique(["a", "b"], keep="first", maintain_order=True)
+        .select(
+            pl.lit(ids).gather(pl.col("a")).alias("author_id"),
+            pl.lit(ids).gather(pl.col("b")).alias("other_id"),
+            "probability",
+            "conflict",
+        )
+    )
+
+
+def _ties(bylines: pl.DataFrame, regrouping: Regrouping) -> pl.DataFrame:
+    """A byline that an identifier ties keeps that reason; the user's word replaces the model's."""
+    group, tie = regrouping.group, pl.col("tie")
+    overruled = pl.Series(regrouping.corrected) & (bylines["tie"] >= "model").fill_null(True)
+    tie = pl.when(overruled).then(pl.lit("your correction", TIES)).otherwise(tie)
+    tie = pl.when(pl.Series(np.bincount(group)[group] > 1)).then(tie)
+    return bylines.select(tie.alias("tie"), pl.when(tie == "model").then("probability"))

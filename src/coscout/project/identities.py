@@ -1,0 +1,33 @@
+"""The build's two steps for who is who: the slow grouping, and the quick settling."""
+
+from pathlib import Path
+
+from coscout import identity
+from coscout.identity import People
+from coscout.records import Records
+from coscout.text import Bags
+
+
+def group_bylines(
+    records: Records, bags: Bags, method: str, into: Path, previous: Path | None = None
+) -> None:
+    """Store the uncorrected grouping in the folder `into`."""
+    identity.group(records, bags, method).save(into)
+
+
+def settle_people(
+    records: Records, grouping: Path, corrections: Path, into: Path, previous: Path | None = None
+) -> People:
+    """Apply the corrections file, and keep the ids that were stored in the folder `previous`."""
+    people = identity.settle(
+        records,
+        identity.Grouping.load(grouping),
+        identity.read_corrections(corrections),
+        identity.read_stored(previous / "ledger.parquet")
+        if previous
+        else identity.LEDGER.to_frame(),
+    )
+    tables = {"ledger": people.ledger, "ties": people.ties, "doubts": people.doubts}
+    for name, table in tables.items():
+        table.write_parquet(into / f"{name}.parquet", compression="lz4", statistics=False)
+    return people
