@@ -1,0 +1,73 @@
+"""The paper's two learners behind one interface: both end in log odds that are linear."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from coscout.models.design import Design, Flags, Floats, Integers, lay_out
+from coscout.models.logistic import fit_logistic
+from coscout.models.svm import fit_svm
+
+LEARNERS: dict[str, Callable[[Design, Flags, float], Floats]] = {
+    "logistic": fit_logistic,
+    "svm": fit_svm,
+}
+TOLERANCE = 1e-8
+
+
+@dataclass(frozen=True)
+class LinearModel:
+    """Log odds = weights · features + intercept, with the features in their own units."""
+
+    weights: Floats
+    intercept: float
+
+    def log_odds(self, features: Floats) -> Floats:
+        # Summed column by column, so that a row's value does not depend on the rows around it.
+        total = np.full(len(features), self.intercept)
+        for column, weight in zip(features.T, self.weights, strict=True):
+            total += weight * column
+        return total
+
+
+def probability(log_odds: Floats) -> Floats:
+    """1 / (1 + exp(-log odds)), without overflow."""
+    return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))
+
+
+def prior_shift(positives: int, negatives: int) -> float:
+    """What to add to log odds learned on a balanced sample of these, to reach their real rate."""
+    return float(np.log(positives / negatives))
+
+
+def fit_linear(learner: str, features: Floats, labels: Flags) -> LinearModel:
+    """Fit `logistic` or `svm` to all rows."""
+    design = lay_out(features, labels)
+    return _in_own_units(design, LEARNERS[learner](design, np.ones((1, 1), np.bool_), TOLERANCE)[0])
+
+
+def fit_folds(learner: str, features: Floats, labels: Flags, folds: Integers) -> list[LinearModel]:
+    """For each fold, the model fitted to all the others."""
+    design = lay_out(features, labels, folds)
+    fits = LEARNERS[learner](design, ~np.eye(design.folds, dtype=np.bool_), TOLERANCE)
+    return [_in_own_units(design, fit) for fit in fits]
+
+
+def held_out_log_odds(models: list[LinearModel], features: Floats, folds: Integers) -> Floats:
+    """Each row's log odds under the model of its fold."""
+    log_odds = np.empty(len(folds))
+    for fold, model in enumerate(models):
+        rows = np.flatnonzero(folds == fold)
+        log_odds[rows] = model.log_odds(features[rows])
+    return log_odds
+
+
+def cross_validate(learner: str, features: Floats, labels: Flags, folds: Integers) -> Floats:
+    """Each row's log odds under the model that did not see its fold."""
+    return held_out_log_odds(fit_folds(learner, features, labels, folds), features, folds)
+
+
+def _in_own_units(design: Design, coefficients: Floats) -> LinearModel:
+    weights = coefficients[:-1] / design.spread
+    return LinearModel(weights, float(coefficients[-1] - weights @ design.centre))
