@@ -1,0 +1,167 @@
+"""Who writes with whom, year by year.
+
+A paper has a leader, who may invite partners from other labs: an earlier co-author, a co-author's
+co-author, a neighbour or someone on the same subject. Each of them brings colleagues and trainees.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from coscout.demo.careers import YEAR_SHARES, Staff, hire_staff
+from coscout.demo.chance import Numbers, Urn, owners, starts, weighted
+from coscout.demo.labs import Labs, found_labs
+
+# How a partner is found: earlier co-author, introduced, same organisation, country, niche.
+ROUTES = np.array([0.38, 0.44, 0.07, 0.03, 0.08])
+MEMORY_YEARS = 3
+PARTNERS_PER_SEAT = 0.36
+TRAINEE_SEATS = 0.59
+TRAINEE_RETURNS = 0.15
+CONSORTIA = 0.001
+TRAINEE = -1
+
+
+@dataclass(frozen=True)
+class Field:
+    """The truth behind the exports. Papers are in order of year, authorships in byline order."""
+
+    labs: Labs
+    year: Numbers  # by paper
+    bounds: Numbers  # paper p has the authorships from bounds[p] up to bounds[p + 1]
+    person: Numbers  # by authorship
+    lab: Numbers  # by authorship
+    home_lab: Numbers  # by person: where they began
+
+    @property
+    def leading_lab(self) -> Numbers:
+        """By paper: the lab of the last author."""
+        return self.lab[self.bounds[1:] - 1]
+
+
+@dataclass(frozen=True)
+class _Seats:
+    """Places in bylines, sorted by paper, each paper's leader first."""
+
+    paper: Numbers
+    person: Numbers
+    lab: Numbers
+
+    @staticmethod
+    def joined(parts: list["_Seats"]) -> "_Seats":
+        return _Seats(
+            np.concatenate([part.paper for part in parts]),
+            np.concatenate([part.person for part in parts]),
+            np.concatenate([part.lab for part in parts]),
+        )
+
+
+def simulate(rng: Generator, papers: int) -> Field:
+    """A field of exactly `papers` papers."""
+    labs = found_labs(rng, papers)
+    staff = hire_staff(rng, labs)
+    shares = np.cumsum(list(YEAR_SHARES.values()))
+    counts = np.diff(shares * papers // shares[-1], prepend=0)
+    past: list[_Seats] = []
+    for year, first, count in zip(YEAR_SHARES, starts(counts), counts, strict=False):
+        if count:
+            numbers = np.arange(first, first + count)
+            past.append(_write_year(rng, labs, staff, year, numbers, past[-MEMORY_YEARS:]))
+    seats = _Seats.joined(past)
+    past.clear()
+    years = np.repeat(list(YEAR_SHARES), counts)
+    trainee_labs = _enrol_trainees(rng, seats, years, len(staff))
+    order = _byline_order(rng, seats)
+    return Field(
+        labs,
+        years,
+        bounds=starts(np.bincount(seats.paper[order])),
+        person=seats.person[order],
+        lab=seats.lab[order],
+        home_lab=np.concatenate([staff.first_lab, trainee_labs]),
+    )
+
+
+def _write_year(
+    rng: Generator, labs: Labs, staff: Staff, year: int, papers: Numbers, past: list[_Seats]
+) -> _Seats:
+    output, lab = staff.output(year), staff.lab(year)
+    sizes = _team_sizes(rng, len(papers), len(labs))
+    leaders = weighted(rng, output, len(papers))
+    hosts_of = 1 + rng.binomial(sizes - 1, PARTNERS_PER_SEAT)
+    hosts = _find_partners(rng, labs, staff, year, leaders[owners(hosts_of)], past)
+    hosts[starts(hosts_of)[:-1]] = leaders
+
+    paper = owners(sizes)
+    seat = np.arange(len(paper)) - starts(sizes)[paper]
+    is_host = seat < hosts_of[paper]
+    # Squaring gives the leader's lab the most seats.
+    brought_by = (rng.random(len(paper)) ** 2 * hosts_of[paper]).astype(np.int64)
+    host = hosts[starts(hosts_of)[paper] + np.where(is_host, seat, brought_by)]
+    colleague = Urn(np.arange(len(staff)), lab, output).draw(rng, lab[host])
+    colleague[rng.random(len(paper)) < TRAINEE_SEATS] = TRAINEE
+    return _Seats(papers[paper], np.where(is_host, host, colleague), lab[host])
+
+
+def _team_sizes(rng: Generator, papers: int, labs: int) -> Numbers:
+    """Mostly four to ten authors, with a power-law tail of consortia."""
+    usual = np.ceil(rng.lognormal(2.0, 0.55, papers))
+    usual[rng.random(papers) < 0.03] = 1
+    consortium = np.minimum(40 * (1 + rng.pareto(1.5, papers)), min(labs, 900))
+    return np.where(rng.random(papers) < CONSORTIA, consortium, usual).astype(np.int64)
+
+
+def _find_partners(
+    rng: Generator, labs: Labs, staff: Staff, year: int, leaders: Numbers, past: list[_Seats]
+) -> Numbers:
+    """A partner for each leader. Where a route leads to nobody active, the niche supplies one."""
+    output, lab = staff.output(year), staff.lab(year)
+    everyone = np.arange(len(staff))
+    near = [
+        Urn(everyone, group[lab], output).draw(rng, group[lab[leaders]])
+        for group in (labs.organisation, labs.country, labs.niche)
+    ]
+    known = introduced = near[-1]
+    if past:
+        recent = _Seats.joined(past)
+        known = _coauthors(rng, recent, leaders, lab)
+        introduced = _coauthors(rng, recent, known, lab)
+    partners = np.choose(weighted(rng, ROUTES, len(leaders)), [known, introduced, *near])
+    return np.where(output[partners] > 0, partners, near[-1])
+
+
+def _coauthors(rng: Generator, recent: _Seats, people: Numbers, lab: Numbers) -> Numbers:
+    """A recent co-author of each person, by preference from another lab; themselves if none."""
+    is_staff = recent.person != TRAINEE
+    paper, person = recent.paper[is_staff], recent.person[is_staff]
+    evenly = np.ones(len(paper))
+    papers_of, authors_of = Urn(paper, person, evenly), Urn(person, paper, evenly)
+    found = people
+    for _ in range(3):
+        shared = papers_of.draw(rng, people)
+        again = (shared >= 0) & (lab[found] == lab[people])
+        found = np.where(again, authors_of.draw(rng, np.maximum(shared, 0)), found)
+    return found
+
+
+def _enrol_trainees(rng: Generator, seats: _Seats, years: Numbers, first: int) -> Numbers:
+    """Fill the trainees' seats with people numbered from `first`, and return their labs.
+
+    Most write one paper; some also take their lab's next seat.
+    """
+    vacant = np.flatnonzero(seats.person == TRAINEE)
+    when = years[seats.paper[vacant]] + rng.uniform(0, 1.5, len(vacant))
+    vacant = vacant[np.lexsort((when, seats.lab[vacant]))]
+    lab = seats.lab[vacant]
+    is_new = (rng.random(len(vacant)) > TRAINEE_RETURNS) | (np.diff(lab, prepend=-1) != 0)
+    seats.person[vacant] = first + np.cumsum(is_new) - 1
+    return lab[is_new]
+
+
+def _byline_order(rng: Generator, seats: _Seats) -> Numbers:
+    """The seats in byline order, with the leader last and nobody twice on a paper."""
+    _, kept = np.unique(seats.paper * (seats.person.max() + 1) + seats.person, return_index=True)
+    leads = np.diff(seats.paper, prepend=-1)[kept] != 0
+    place = np.where(leads, 0.9, rng.uniform(0, 0.8, len(kept)))
+    return kept[np.argsort(seats.paper[kept] + place, kind="stable")]
