@@ -1,0 +1,142 @@
+"""What people know: their papers' topics and terms, weighted by recency and place in the byline."""
+
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+
+from coscout.advice.index import Index, Scores
+from coscout.advice.search import Question, ask, relevance
+from coscout.advice.wording import Numbers
+from coscout.corpus import Corpus
+
+DECAY = 0.8  # what is left of a paper's weight after a year
+MIDDLE = 0.6  # a middle author's part, the first and the last having 1
+CROWD = 8  # beyond this many authors, the middle ones share that many parts
+ECHOES = 4  # topics looked at for each one listed, since some repeat a stronger one's words
+
+
+class Expertise:
+    """A corpus together with the index of its papers."""
+
+    def __init__(self, corpus: Corpus, folder: Path) -> None:
+        self.corpus = corpus
+        self.index = Index(folder)
+
+    @cached_property
+    def credit(self) -> sparse.csr_array:
+        """People by papers: DECAY^age, times the author's part in the paper."""
+        corpus = self.corpus
+        person, paper, position = (
+            corpus.authorships[name].cast(pl.Int32).to_numpy()
+            for name in ("person", "paper", "position")
+        )
+        size = corpus.papers["size"].to_numpy()[paper]
+        middle = MIDDLE * np.minimum(1, CROWD / size)
+        part = np.where((position == 1) | (position >= size), 1, middle)
+        weights = (part * self.recency[paper]).astype(np.float32)
+        return sparse.csr_array((weights, (person, paper)), (len(corpus.ids), len(corpus.papers)))
+
+    @cached_property
+    def recency(self) -> Scores:
+        """By paper: DECAY^age, which stops falling before it could round to nothing."""
+        ages = np.minimum(self.corpus.last_year - self.corpus.years, 40)
+        recency: Scores = (DECAY**ages).astype(np.float32)
+        return recency
+
+    def relevance(self, question: Question) -> Scores:
+        """By paper, from 0 to 1."""
+        return relevance(self.index, question, len(self.corpus.papers))
+
+    def topics(self, person: int, top: int = 10) -> pl.DataFrame:
+        """A person's main topics: topic, papers, and weight (1 for the first)."""
+        profile = self._profiles(np.array([person]))
+        order = np.lexsort((profile.indices, -profile.data))[: ECHOES * top]
+        order = order[distinct(self.index.topics["marks"][profile.indices[order]].to_list())][:top]
+        topics, weights = profile.indices[order], profile.data[order].astype(np.float64)
+        papers = self.corpus.papers_of[[person]].indices
+        counts = [
+            np.isin(self.index.holders(self.index.first_topic + topic)[0], papers).sum()
+            for topic in topics
+        ]
+        return pl.DataFrame(
+            {
+                "topic": self.index.topics["label"][topics],
+                "papers": pl.Series(counts, dtype=pl.UInt32),
+                "weight": weights / weights.max(initial=1e-30),
+            }
+        )
+
+    def compare(self, persons: ArrayLike, candidates: ArrayLike, top: int = 3) -> pl.DataFrame:
+        """For each pair: `shared` topics, and those that the candidate `brings`, strongest first.
+
+        A topic is brought if no paper of the person has it.
+        """
+        from coscout.advice.overlap import compare_profiles
+
+        pairs = np.stack([np.asarray(side, np.int64).ravel() for side in (persons, candidates)])
+        people, rows = np.unique(pairs, return_inverse=True)
+        marks = self.index.topics["marks"].to_numpy()
+        found = compare_profiles(self._profiles(people), marks, *rows.reshape(2, -1), top)
+        return pl.DataFrame({"shared": self._labels(found[0]), "brings": self._labels(found[1])})
+
+    def papers_on(self, person: int, text: str, top: int = 3) -> list[int]:
+        """A person's papers that bear most on a topic or a longer text, best first."""
+        return self.best_papers([person], self.relevance(ask(self.index, text)), top)[0].to_list()
+
+    def best_papers(self, people: ArrayLike, worth: Scores, top: int = 3) -> pl.Series:
+        """For each person, the papers that add most to `credit @ worth`, less trifling ones."""
+        theirs = self.credit[np.asarray(people, np.int64)]
+        lists = []
+        for start, stop in zip(theirs.indptr[:-1], theirs.indptr[1:], strict=True):
+            papers = theirs.indices[start:stop]
+            # The root lets what a paper is about count for more than its age.
+            weights = np.sqrt(theirs.data[start:stop]) * worth[papers]
+            order = np.lexsort((-papers, -weights))[:top]
+            lists.append(papers[order[weights[order] > 0.05 * weights.max()]].tolist())
+        return pl.Series("papers", lists, pl.List(pl.UInt32))
+
+    def cite(self, papers: pl.Series) -> pl.DataFrame:
+        """Lists of paper numbers as `papers` ("Title (year)") and `paper_ids`."""
+        numbers = papers.explode().drop_nulls().unique()
+        cited = self.corpus.papers.select("paper_id", "title", "year")[numbers].select(
+            papers=pl.format("{} ({})", pl.coalesce("title", "paper_id"), "year"),
+            paper_ids="paper_id",
+        )
+        return pl.DataFrame(
+            papers.list.eval(pl.element().replace_strict(numbers, texts)).alias(texts.name)
+            for texts in cited
+        ).cast(pl.List(pl.String))
+
+    def _profiles(self, people: NDArray[np.int64]) -> sparse.csr_array:
+        """People by topics: credit times mention, times how rare and how central the topic is."""
+        theirs = self.credit[people]
+        theirs.resize(len(people), self.index.mentions.shape[0])
+        profiles = theirs @ self.index.mentions
+        profiles.data *= self._interest[profiles.indices]
+        return profiles
+
+    @cached_property
+    def _interest(self) -> Scores:
+        terms = self.index.first_topic + np.arange(len(self.index.topics))
+        phrase = np.where(self.index.topics["length"].to_numpy() > 1, 1, 0.8)
+        interest = self.index.rarity(terms) * np.sqrt(self.index.focus[terms]) * phrase
+        return np.asarray(interest, np.float32)
+
+    def _labels(self, topics: Numbers) -> pl.Series:
+        """Rows of topic numbers, padded with -1, as lists of labels."""
+        padded = pl.concat([self.index.topics["label"], pl.Series([None], dtype=pl.String)])
+        labels = padded[topics.ravel() % len(padded)]
+        return labels.reshape(topics.shape).arr.to_list().list.drop_nulls()
+
+
+def distinct(marks: list[int]) -> list[int]:
+    """The places of the topics that neither hold nor lie within an earlier one's words."""
+    kept: list[int] = []
+    for place, own in enumerate(marks):
+        if all(own & marks[other] not in (own, marks[other]) for other in kept):
+            kept.append(place)
+    return kept
