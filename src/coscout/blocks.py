@@ -2,11 +2,12 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import partial
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from coscout import progress
@@ -69,7 +70,7 @@ def cluster(scheduler: str | None) -> Iterator[None]:
 def map_blocks(
     function: Callable[[Shared, Block], Result],
     shared: Shared,
-    blocks: Sequence[Block],
+    blocks: Iterable[Block],
     label: str | None = None,
     *,
     processes: bool = False,
@@ -78,9 +79,11 @@ def map_blocks(
 
     `function` must be importable, and what it takes and gives must pickle, so that a cluster can
     run it. `processes` is for work that holds the interpreter lock; `shared` then travels with
-    every block, so keep it small. `label` names the progress bar.
+    every block, so keep it small. `label` names the progress bar. `blocks` is drawn on only as
+    workers come free, so it may be a stream.
     """
-    announced = progress.task(label, len(blocks)) if label else nullcontext(lambda steps: None)
+    total = len(blocks) if isinstance(blocks, Sized) else None
+    announced = progress.task(label, total) if label else nullcontext(lambda steps: None)
     with announced as advance:
         for result in _results(function, shared, blocks, processes):
             advance(1)
@@ -90,11 +93,14 @@ def map_blocks(
 def _results(
     function: Callable[[Shared, Block], Result],
     shared: Shared,
-    blocks: Sequence[Block],
+    blocks: Iterable[Block],
     processes: bool,
 ) -> Iterator[Result]:
     client, workers = _cluster.get(), worker_count()
-    if len(blocks) < 2 or (workers == 1 and client is None):
+    rest = iter(blocks)
+    first = list(islice(rest, 2))
+    alone, blocks = len(first) < 2, chain(first, rest)
+    if alone or (workers == 1 and client is None):
         yield from (function(shared, block) for block in blocks)
         return
     submit: Callable[[Block], Future[Result]]

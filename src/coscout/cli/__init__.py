@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from coscout.cli import build, export
+from coscout.cli import build, export, inspect
 from coscout.errors import CoscoutError
 
 app = typer.Typer(
@@ -23,7 +23,7 @@ app = typer.Typer(
 )
 
 COMMANDS = {
-    "Get started": [build.build, build.sources],
+    "Get started": [inspect.inspect, build.build, build.sources],
     "Find people": [],
     "Check the evidence": [],
     "Take data out": [export.export],

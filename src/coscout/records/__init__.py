@@ -1,5 +1,34 @@
 """From export files to the tables of papers, authorships and affiliations."""
 
+from coscout.records.account import Account
+from coscout.records.countries import parse_country
+from coscout.records.decoding import read_text
+from coscout.records.identifiers import parse_orcid
+from coscout.records.merging import inspect, merge
+from coscout.records.names import Name, parse_name
+from coscout.records.organisations import organisation_key
+from coscout.records.reading import read
+from coscout.records.rosters import read_roster
+from coscout.records.selection import Selection
+from coscout.records.sheets import read_aliases, read_table
+from coscout.records.source import Source
 from coscout.records.tables import Records
 
-__all__ = ["Records"]
+__all__ = [
+    "Account",
+    "Name",
+    "Records",
+    "Selection",
+    "Source",
+    "inspect",
+    "merge",
+    "organisation_key",
+    "parse_country",
+    "parse_name",
+    "parse_orcid",
+    "read",
+    "read_aliases",
+    "read_roster",
+    "read_table",
+    "read_text",
+]

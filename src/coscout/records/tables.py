@@ -20,6 +20,7 @@ PAPERS = pl.Schema(
         "mesh": TEXTS,
         "references": TEXTS,
         "groups": TEXTS,
+        "source_ids": TEXTS,  # every id that its copies carry, `paper_id` among them
     }
 )
 

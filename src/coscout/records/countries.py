@@ -1,0 +1,105 @@
+"""Countries and their regions, as addresses write them."""
+
+from functools import cache
+
+from coscout.spelling import fold
+
+UNITED_STATES = "United States"
+
+_OTHER_NAMES = {
+    UNITED_STATES: "usa, u s a, us, u s",
+    "United Kingdom": "uk, u k, england, scotland, wales, northern ireland, north ireland, "
+    "great britain",
+    "China": "peoples r china, pr china, p r china, prc, p r c, china pr, mainland china",
+    "Taiwan": "roc, r o c, taiwan roc, republic of china, chinese taipei",
+    "Hong Kong": "hong kong sar, hksar",
+    "Macao": "macau, macau sar, macao sar",
+    "South Korea": "korea, republic of korea, rep of korea, korea south",
+    "Russia": "russian federation, ussr",
+    "Türkiye": "turkey",
+    "Czechia": "czech republic, czechoslovakia",
+    "Germany": "deutschland, fed rep ger, ger dem rep, frg, west germany",
+    "Netherlands": "holland, nederland",
+    "Spain": "espana",
+    "Italy": "italia",
+    "Brazil": "brasil",
+    "Switzerland": "schweiz, suisse",
+    "Austria": "osterreich",
+    "Belgium": "belgique",
+    "Poland": "polska",
+    "Ireland": "republic of ireland, eire",
+    "United Arab Emirates": "u arab emirates, uae",
+    "Saudi Arabia": "ksa",
+    "Bosnia and Herzegovina": "bosnia herceg, bosnia herzegovina",
+    "North Macedonia": "macedonia",
+    "Côte d'Ivoire": "ivory coast, cote ivoire",
+    "Democratic Republic of the Congo": "dem rep congo, dr congo, democratic republic of congo, "
+    "congo the democratic republic of the, zaire",
+    "Congo": "rep congo",
+    "Papua New Guinea": "papua n guinea",
+    "Trinidad and Tobago": "trinidad tobago",
+    "Dominican Republic": "dominican rep",
+    "Central African Republic": "cent afr republ",
+    "Palestine": "palestine state of",
+    "Brunei": "brunei darussalam",
+    "Eswatini": "swaziland",
+    "Kosovo": "kosova",
+    "Vatican": "holy see vatican city state",
+}
+# Where addresses put a state or province between the city and the country.
+_FEDERAL = ("US", "CA", "AU", "CN", "IN", "BR", "JP", "MX")
+_OTHER_REGIONS = (
+    "vic, qld, tas, ont, que, calif, mass, guangxi, xinjiang, ningxia, inner mongolia, catalonia, "
+    "catalunya, bavaria, gyeonggi, jeonbuk, jeonnam, chungbuk, chungnam, gyeongbuk, gyeongnam, "
+    "gangwon, selangor, surrey, kent, essex, devon, avon, berks, hants, herts, lancs, leics, oxon, "
+    "cambs, middx, dorset, norfolk, suffolk, cheshire, merseyside, midlothian, lanark, antrim, "
+    "tyne wear, w midlands, w yorkshire, s yorkshire, n yorkshire, s glam, e sussex"
+)
+
+
+def parse_country(text: str) -> str | None:
+    """The one spelling of a country, from any of its names or ISO codes; None if it is none.
+
+    >>> parse_country("Peoples R China"), parse_country("de")
+    ('China', 'Germany')
+    """
+    import pycountry
+
+    key = fold(text).removeprefix("the ")
+    if key not in country_names() and len(key) in (2, 3):
+        coded = pycountry.countries.get(**{f"alpha_{len(key)}": key})
+        key = fold(coded.name) if coded else key
+    return country_names().get(key)
+
+
+@cache
+def country_names() -> dict[str, str]:
+    """Each country's spelling, by its folded names."""
+    import pycountry
+
+    others = {
+        name: country
+        for country, names in _OTHER_NAMES.items()
+        for name in (fold(country), *names.split(", "))
+    }
+    spellings = {}
+    for country in pycountry.countries:
+        names = [getattr(country, f"{kind}name", "") for kind in ("common_", "", "official_")]
+        names = [name for name in names if name]
+        spellings |= dict.fromkeys(map(fold, names), others.get(fold(names[0]), names[0]))
+    return spellings | others
+
+
+@cache
+def region_names() -> dict[str, str | None]:
+    """Folded names of states and provinces. Those of the United States, which its addresses often
+    end in, come with their codes and give the country."""
+    import pycountry
+
+    regions: dict[str, str | None] = dict.fromkeys(_OTHER_REGIONS.split(", "))
+    for region in pycountry.subdivisions:
+        if region.country_code in _FEDERAL and region.type != "Municipality":
+            regions.setdefault(fold(region.name).removesuffix(" sheng"))
+            if region.country_code == "US":
+                regions[fold(region.name)] = regions[region.code[3:].lower()] = UNITED_STATES
+    return regions

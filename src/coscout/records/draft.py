@@ -1,0 +1,85 @@
+"""What every format's reader gives: one row of plain strings for each record.
+
+Readers only say which text is what. Names, identifiers, years and the ties between authors and
+addresses are worked out afterwards, once for all formats.
+"""
+
+from collections.abc import Iterable
+
+import polars as pl
+
+ITEM = "\x1f"  # between the items of a list; in prose it counts as a space
+PART = "\x1e"  # between the affiliations of one author
+
+PROSE = ("title", "abstract", "venue")
+LISTS = ("types", "keywords", "mesh", "references", "groups")
+# Lists with one item, perhaps empty, for each of `names`.
+PARALLEL = (
+    "short_names",
+    "own_ids",
+    "orcids",
+    "scopus_ids",
+    "openalex_ids",
+    "inferred_orcids",
+    "affiliations",
+)
+# Lists in any order, whose items say whom they belong to.
+CLAIMS = (
+    "addresses",  # "[Name; Name] address", or the address alone
+    "contacts",  # corresponding authors, likewise
+    "named_orcids",  # "Name/identifier"
+    "named_researcher_ids",
+    "emails",  # bare
+)
+STRINGS = (
+    *("own_id", "source_id", "doi", "pmid", "year", "revised", "names"),
+    *PROSE,
+    *LISTS,
+    *PARALLEL,
+    *CLAIMS,
+    "cut",  # anything, if the export says that it shortened the byline
+    "problem",  # why the record cannot be read
+    "deleted",  # PMIDs withdrawn; such a row is no record
+)
+DRAFT = pl.Schema({"piece": pl.UInt32(), "line": pl.Int64()} | dict.fromkeys(STRINGS, pl.String()))
+
+CUT_OFF = "the file ends in the middle of this record"
+
+Row = dict[str, str | int | None]
+
+
+def items(values: Iterable[str | None], between: str = ITEM) -> str:
+    """Join a list for a draft; a missing value keeps its place."""
+    return between.join([value or "" for value in values])
+
+
+def drafted(rows: list[Row]) -> pl.DataFrame:
+    """The draft of rows that hold any of its columns."""
+    present = set().union(*rows)
+    columns = {name: [row.get(name) for row in rows] for name in DRAFT if name in present}
+    return completed(pl.DataFrame(columns, schema={name: DRAFT[name] for name in columns}))
+
+
+def completed(frame: pl.DataFrame) -> pl.DataFrame:
+    """A frame with some of a draft's columns, given all of them."""
+    if not frame.width:
+        return DRAFT.to_frame()
+    return frame.match_to_schema(DRAFT, missing_columns="insert")
+
+
+def filled(text: pl.Expr) -> pl.Expr:
+    """Stripped text, or null where there is none."""
+    stripped = text.str.strip_chars()
+    return pl.when(stripped != "").then(stripped)
+
+
+def one_line(text: pl.Expr) -> pl.Expr:
+    """Text in composed Unicode with single spaces, or null where there is none."""
+    spaced = text.str.replace_all(r"[\s\x00-\x1f]{2,}|[\s\x00-\x1f&&[^ ]]", " ")
+    return filled(spaced.str.normalize("NFC"))
+
+
+def listed(draft: pl.DataFrame, column: str) -> pl.DataFrame:
+    """One row (record, `column`) for each item of a list."""
+    present = draft.select("record", column).drop_nulls(column)
+    return present.with_columns(pl.col(column).str.split(ITEM)).explode(column)

@@ -1,0 +1,129 @@
+"""JSON: the plain JSON Lines format, and the framing that OpenAlex's files share with it."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import orjson
+import polars as pl
+
+from coscout.errors import CoscoutError
+from coscout.records.draft import CUT_OFF, PART, Row, drafted, items
+from coscout.records.formats import openalex
+from coscout.records.formats.json_fields import Malformed, text, texts
+from coscout.records.pieces import Format, Piece
+
+_LINE = re.compile(rb"\n|\r(?=[^\n])")
+_NEXT_WORK = re.compile(rb'\}\s*,\s*(?=\{\s*"id"\s*:\s*"https:\\?/\\?/openalex\.org\\?/W)')
+_ONE_A_LINE = re.compile(r'^[ \t]*\{[ \t]*".*(?:\}[ \t]*$|\Z)', re.MULTILINE)
+_PAGE = re.compile(r'\{\s*"(?:meta|results)"\s*:')
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_RESERVED = re.compile(rb"(\\\\)|\\u001[ef]")
+_BETWEEN = re.compile(r"[\s,\[\]]*")
+
+
+def recognise(head: str) -> Format | None:
+    if not head.lstrip().startswith(("{", "[")) and not _ONE_A_LINE.search(head):
+        return None
+    works = bool(
+        re.search(r'"authorships"\s*:', head)
+        or (_PAGE.match(head.lstrip()) and '"results"' in head)
+    )
+    if not works and not re.search(r'"authors"\s*:', head):
+        return None
+    name = "OpenAlex JSON" if works else "JSON Lines"
+    if _ONE_A_LINE.search(head) and not re.match(r"\s*(?:\[|\{\s*\n)", head):
+        return Format(name, read_lines, _LINE)
+    paged = not head.lstrip().startswith("[")
+    return Format(name, read_document, _NEXT_WORK if works and not paged else None)
+
+
+def read_lines(pieces: Sequence[Piece]) -> pl.DataFrame:
+    """One record, or one page of records, a line."""
+    rows: list[Row] = []
+    for piece in pieces:
+        lines = piece.text().split("\n")
+        for number, line in enumerate(lines):
+            place: Row = {"piece": piece.number, "line": piece.line + number}
+            if not line or line.isspace():
+                continue
+            try:
+                rows += _rows(orjson.loads(line), place, reserved="\\u001" in line)
+            except orjson.JSONDecodeError as error:
+                cut_off = (
+                    piece.last and number == len(lines) - 1 and error.pos >= len(line.rstrip()) - 5
+                )
+                rows.append(
+                    place | {"problem": CUT_OFF if cut_off else f"it is not JSON ({error.msg})"}
+                )
+    return drafted(rows)
+
+
+def read_document(pieces: Sequence[Piece]) -> pl.DataFrame:
+    """An array of records, or records or pages one after the other, laid out in any way."""
+    return drafted([row for piece in pieces for row in _document(piece)])
+
+
+def _document(piece: Piece) -> Iterator[Row]:
+    content, decoder = piece.text(), json.JSONDecoder()
+    line, at, counted = piece.line, 0, 0
+    while (at := _BETWEEN.match(content, at).end()) < len(content):  # type: ignore[union-attr]
+        line, counted = line + content.count("\n", counted, at), at
+        place: Row = {"piece": piece.number, "line": line}
+        try:
+            record, end = decoder.raw_decode(content, at)
+            if _SURROGATE.search(content, at, end):
+                record = orjson.loads(content[at:end])
+        except (ValueError, RecursionError) as error:
+            # Nothing says where the next record begins, so the rest cannot be counted.
+            if piece.last and not content.rstrip().endswith(("]", "}")):
+                yield place | {"problem": CUT_OFF}
+                return
+            raise CoscoutError(
+                f"{piece.file}, record at line {line}: it is not JSON ({error}). Export it again."
+            ) from None
+        yield from _rows(record, place, reserved=content.find("\\u001", at, end) >= 0)
+        at = end
+
+
+def _rows(record: Any, place: Row, reserved: bool) -> Iterator[Row]:
+    if reserved:
+        record = orjson.loads(_RESERVED.sub(lambda match: match[1] or b" ", orjson.dumps(record)))
+    is_page = (
+        isinstance(record, dict)
+        and isinstance(record.get("results"), list)
+        and "authors" not in record
+    )
+    for each in record["results"] if is_page else [record]:
+        try:
+            if not isinstance(each, dict):
+                raise Malformed("it is not a JSON object")
+            yield place | (openalex.work(each) if "authorships" in each else _paper(each))
+        except Malformed as error:
+            yield place | {"problem": str(error)}
+
+
+def _paper(paper: dict[str, Any]) -> Row:
+    listed = paper.get("authors") or []
+    if not isinstance(listed, list):
+        raise Malformed('"authors" must be a list')
+    authors = [{"name": author} if isinstance(author, str) else author for author in listed]
+    if not all(isinstance(author, dict) for author in authors):
+        raise Malformed('each of "authors" must be an object with a "name"')
+    ids = [text(author, "id") for author in authors]
+    return {
+        "own_id": text(paper, "id"),
+        **{
+            name: text(paper, name)
+            for name in ("doi", "pmid", "year", "title", "abstract", "venue")
+        },
+        **{name: items(texts(paper, name)) for name in ("keywords", "references")},
+        "types": items(texts(paper, "type")),
+        "names": items(
+            text(author, "name") or id_ for author, id_ in zip(authors, ids, strict=True)
+        ),
+        "own_ids": items(ids),
+        "orcids": items(text(author, "orcid") for author in authors),
+        "affiliations": items(items(texts(author, "affiliations"), PART) for author in authors),
+    }

@@ -1,0 +1,82 @@
+"""OpenAlex works. Author ids and profile ORCIDs come from its own clustering, so they stay apart."""
+
+import re
+
+from coscout.records.draft import PART, Row, items
+from coscout.records.formats.json_fields import Malformed, Object, child, children, text, texts
+from coscout.records.kinds import RETRACTED
+from coscout.records.names import parse_name
+
+LISTED_AUTHORS = 100  # where lists of works cut a byline, without saying so
+
+_PLACEHOLDERS = frozenset({"A9999999999", "A5317838346"})
+_ID = re.compile(r"(?:https?://openalex\.org/)?([AW]\d+)")
+
+
+def work_id(link: str | None) -> str | None:
+    match = _ID.fullmatch(link or "")
+    return f"openalex:{match[1]}" if match else None
+
+
+def author_id(link: str | None) -> str | None:
+    match = _ID.fullmatch(link or "")
+    return match[1] if match and match[1] not in _PLACEHOLDERS else None
+
+
+def family_first(name: str | None) -> str | None:
+    """ "Wei LI" as "LI, Wei", for databases that put the given name first. Groups stay as they are."""
+    if not name or "," in name or name.count(" ") > 1 or not name[-2:].isupper():
+        return name
+    return str(parse_name(name, given_first=True))
+
+
+def work(record: Object) -> Row:
+    authorships = children(record, "authorships")
+    profiles = [child(each, "author") for each in authorships]
+    unfinished = (
+        len(authorships) == LISTED_AUTHORS and authorships[-1].get("author_position") != "last"
+    )
+    return {
+        "source_id": work_id(text(record, "id")),
+        "doi": text(record, "doi"),
+        "pmid": text(child(record, "ids"), "pmid"),
+        "year": text(record, "publication_year") or text(record, "publication_date"),
+        "title": text(record, "title") or text(record, "display_name"),
+        "abstract": _abstract(child(record, "abstract_inverted_index")),
+        "venue": text(child(child(record, "primary_location"), "source"), "display_name"),
+        "types": items([text(record, "type"), RETRACTED if record.get("is_retracted") else None]),
+        "keywords": items(text(each, "display_name") for each in children(record, "keywords")),
+        "mesh": items(
+            dict.fromkeys(text(each, "descriptor_name") for each in children(record, "mesh"))
+        ),
+        "references": items(map(work_id, texts(record, "referenced_works"))),
+        "names": items(
+            # The profile may be the wrong person's, so the paper's own spelling comes first.
+            family_first(text(each, "raw_author_name") or text(profile, "display_name"))
+            for each, profile in zip(authorships, profiles, strict=True)
+        ),
+        "orcids": items(text(each, "raw_orcid") for each in authorships),
+        "openalex_ids": items(author_id(text(profile, "id")) for profile in profiles),
+        "inferred_orcids": items(text(profile, "orcid") for profile in profiles),
+        "affiliations": items(items(_addresses(each), PART) for each in authorships),
+        "cut": "yes" if unfinished or record.get("is_authors_truncated") else None,
+    }
+
+
+def _addresses(authorship: Object) -> list[str | None]:
+    written = texts(authorship, "raw_affiliation_strings") or texts(
+        authorship, "raw_affiliation_string"
+    )
+    return [*written] or [
+        text(each, "display_name") for each in children(authorship, "institutions")
+    ]
+
+
+def _abstract(places: Object) -> str:
+    try:
+        words = {place: word for word, found in places.items() for place in found}
+        return " ".join([words[place] for place in sorted(words)])
+    except TypeError:
+        raise Malformed(
+            '"abstract_inverted_index" must give a list of places for each word'
+        ) from None

@@ -1,0 +1,123 @@
+"""Web of Science: its plain text, and its two-letter fields wherever they come from."""
+
+import re
+from collections.abc import Sequence
+
+import polars as pl
+
+from coscout.records.draft import ITEM, completed, filled
+from coscout.records.formats.tagged import Dialect, split_fields
+from coscout.records.pieces import Format, Piece
+
+TAGS = tuple(
+    [
+        "UT",
+        "DI",
+        "PM",
+        "PY",
+        "EA",
+        "EY",
+        "TI",
+        "AB",
+        "SO",
+        "DT",
+        "DE",
+        "ID",
+        "CR",
+        "CA",
+        "GP",
+        "AU",
+        "AF",
+        "C1",
+        "RP",
+        "EM",
+        "OI",
+        "RI",
+    ]
+)
+
+_DIALECT = Dialect(r"^[A-Z][A-Z0-9](?: |$)", 2, "PT", "ER", dash=False)
+_SIGNATURE = re.compile(
+    r"^(?:FN [^\t\n]*\n+(?:VR|PT)|FN .*VR 1|PT [A-Z] *\n+[A-Z][A-Z0-9] [^ ])", re.MULTILINE
+)
+
+
+def recognise(head: str) -> Format | None:
+    return _PLAIN_TEXT if _SIGNATURE.search(head) else None
+
+
+def read_plain_text(pieces: Sequence[Piece]) -> pl.DataFrame:
+    records, fields = split_fields(pieces, _DIALECT, TAGS)
+    by_tag = fields.partition_by("tag", as_dict=True, include_key=False)
+    for (tag,), values in by_tag.items():
+        if values["record"].is_duplicated().any():
+            values = values.group_by("record").agg(pl.col("value").str.join(ITEM))
+        records = records.join(
+            values.rename({"value": tag}), on="record", how="left", maintain_order="left"
+        )
+    return from_tags(records.drop("record"), between=ITEM)
+
+
+def from_tags(records: pl.DataFrame, between: str) -> pl.DataFrame:
+    """The draft of records (piece, line, problem, and any of `TAGS`).
+
+    `between` parts the names, addresses and references: a new line in plain text, where other
+    lists have semicolons and wrap anywhere, and a semicolon in sheets.
+    """
+    records = records.with_columns(
+        pl.lit(None, pl.String).alias(tag) for tag in TAGS if tag not in records
+    )
+
+    def lines(tag: str) -> pl.Expr:
+        return pl.col(tag) if between == ITEM else pl.col(tag).str.replace_all(between, ITEM)
+
+    def semicolons(*tags: str) -> pl.Expr:
+        joined = pl.concat_str(tags, separator=";", ignore_nulls=True)
+        return filled(joined.str.replace_many([ITEM, ";"], [" ", ITEM]))
+
+    addresses = pl.col("C1")
+    if between != ITEM:
+        addresses = addresses.str.extract_all(r"(?:\[[^\]]*\]|[^;])+").list.join(ITEM)
+    full, short = lines("AF"), lines("AU")
+    complete = full.str.count_matches(ITEM, literal=True) >= short.str.count_matches(
+        ITEM, literal=True
+    )
+    return completed(
+        records.select(
+            "piece", "line", "problem",
+            source_id=accession(pl.col("UT")),
+            doi="DI", pmid="PM",
+            year=pl.coalesce(filled(pl.col(tag)) for tag in ("PY", "EY", "EA")),
+            title="TI", abstract="AB", venue="SO",
+            types=semicolons("DT"),
+            keywords=semicolons("DE", "ID"),
+            references=lines("CR"),
+            groups=pl.concat_str(lines("CA"), lines("GP"), separator=ITEM, ignore_nulls=True),
+            names=pl.when(complete).then(full).otherwise(pl.coalesce(short, full)),
+            short_names=short,
+            addresses=addresses,
+            contacts=_contacts(pl.col("RP")),
+            named_orcids=semicolons("OI"),
+            named_researcher_ids=semicolons("RI"),
+            emails="EM",
+        )
+    )  # fmt: skip
+
+
+def accession(text: pl.Expr) -> pl.Expr:
+    """A UT such as "WOS:000247900000049". Older exports write "ISI:" or nothing before the number."""
+    whole = text.str.strip_chars().str.replace(r"^(?:ISI:)?([0-9A-Z]{15})$", "WOS:${1}")
+    return pl.when(whole.str.contains(r"^[A-Z]+:\S+$")).then(whole)
+
+
+def _contacts(reprint: pl.Expr) -> pl.Expr:
+    """ "A; B (corresponding author), address.; C (…), address." as "[A; B] address" items."""
+    parted = reprint.str.replace_all(ITEM, " ", literal=True).str.replace_all(
+        ".; ", f".{ITEM}[", literal=True
+    )
+    return ("[" + parted).str.replace_all(r" \((?:[A-Za-z]+ [Aa]uthor|[^\x00-\x7f]+)\)[,，]", "]")
+
+
+_PLAIN_TEXT = Format(
+    "Web of Science text", read_plain_text, re.compile(rb"[\r\n](?=PT [A-Z])"), in_python=False
+)

@@ -1,0 +1,142 @@
+"""From sources to one set of papers, and the account of how it came about."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+
+import polars as pl
+
+from coscout import progress
+from coscout.records.account import Account, draw_up
+from coscout.records.addresses import parse_addresses
+from coscout.records.combining import combined_records, enriched
+from coscout.records.organisations import unify
+from coscout.records.reading import Paths, read_with_strays
+from coscout.records.selection import KEPT, Selection, decide, fingerprints
+from coscout.records.source import Source, Tables, stack
+from coscout.records.tables import AFFILIATIONS, AUTHORSHIPS, PAPERS, Records
+
+_EVERYTHING = Selection()
+
+
+def merge(sources: Iterable[Source], selection: Selection = _EVERYTHING) -> tuple[Records, Account]:
+    """The papers of the sources, each once, and what became of every record.
+
+    The result does not depend on the order of the sources or of their records.
+    """
+    sources = list(sources)
+    with progress.task("Merging records"):
+        tables, decided = _decided(sources, selection)
+        return _assembled(tables, decided, selection.aliases), draw_up(sources, decided)
+
+
+def inspect(paths: Paths, selection: Selection = _EVERYTHING) -> Account:
+    """What files, folders and archives hold and lack, without building anything from them."""
+    sources, strays = read_with_strays(paths, brief=True)
+    return draw_up(sources, _decided(sources, selection)[1], strays)
+
+
+def _decided(sources: list[Source], selection: Selection) -> tuple[Tables, pl.DataFrame]:
+    distinct = list({source.digest: source for source in sources}.values())
+    tables = stack((source.records, source.authors, source.addresses) for source in distinct)
+    return tables, decide(distinct, tables, selection)
+
+
+def _assembled(tables: Tables, decided: pl.DataFrame, aliases: Mapping[str, str]) -> Records:
+    records, authors, addresses = tables
+    kept = decided.filter(fate=KEPT)
+    members = decided.filter(pl.col("best").is_in(kept["record"].implode()))
+    copies = members.filter(pl.len().over("best") > 1).select("record", "best", "rank")
+    authors, addresses = enriched(authors, addresses, copies)
+    order = _identified(kept, members, tables).sort("year", "paper_id").with_row_index("paper")
+    papers = _fields(records, copies, order).with_columns(
+        order.select("paper_id", "year", "types", "source_ids")
+    )
+    numbers = order.select("record", "paper")
+    authorships = authors.join(numbers, on="record").sort("paper", "position")
+    authorships = authorships.with_columns(
+        name=pl.concat_str("family", "given", separator=", ", ignore_nulls=True)
+    )
+    affiliations = _affiliations(
+        addresses.join(numbers, on="record", maintain_order="left"), authorships, aliases
+    )
+    return Records(
+        papers.select(PAPERS.names()), authorships.select(AUTHORSHIPS.names()), affiliations
+    )
+
+
+def _fields(records: pl.DataFrame, copies: pl.DataFrame, order: pl.DataFrame) -> pl.DataFrame:
+    """The papers' own fields in the given order, the large columns being copied only once."""
+    combined = combined_records(records, copies)
+    rows = pl.int_range(
+        records.height, records.height + combined.height, dtype=pl.UInt32, eager=True
+    )
+    combined, best = combined.drop("best"), combined["best"]
+    return pl.concat([records.select(combined.columns), combined])[
+        order["record"].replace(best, rows)
+    ]
+
+
+def _identified(kept: pl.DataFrame, members: pl.DataFrame, tables: Tables) -> pl.DataFrame:
+    """Add `paper_id` and `source_ids`.
+
+    The id is the user's own, or else the first of DOI, PMID and database id that no other paper
+    has. The first two are the same in every database, so a second source seldom changes it.
+    """
+    labelled = (
+        pl.col("own_id"),
+        "doi:" + pl.col("doi"),
+        "pmid:" + pl.col("pmid"),
+        pl.col("source_id"),
+    )
+    ids = (
+        pl.concat(
+            members.select(record="best", kind=pl.lit(kind), id=text).drop_nulls()
+            for kind, text in enumerate(labelled)
+        )
+        .unique(["record", "id"], keep="first", maintain_order=True)
+        .sort("kind", "id")
+    )
+    usable = ids.filter((pl.col("kind") == 0) | pl.col("id").is_unique()).unique(
+        "record", keep="first"
+    )
+    lacking = kept.join(usable, on="record", how="anti")
+    made = _made_ids(lacking, tables)
+    chosen = pl.concat([usable.select("record", "id"), made]).rename({"id": "paper_id"})
+    listed = pl.concat([ids.select("record", "id"), made]).group_by("record").agg(source_ids="id")
+    return (
+        kept.select("record", "year", "types").join(chosen, on="record").join(listed, on="record")
+    )
+
+
+def _made_ids(papers: pl.DataFrame, tables: Tables) -> pl.DataFrame:
+    """Ids from year, title and byline. Papers that agree in all three are numbered."""
+    names = tables[1].join(papers, on="record", how="semi", maintain_order="left")
+    bylines = names.group_by("record").agg(byline=pl.col("family").str.join(";"))
+    papers = papers.join(bylines, on="record")
+    texts = papers.select(
+        pl.concat_str("year", pl.col("title").fill_null(""), "byline", separator="|")
+    )
+    digests = [
+        "paper:" + hashlib.sha256(text.encode()).hexdigest()[:12]
+        for text in texts.to_series().to_list()
+    ]
+    made = papers.select("record", id=pl.Series(digests, dtype=pl.String))
+    twins = made.filter(pl.col("id").is_duplicated())
+    twins = twins.with_columns(content=fingerprints(twins["record"], tables)).sort("content")
+    number = pl.int_range(pl.len()).over("id")
+    numbered = twins.select(
+        "record", id=pl.when(number > 0).then(pl.format("{}-{}", "id", number + 1)).otherwise("id")
+    )
+    return pl.concat([made.filter(pl.col("id").is_unique()), numbered])
+
+
+def _affiliations(
+    addresses: pl.DataFrame, authorships: pl.DataFrame, aliases: Mapping[str, str]
+) -> pl.DataFrame:
+    rows = authorships.select("paper", "position").with_row_index("authorship")
+    addresses = addresses.join(rows, on=["paper", "position"], how="left", maintain_order="left")
+    addresses = addresses.sort("paper", "authorship", nulls_last=True, maintain_order=True)
+    distinct = addresses.group_by("address").len("uses")
+    places = distinct.hstack(parse_addresses(distinct["address"]))
+    places = places.with_columns(unify(places, aliases))
+    return addresses.join(places, on="address", maintain_order="left").select(AFFILIATIONS.names())

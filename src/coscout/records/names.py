@@ -1,0 +1,166 @@
+"""Written names: their parts, and whether they belong to a person at all."""
+
+import re
+from typing import NamedTuple
+
+import polars as pl
+
+_SUFFIX = r"(?:[JS]n?r|JR|SR|II|III|IV|2nd|3rd|[4-9]th)\.?"
+_IS_SUFFIX = re.compile(_SUFFIX)
+_TITLES = re.compile(r"(?:(?:Dr|Prof|Professor|Mr|Mrs|Ms|Sir)\.?\s+)+(?=\S+,? \S)")
+_DEGREE = re.compile(r"Ph\.? ?D\.?|MPH|MSc|MBBS|FRCP|PharmD")
+_PARTICLES = frozenset(
+    [
+        "af",
+        "al",
+        "bin",
+        "da",
+        "dal",
+        "das",
+        "de",
+        "degli",
+        "dei",
+        "del",
+        "della",
+        "den",
+        "der",
+        "des",
+        "di",
+        "do",
+        "dos",
+        "du",
+        "el",
+        "la",
+        "le",
+        "op",
+        "te",
+        "ten",
+        "ter",
+        "van",
+        "vande",
+        "vanden",
+        "vander",
+        "von",
+        "zu",
+        "zur",
+    ]
+)
+# Words that no person's name holds, and words that name a group only within a longer phrase.
+_GROUP = (
+    r"(?i-u)\b(?:groups?|grp|consortium|consortia|investigators|collaborat\w+|committee|network|"
+    r"initiative|society|association|organi[sz]ation|university|institutes?|task force|trialists|"
+    r"working party|foundation|federation|department|ministry|centers for|council (?:of|on|for))\b"
+)
+_GROUP_PHRASE = r"(?i-u)\b(?:study|trial|team|project|panel|board|registry|cohort|program(?:me)?)\b"
+_NOBODY = r"(?i)^\W*(?:anonymous|anon|unknown|n/a|na|null|none|no authors?(?: name)?(?: \w+)?|)\W*$"
+_OTHERS = r"(?i)^\W*(?:(?:and )?others|et\W+al)\W*$"
+
+
+class Name(NamedTuple):
+    family: str
+    given: str | None = None
+    suffix: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.family}, {self.given}" if self.given else self.family
+
+
+def parse_name(text: str, *, given_first: bool = False) -> Name:
+    """Split "Berg, Jan van den", "Jan van den Berg" or "van den Berg JA Jr", keeping the spelling.
+
+    `given_first` says that a name without a comma is known to end in the family name, so that
+    "Wei LI" is not taken for a family name with two initials.
+
+    >>> parse_name("Smith JA Jr")
+    Name(family='Smith', given='JA', suffix='Jr')
+    """
+    text = " ".join(text.split())
+    if titles := _TITLES.match(text):
+        text = text[titles.end() :]
+    parts = [part.strip() for part in text.split(",") if part.strip()]
+    parts[1:] = [part for part in parts[1:] if not _DEGREE.fullmatch(part)]
+    if not parts:
+        return Name("")
+    suffix = None
+    for index, part in enumerate(parts[1:], 1):
+        # In "Ivanov, IV" and "Smith, JR" these are initials.
+        if _IS_SUFFIX.fullmatch(part) and (len(parts) > 2 or not part.isupper()):
+            if part.isupper() and index < len(parts) - 1 and _IS_SUFFIX.fullmatch(parts[-1]):
+                continue
+            suffix = parts.pop(index)
+            break
+    if len(parts) == 1 and not text.endswith(","):
+        return _without_comma(parts[0].split(), suffix, given_first)
+    family, after_family = _less_suffix(parts[0].split(), 1)
+    given, after_given = _less_suffix(parts[1].split() if len(parts) > 1 else [], 1)
+    return Name(" ".join(family), " ".join(given) or None, suffix or after_given or after_family)
+
+
+def _less_suffix(words: list[str], keep: int) -> tuple[list[str], str | None]:
+    if words and _IS_SUFFIX.fullmatch(last := words[-1]):
+        could_be_initials = last.isupper() and last != "III"
+        if len(words) > (keep if could_be_initials else 1):
+            return words[:-1], last
+    return words, None
+
+
+def _without_comma(words: list[str], suffix: str | None, given_first: bool) -> Name:
+    if suffix is None and not (
+        len(words) > 2 and words[0].lower() in _PARTICLES and words[-1].isupper()
+    ):
+        words, suffix = _less_suffix(words, 2)
+    cut = len(words)
+    while cut > 1 and _is_initials(words[cut - 1], bare=not given_first and cut == len(words)):
+        cut -= 1
+    if cut < len(words) and not _is_initials(words[0], bare=False):
+        return Name(" ".join(words[:cut]), " ".join(words[cut:]), suffix)
+    inner = range(1, len(words) - 1)
+    cut = next((at for at in inner if words[at].lower() in _PARTICLES), len(words) - 1)
+    return Name(" ".join(words[cut:]), " ".join(words[:cut]) or None, suffix)
+
+
+def _is_initials(word: str, bare: bool) -> bool:
+    """ "J", "J.A." and "J.-p." always are; with `bare`, so is "JA"."""
+    letters = [run for run in re.split(r"[.\-]", word) if run]
+    if not letters or not word[0].isupper() or not "".join(letters).isalpha():
+        return False
+    if all(len(run) == 1 for run in letters) or (
+        word.endswith(".") and len(max(letters, key=len)) < 3
+    ):
+        return True
+    longest = 3 if re.search("[AEIOU]", word[1:]) else 4
+    return bare and word.isupper() and len("".join(letters)) <= longest
+
+
+def split_names(written: pl.Series) -> pl.DataFrame:
+    """`parse_name` for a column of tidy names. Plain "Family, Given" needs no call each."""
+    halves = written.str.splitn(", ", 2).struct.rename_fields(["family", "given"]).struct.unnest()
+    plain = written.str.contains(r"^[^,]*[^, ], [^,]+$") & ~written.str.contains(
+        rf" {_SUFFIX}(?:,|$)|^(?:Dr|Prof|Mr|Ms|Sir)|, (?:{_DEGREE.pattern})$"
+    )
+    names = halves.with_columns(suffix=pl.lit(None, pl.String))
+    rows = (~plain).arg_true()
+    if not len(rows):
+        return names
+    others = written.gather(rows).to_list()
+    parsed = {name: parse_name(name) for name in set(others)}
+    columns = zip(*(parsed[name] for name in others), strict=True)
+    return pl.DataFrame(
+        column.scatter(rows, pl.Series(values, dtype=pl.String))
+        for column, values in zip(names, columns, strict=True)
+    )
+
+
+def is_group(written: pl.Expr) -> pl.Expr:
+    phrase = written.str.contains(r"^[^, ]+ [^,]+ [^,]+$") & written.str.contains(_GROUP_PHRASE)
+    return written.str.contains(_GROUP) | phrase
+
+
+def is_placeholder(written: pl.Expr) -> pl.Expr:
+    """ "[Anonymous]" and its kin."""
+    return written.str.contains(_NOBODY)
+
+
+def is_others(written: pl.Expr) -> pl.Expr:
+    """ "et al.", which marks a shortened byline."""
+    return written.str.contains(_OTHERS)

@@ -1,0 +1,216 @@
+"""Which spellings are one organisation.
+
+That depends on the address and the user's aliases alone, never on other papers, so later papers
+cannot regroup earlier ones. Only the spelling that is shown is put to the vote.
+"""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+
+import polars as pl
+
+from coscout.errors import CoscoutError
+from coscout.spelling import fold, fold_all
+
+# Web of Science's abbreviations, each with the beginnings of the words that it stands for.
+_ABBREVIATIONS = """
+acad academ, adv advanced, agr agricultur, amer american, anthropol anthropolog,
+archaeol archaeolog archeolog, assoc associat, biol biolog, biomed biomedic, calif california,
+canc cancer, cardiol cardiolog, cardiovasc cardiovascular, cent central, chem chemi, clin clinic,
+coll college, ctr center centre centro, dent dental dentistry, dis disease, educ education,
+engn engineering, environm environment, fac facul, fdn foundation fondazione fundacion,
+fed federal, gen general, govt government, hlth health, hop hopita, hosp hospital, ind industr,
+inst institut istitut, int international, lab laborator, med medic medizin, mem memorial,
+mil military, minist ministry, mol molecular, mt mount, natl national, nacl nacional,
+neurol neurolog, no northern, penn pennsylvania, pharmaceut pharmaceutic, phys physics,
+polytech polytechn, prov provincial, psychiat psychiatr, publ public, reg regional, res research,
+sch school, sci scien, so southern, st saint, tech technical technische, technol technolog,
+tradit traditional, univ universi, vet veterans veterinary, 1 first, 2 second, 3 third, 4 fourth
+"""
+_STOP_WORDS = frozenset(
+    [
+        "the",
+        "of",
+        "and",
+        "at",
+        "in",
+        "for",
+        "de",
+        "del",
+        "della",
+        "degli",
+        "di",
+        "da",
+        "do",
+        "du",
+        "des",
+        "la",
+        "le",
+        "les",
+        "d",
+        "y",
+        "e",
+        "et",
+        "fur",
+        "zu",
+        "der",
+        "studi",
+        "inc",
+        "ltd",
+        "llc",
+        "gmbh",
+        "co",
+        "corp",
+        "corporation",
+    ]
+)
+_TOWNS = {
+    "munchen": "munich", "koln": "cologne", "wien": "vienna", "torino": "turin", "milano": "milan",
+    "roma": "rome", "padova": "padua", "napoli": "naples", "firenze": "florence", "genova": "genoa",
+    "geneve": "geneva", "lisboa": "lisbon", "goteborg": "gothenburg", "gent": "ghent",
+    "goettingen": "gottingen", "tuebingen": "tubingen", "muenster": "munster",
+    "wuerzburg": "wurzburg", "duesseldorf": "dusseldorf", "zuerich": "zurich",
+}  # fmt: skip
+_ACRONYMS = {
+    "ucl": "univ coll london", "ucla": "univ calif los angeles", "ucsd": "univ calif san diego",
+    "ucsf": "univ calif san francisco", "mit": "massachusetts inst technol", "nih": "natl inst hlth",
+    "nyu": "new york univ", "nci": "natl canc inst", "ku leuven": "katholieke univ leuven",
+    "harvard med sch": "univ harvard", "washington univ st louis": "washington univ",
+}  # fmt: skip
+# Washington University is not the University of Washington.
+_ORDER_MATTERS = frozenset({"washington", "miami", "york", "victoria", "georgia", "soochow"})
+# A name of such words alone, as "University Hospital", needs its place to tell it from others.
+_COMMON = frozenset(
+    [
+        "univ",
+        "hosp",
+        "hop",
+        "med",
+        "ctr",
+        "inst",
+        "gen",
+        "cent",
+        "natl",
+        "reg",
+        "childrens",
+        "city",
+        "peoples",
+        "affiliated",
+        "teaching",
+        "canc",
+        "heart",
+        "res",
+        "sch",
+        "coll",
+        "fac",
+        "clin",
+        "hlth",
+        "publ",
+        "minist",
+        "acad",
+        "sci",
+        "technol",
+        "tech",
+        "vet",
+        "affairs",
+        "va",
+        "state",
+        "mil",
+        "museum",
+        "archaeol",
+        "1",
+        "2",
+        "3",
+        "4",
+    ]
+)
+_NATIONAL = frozenset({"natl", "minist", "acad"})
+_ONE_OF_A_KIND = frozenset({"natl inst hlth", "natl canc inst"})
+
+
+def organisation_key(name: str) -> str:
+    """What spellings of one organisation have in common.
+
+    >>> organisation_key("The University of Tokyo") == organisation_key("Tokyo Univ.")
+    True
+    """
+    return _key(fold(name))
+
+
+def _key(folded: str) -> str:
+    words = [_abbreviated(word) for word in folded.split() if word not in _STOP_WORDS]
+    if len(words) == 2 and words[1] == "univ" and words[0] not in _ORDER_MATTERS:
+        words.reverse()
+    key = " ".join(words) or folded
+    return _ACRONYMS.get(key, key)
+
+
+@cache
+def _beginnings() -> tuple[re.Pattern[str], dict[str, str]]:
+    entries = [entry.split() for entry in _ABBREVIATIONS.split(",")]
+    short = {beginning: entry[0] for entry in entries for beginning in entry[1:]}
+    return re.compile(f"({'|'.join(short)})[a-z]{{0,5}}"), short
+
+
+@cache
+def _abbreviated(word: str) -> str:
+    pattern, short = _beginnings()
+    match = pattern.fullmatch(word)
+    return short[match[1]] if match else _TOWNS.get(word, word)
+
+
+def unify(places: pl.DataFrame, aliases: Mapping[str, str]) -> pl.Series:
+    """One spelling of `organisation` for each row of (organisation, city, country, uses)."""
+    names = places["organisation"].drop_nulls().unique()
+    keys = [_key(folded) for folded in fold_all(names).to_list()]
+    known = pl.DataFrame(
+        {"organisation": names, "key": keys, "within": [_within(key) for key in keys]},
+        schema=dict.fromkeys(("organisation", "key", "within"), pl.String),
+    )
+    places = places.join(known, on="organisation", how="left", maintain_order="left")
+    spelling = pl.col("organisation")
+    place = pl.when(within="city").then("city").when(within="country").then("country")
+    places = places.with_columns(spelling=pl.coalesce(spelling + ", " + place, spelling))
+    placed = places.filter(pl.col("spelling") != spelling)["spelling"].unique()
+    placed_keys = {name: organisation_key(name) for name in placed}
+    key = pl.col("spelling").replace_strict(
+        placed_keys, default=pl.col("key"), return_dtype=pl.String
+    )
+    preferred = _preferred(aliases)
+    chosen = pl.coalesce(
+        each.replace_strict(preferred, default=None, return_dtype=pl.String)
+        for each in (key, pl.col("key"))
+    )
+    places = places.select("spelling", "uses", key=key, chosen=chosen)
+    shouted = pl.col("spelling") == pl.col("spelling").str.to_uppercase()
+    votes = places.drop_nulls("key").group_by("key", "spelling").agg(pl.col("uses").sum())
+    winners = votes.sort(shouted, "uses", "spelling", descending=[False, True, False]).unique(
+        "key", keep="first"
+    )
+    elected = places.join(winners, on="key", how="left", maintain_order="left", suffix="_elected")
+    return elected.select(organisation=pl.coalesce("chosen", "spelling_elected")).to_series()
+
+
+def _within(key: str) -> str | None:
+    words = set(key.split())
+    if not words <= _COMMON or key in _ONE_OF_A_KIND:
+        return None
+    return "country" if words & _NATIONAL and "med" not in words else "city"
+
+
+def _preferred(aliases: Mapping[str, str]) -> dict[str, str]:
+    """The user's name for each key, following aliases of aliases."""
+    direct = {organisation_key(alias): name.strip() for alias, name in sorted(aliases.items())}
+    for name in sorted(direct.values()):
+        direct.setdefault(organisation_key(name), name)
+    preferred = {}
+    for key, name in direct.items():
+        seen = {key}
+        while (onward := organisation_key(name)) != organisation_key(direct[onward]):
+            if onward in seen:
+                raise CoscoutError(f"The aliases of {name!r} run in a circle. Remove one of them.")
+            seen.add(onward)
+            name = direct[onward]
+        preferred[key] = direct[onward]
+    return preferred

@@ -1,0 +1,86 @@
+"""Cutting a file of any size between records, into pieces that are read side by side."""
+
+import codecs
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from coscout.errors import CoscoutError
+from coscout.records import limits
+from coscout.records.decoding import decode
+from coscout.records.draft import ITEM, PART
+from coscout.records.files import Readable, Stream
+
+PIECE_BYTES = 16 * limits.MEGABYTE
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    read: Callable[[Sequence["Piece"]], pl.DataFrame]  # gives a draft
+    boundary: re.Pattern[bytes] | None  # a match ends where a record begins; None: never cut
+    quoted: bool = False  # boundaries within double quotes do not count
+    in_python: bool = True  # whether reading holds the interpreter lock
+
+
+@dataclass(frozen=True)
+class Piece:
+    number: int
+    file: str
+    format: Format
+    data: bytes
+    line: int  # of its first line in the file
+    last: bool
+
+    def text(self) -> str:
+        """The piece, less the characters that drafts reserve."""
+        return decode(self.data, self.file).replace(ITEM, " ").replace(PART, " ")
+
+
+def as_bytes(stream: Stream) -> Stream:
+    """A stream in which ASCII is itself, so that it can be cut anywhere: UTF-16 becomes UTF-8."""
+    if not stream.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return stream
+    return Stream(stream.name, _FromUtf16(stream))
+
+
+class _FromUtf16:
+    def __init__(self, file: Readable) -> None:
+        self._file, self._decoder = file, codecs.getincrementaldecoder("utf-16")("replace")
+
+    def read(self, size: int, /) -> bytes:
+        return self._decoder.decode(self._file.read(2 * size + 4)).encode()
+
+
+def cut(stream: Stream, format: Format) -> Iterator[tuple[bytes, int, bool]]:
+    """Each piece's bytes, its first line, and whether it is the last."""
+    line, rest = 1, b""
+    limit = limits.MAX_RECORD_BYTES if format.boundary else limits.MAX_WHOLE_BYTES
+    while data := rest + stream.read(PIECE_BYTES):
+        start, end = len(data), None
+        while end is None and (more := stream.read(max(len(data) - start, PIECE_BYTES // 64, 64))):
+            data += more
+            end = _next_record(data, start, format)
+            if (end or len(data)) - start > limit:
+                what = "a record" if format.boundary else "a sheet"
+                raise CoscoutError(
+                    f"{stream.name} holds {what} of over {limit // limits.MEGABYTE} MB after line "
+                    f"{line + data.count(10, 0, start)}, which is the limit. Mend or split the file."
+                )
+        data, rest = data[:end], data[end:] if end else b""
+        yield data, line, end is None
+        line += data.count(b"\n") or data.count(b"\r")
+
+
+def _next_record(data: bytes, start: int, format: Format) -> int | None:
+    if format.boundary is None:
+        return None
+    quotes, counted = 0, 0
+    for match in format.boundary.finditer(data, start):
+        if format.quoted:
+            quotes, counted = quotes + data.count(b'"', counted, match.end()), match.end()
+        if quotes % 2 == 0 and match.end() < len(data):
+            return match.end()
+    return None

@@ -1,0 +1,195 @@
+"""Reading files, folders and archives into sources."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import count, groupby
+from pathlib import Path
+
+import polars as pl
+
+from coscout import progress
+from coscout.blocks import map_blocks
+from coscout.errors import CoscoutError
+from coscout.records import limits, pieces
+from coscout.records.draft import CUT_OFF, ITEM
+from coscout.records.files import Stray, Stream, files_under, streams
+from coscout.records.formats import recognise
+from coscout.records.pieces import Piece
+from coscout.records.source import Problem, Source, stack
+from coscout.records.tidying import tidy
+
+Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+_NOTED_STRAYS = 10
+
+
+@dataclass(frozen=True)
+class _Part:
+    """What one piece holds. `record` counts from 0 in each."""
+
+    records: pl.DataFrame
+    authors: pl.DataFrame
+    addresses: pl.DataFrame
+    problems: list[Problem]
+    deleted: list[str]
+
+
+@dataclass
+class _Export:
+    """A file on its way to becoming a source."""
+
+    name: str
+    format: str
+    digest: str = ""
+    pieces: list[int] = field(default_factory=list)
+
+
+def read(paths: Paths) -> list[Source]:
+    """One source for each export among the files, folders and archives.
+
+    Formats are recognised by content. Other files in a folder or archive are named and passed over.
+    A path that holds no export is an error, and so is an export that is cut off.
+    """
+    sources, strays = read_with_strays(paths)
+    for problem in (problem for source in sources for problem in source.problems):
+        if problem.reason == CUT_OFF:
+            raise CoscoutError(
+                f"{problem}. Export it again, or delete that record to use the rest."
+            )
+    for stray in strays[:_NOTED_STRAYS]:
+        progress.note(f"Passed over: {stray}.")
+    if len(strays) > _NOTED_STRAYS:
+        progress.note(
+            f"Passed over {len(strays) - _NOTED_STRAYS} more: `coscout inspect` names them."
+        )
+    return sources
+
+
+def read_with_strays(paths: Paths, brief: bool = False) -> tuple[list[Source], list[Stray]]:
+    """`read` without its complaints. `brief` keeps only a trace of abstracts and references."""
+    named = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    if not named:
+        raise CoscoutError("Name at least one export file, folder or archive.")
+    files = {path: files_under(path) for path in named}
+    size = sum(file.stat().st_size for each in files.values() for file in each if file.is_file())
+    found: dict[Path, list[_Export | Stray]] = {path: [] for path in files}
+    parts: dict[int, _Part] = {}
+    with progress.task("Reading exports", size or None) as advance:
+        blocks = _blocks(_pieces(files, found, advance))
+        for in_python, run in groupby(blocks, lambda block: any(p.format.in_python for p in block)):
+            for done in map_blocks(_read_block, brief, run, processes=in_python):
+                parts |= done
+    sources: list[Source] = []
+    strays: list[Stray] = []
+    for path, contents in found.items():
+        held = [_source(each, parts) if isinstance(each, _Export) else each for each in contents]
+        _check_any_export(path, held)
+        sources += [each for each in held if isinstance(each, Source)]
+        strays += [each for each in held if isinstance(each, Stray)]
+    return sources, strays
+
+
+def _pieces(
+    files: dict[Path, list[Path]],
+    found: dict[Path, list[_Export | Stray]],
+    advance: Callable[[int], None],
+) -> Iterator[Piece]:
+    """The pieces of all exports; `found` learns what each named path holds."""
+    numbers = count()
+    for path, paths in files.items():
+        for stream in (stream for file in paths for stream in streams(file, advance)):
+            if isinstance(stream, Stream):
+                stream = pieces.as_bytes(stream)
+            format = recognise(stream) if isinstance(stream, Stream) else stream
+            if isinstance(format, Stray):
+                found[path].append(format)
+                continue
+            assert isinstance(stream, Stream)
+            export, digest = _Export(stream.name, format.name), hashlib.sha256()
+            found[path].append(export)
+            for data, line, last in pieces.cut(stream, format):
+                digest.update(data)
+                export.pieces.append(number := next(numbers))
+                yield Piece(number, stream.name, format, data, line, last)
+            export.digest = digest.hexdigest()
+        if not any(isinstance(each, _Export) for each in found[path]):
+            _check_any_export(path, [each for each in found[path] if isinstance(each, Stray)])
+
+
+def _blocks(stream: Iterator[Piece]) -> Iterator[list[Piece]]:
+    """Small files are read together, as each pass over tables has a fixed cost."""
+    block, size = [], 0
+    for piece in stream:
+        block.append(piece)
+        size += len(piece.data)
+        if size >= pieces.PIECE_BYTES:
+            yield block
+            block, size = [], 0
+    if block:
+        yield block
+
+
+def _read_block(brief: bool, block: list[Piece]) -> dict[int, _Part]:
+    draft = pl.concat(
+        read(list(run)) for read, run in groupby(block, lambda piece: piece.format.read)
+    )
+    crowded = pl.col("names").str.count_matches(ITEM, literal=True) >= limits.MAX_AUTHORS
+    too_many = pl.when(crowded).then(pl.lit(f"it has over {limits.MAX_AUTHORS:,} authors"))
+    draft = draft.with_columns(pl.col("problem").fill_null(too_many))
+    if brief:
+        draft = draft.with_columns(
+            pl.col("abstract", "references", "keywords", "mesh").str.head(12)
+        )
+    problems: dict[int, list[Problem]] = {piece.number: [] for piece in block}
+    deleted: dict[int, list[str]] = {piece.number: [] for piece in block}
+    files = {piece.number: piece.file for piece in block}
+    for number, line, reason in draft.select("piece", "line", "problem").drop_nulls().iter_rows():
+        problems[number].append(Problem(files[number], line, reason))
+    for number, pmids in draft.select("piece", "deleted").drop_nulls().iter_rows():
+        deleted[number] += pmids.split(ITEM)
+    draft = draft.filter(pl.col("problem").is_null(), pl.col("deleted").is_null())
+    records, authors, addresses = tidy(draft)
+    starts = draft["piece"].search_sorted(pl.Series(list(files), dtype=pl.UInt32), "left").to_list()
+    return {
+        number: _Part(
+            records[start:stop],
+            _of_records(authors, start, stop),
+            _of_records(addresses, start, stop),
+            problems[number],
+            deleted[number],
+        )
+        for number, start, stop in zip(files, starts, [*starts[1:], draft.height], strict=True)
+    }
+
+
+def _of_records(table: pl.DataFrame, start: int, stop: int) -> pl.DataFrame:
+    first, end = table["record"].search_sorted(pl.Series([start, stop], dtype=pl.UInt32), "left")
+    rows = table[first:end]
+    return rows.with_columns(rows["record"] - start) if start else rows
+
+
+def _source(export: _Export, parts: dict[int, _Part]) -> Source | Stray:
+    own = [parts.pop(number) for number in export.pieces]
+    records, authors, addresses = stack(
+        (part.records, part.authors, part.addresses) for part in own
+    )
+    problems = tuple(problem for part in own for problem in part.problems)
+    deleted = tuple(pmid for part in own for pmid in part.deleted)
+    if records.is_empty() and not problems and not deleted:
+        return Stray(export.name, "holds no records")
+    return Source(
+        export.name, export.digest, export.format, records, authors, addresses, problems, deleted
+    )
+
+
+def _check_any_export(path: Path, held: Iterable[Source | Stray]) -> None:
+    held = list(held)
+    if any(isinstance(each, Source) and (each.records.height or each.deleted) for each in held):
+        return
+    if problems := [each.problems[0] for each in held if isinstance(each, Source)]:
+        raise CoscoutError(f"No record of {path} can be read. {problems[0]}.")
+    if len(held) == 1 and not path.is_dir():
+        raise CoscoutError(f"{held[0]}.")
+    raise CoscoutError(" ".join([f"{path} holds no export.", *(f"{each}." for each in held[:3])]))
