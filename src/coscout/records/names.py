@@ -132,6 +132,15 @@ def _is_initials(word: str, bare: bool) -> bool:
     return bare and word.isupper() and len("".join(letters)) <= longest
 
 
+def continues_name(text: str) -> bool:
+    """Whether the text is only initials or a suffix, and so belongs to the name before it."""
+    return all(_IS_SUFFIX.fullmatch(word) or _is_initials(word, bare=True) for word in text.split())
+
+
+def starts_with_particle(text: str) -> bool:
+    return text.partition(" ")[0].lower() in _PARTICLES
+
+
 def split_names(written: pl.Series) -> pl.DataFrame:
     """`parse_name` for a column of tidy names. Plain "Family, Given" needs no call each."""
     halves = written.str.splitn(", ", 2).struct.rename_fields(["family", "given"]).struct.unnest()

@@ -1,11 +1,9 @@
 """The export formats, recognised by content and never by a file's name."""
 
-import re
-
 from coscout.errors import CoscoutError
 from coscout.records.decoding import decode
 from coscout.records.files import HEAD_BYTES, Stray, Stream
-from coscout.records.formats import json_records, wos
+from coscout.records.formats import bibtex, json_records, medline, pubmed_xml, ris, tabular, wos
 from coscout.records.pieces import Format
 
 _KNOWN = (
@@ -27,7 +25,8 @@ def recognise(stream: Stream) -> Format | Stray:
         )
     if not text.strip():
         return Stray(stream.name, "is empty")
-    for module in (json_records, wos):
+    for module in (pubmed_xml, json_records, wos, medline, ris, bibtex):
         if found := module.recognise(text):
             return found
-    return Stray(stream.name, _KNOWN)
+    sheet = tabular.recognise(text)
+    return sheet if isinstance(sheet, Format) else Stray(stream.name, sheet or _KNOWN)

@@ -36,6 +36,8 @@ TAGS = tuple(
     ]
 )
 
+ADDRESS_IN_CELL = r"(?:\[[^\[\]]*\]|[^;])+"  # semicolons also part the names in brackets
+
 _DIALECT = Dialect(r"^[A-Z][A-Z0-9](?: |$)", 2, "PT", "ER", dash=False)
 _SIGNATURE = re.compile(
     r"^(?:FN [^\t\n]*\n+(?:VR|PT)|FN .*VR 1|PT [A-Z] *\n+[A-Z][A-Z0-9] [^ ])", re.MULTILINE
@@ -77,7 +79,7 @@ def from_tags(records: pl.DataFrame, between: str) -> pl.DataFrame:
 
     addresses = pl.col("C1")
     if between != ITEM:
-        addresses = addresses.str.extract_all(r"(?:\[[^\]]*\]|[^;])+").list.join(ITEM)
+        addresses = addresses.str.extract_all(ADDRESS_IN_CELL).list.join(ITEM)
     full, short = lines("AF"), lines("AU")
     complete = full.str.count_matches(ITEM, literal=True) >= short.str.count_matches(
         ITEM, literal=True

@@ -1,0 +1,66 @@
+"""Authors and their addresses where one cell holds them all."""
+
+import re
+
+from coscout.records.draft import items
+from coscout.records.names import continues_name, starts_with_particle
+
+_BETWEEN_NAMES = re.compile(r"\s*[;|\n]\s*")
+_AND = re.compile(r",?\s+(?:and|&)\s+")
+_ET_AL = re.compile(r"[, ]+et\.? al\.?$")
+_EMBASE_ENTRY = re.compile(r"(?:^|(?<=\.) +, +|\n|\s+, +)\((?=[^()]*\.[^()]*\) )")
+_EMAIL = re.compile(r",? *([^\s,;]+@[^\s,;]+)")
+
+
+def split_authors(cell: str, commas_within: bool = False) -> list[str]:
+    """The names in "A; B", "A and B", "Li X, Wu Y", "Li, X., Wu, Y." or "Li, Xin, Wu, Yan".
+
+    `commas_within` says that commas are known not to stand between names.
+    """
+    cell, shortened = _ET_AL.subn("", cell)
+    names = _BETWEEN_NAMES.split(cell)
+    if len(names) == 1:
+        names = _AND.split(cell)
+        if not commas_within:
+            names = [name for part in names for name in _at_commas(part)]
+    names = [name.removeprefix("and ").removeprefix("& ") for name in names if name]
+    return names + ["et al."] * shortened
+
+
+def _at_commas(text: str) -> list[str]:
+    names: list[str] = []
+    for part in filter(None, map(str.strip, text.split(","))):
+        # A lone word or "van Berg" is only a family name, and wants what follows.
+        unfinished = (
+            names
+            and "," not in names[-1]
+            and (
+                " " not in names[-1]
+                or (starts_with_particle(names[-1]) and not continues_name(names[-1].split()[-1]))
+            )
+        )
+        lone_given = (
+            names
+            and "," not in names[-1]
+            and " " not in part
+            and not continues_name(names[-1].split()[-1])
+        )
+        if names and (unfinished or lone_given or continues_name(part)):
+            names[-1] += f", {part}"
+        else:
+            names.append(part)
+    return names
+
+
+def embase_addresses(cell: str) -> str:
+    """ "(Li X., li@a.org; Wu Y.) address , (…) …" as a draft's `addresses`."""
+    addresses = []
+    for entry in filter(None, _EMBASE_ENTRY.split(cell)):
+        people, bracket, address = entry.partition(") ")
+        if not bracket:
+            addresses.append(entry)
+            continue
+        for person in people.split(";"):
+            email = _EMAIL.search(person)
+            addresses.append(f"[{_EMAIL.sub('', person)}] {address} {email[1] if email else ''}")
+    return items(addresses)

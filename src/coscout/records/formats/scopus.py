@@ -1,0 +1,79 @@
+"""The author, address and reference cells of Scopus, whose syntax has changed over the years."""
+
+import re
+
+from coscout.records.draft import PART, Row, items
+from coscout.records.formats.accessions import find_source_id
+from coscout.records.formats.author_lists import split_authors
+from coscout.records.names import continues_name
+
+_NAME_AND_ID = re.compile(r"(.*?)\s*\((\d*)\)")
+# Since 2025 semicolons also stand between a reference's authors, each after an initial.
+_BETWEEN_REFERENCES = re.compile(r"(?<![A-Z]\.); ")
+_AFTER_NAME = 3  # how many authors an entry may skip: some have none
+
+
+def references(cell: str) -> str:
+    return items(_BETWEEN_REFERENCES.split(cell))
+
+
+def finish(cells: dict[str, str]) -> Row:
+    short = split_authors(cells["authors"])
+    full = [name for name in cells["full_names"].split("; ") if name]
+    ids = [each.strip() for each in cells["author_ids"].rstrip("; ").split(";")]
+    if len(full) >= len(short):
+        found = [_NAME_AND_ID.fullmatch(name) for name in full]
+        names = [match[1] if match else name for match, name in zip(found, full, strict=True)]
+        ids = [match[2] if match else "" for match in found] if any(found) else ids
+    else:
+        names = short
+    known = [each for each in cells["addresses"].split("; ") if each]
+    return {
+        "source_id": find_source_id(f"{cells['source_id']} {cells['link']}"),
+        "names": items(names),
+        "scopus_ids": items(each if each.isdecimal() else None for each in ids),
+        "affiliations": items(
+            items(each, PART) for each in _affiliations(cells["linked"], names, known)
+        ),
+        "addresses": items(known),
+        "references": references(cells["references"]),
+        "emails": cells["contact"],
+    }
+
+
+def _affiliations(cell: str, names: list[str], known: list[str]) -> list[list[str]]:
+    """ "Name, address, address; Name, …" as each author's addresses."""
+    entries = cell.split("; ")
+    families = [name.partition(",")[0].partition(" ")[0] for name in names]
+    longest_first = sorted(known, key=len, reverse=True)
+    found: list[list[str]] = [[] for _ in names]
+    following = 0
+    for entry in entries:
+        near = range(following, min(following + _AFTER_NAME, len(names)))
+        fitting = (
+            at
+            for at in near
+            if len(entries) == len(names) or families[at] in entry[:80].split(", ")[0]
+        )
+        if (author := next(fitting, None)) is not None:
+            found[author], following = _addresses(entry, longest_first), author + 1
+    return found
+
+
+def _addresses(entry: str, known: list[str]) -> list[str]:
+    """Only commas part one author's addresses, so they are told apart by the paper's list."""
+    parts = entry.split(", ")[1:]
+    rest = ", ".join(parts)
+    while (
+        parts
+        and not rest.startswith(tuple(known))
+        and (continues_name(parts[0]) or ", ".join(parts[1:]).startswith(tuple(known)))
+    ):
+        parts = parts[1:]
+        rest = ", ".join(parts)
+    addresses = []
+    while rest:
+        address = next((each for each in known if rest.startswith(each)), rest)
+        addresses.append(address)
+        rest = rest[len(address) :].lstrip(", ")
+    return addresses
