@@ -103,7 +103,7 @@ def _results(
     if alone or (workers == 1 and client is None):
         yield from (function(shared, block) for block in blocks)
         return
-    submit: Callable[[Block], Future[Result]]
+    submit: Callable[..., Any]  # takes a block, gives a future
     with ExitStack() as stack:
         if client is not None:
             workers = max(sum(client.nthreads().values()), 1)
@@ -120,7 +120,7 @@ def _results(
         else:
             threads = ThreadPoolExecutor(workers, initializer=progress.heir())
             stack.callback(threads.shutdown, cancel_futures=True)
-            submit = partial(threads.submit, function, shared)
+            submit = partial(threads.submit, partial(function, shared))
         running: deque[Future[Result]] = deque()
         for block in blocks:
             running.append(submit(block))

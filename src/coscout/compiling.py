@@ -20,7 +20,7 @@ def compile_kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
-class _Announcer(event.Listener):  # type: ignore[misc]
+class _Announcer(event.Listener):
     announced = False
 
     def on_start(self, compiling: event.Event) -> None:

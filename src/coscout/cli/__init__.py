@@ -5,6 +5,7 @@ import io
 import os
 import signal
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -22,7 +23,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-COMMANDS = {
+COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Get started": [inspect.inspect, build.build, build.sources],
     "Find people": [],
     "Check the evidence": [],

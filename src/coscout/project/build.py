@@ -85,7 +85,7 @@ class Building(ProjectBase):
             old = self._manifest()
             if old.sources and not old.settings.synthetic:
                 raise CoscoutError(
-                    f"{self.path} holds real papers. Name another folder for the demo with --project."
+                    f"{self.path} holds real papers. Give the demo another folder with --project."
                 )
             shutil.rmtree(self.path / DEMO_EXPORTS, ignore_errors=True)
             added = read(write_field(self.path / DEMO_EXPORTS, papers, seed))
