@@ -6,7 +6,7 @@ import polars as pl
 from anyascii import anyascii
 
 _SILENT = "['`]"
-_BREAKS = "[^a-z0-9]+"
+_BREAKS = "[^a-z0-9 ][^a-z0-9]*| [^a-z0-9]+"  # a lone space is left alone, which saves time
 
 
 def fold(text: str) -> str:

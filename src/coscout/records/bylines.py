@@ -5,14 +5,17 @@ from dataclasses import dataclass
 import polars as pl
 
 from coscout.records import identifiers
-from coscout.records.draft import ITEM, PARALLEL, PART, filled, listed, one_line
+from coscout.records.draft import ITEM, PARALLEL, PART, filled, listed, one_line, rewritten
 from coscout.records.linking import link_emails, link_names, with_keys
 from coscout.records.names import is_group, is_others, is_placeholder, split_names
-from coscout.records.source import ADDRESSES, AUTHORS
+from coscout.records.source import ADDRESSES, AUTHOR, AUTHORS
 
-_EMAIL = r"[A-Za-z0-9][A-Za-z0-9._%+'-]*@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+"
-_EMAIL_LABEL = r"(?i:electronic address|e-?mail(?: address)?)\s*:?\s*"
-_AUTHOR = ["record", "position"]
+_EMAIL = r"[a-z0-9][a-z0-9._%+'-]*@[a-z0-9-]+(?:\.[a-z0-9-]+)+"
+# Wider than `_EMAIL`, so that nothing of a mistyped one stays in an address that will be shown.
+_EMAIL_IN_ADDRESS = (
+    r"(?:(?:[Ee]lectronic address|[Ee]-?[Mm]ail(?: [Aa]ddress)?) ?:? ?)?"
+    r"[^ ,;]*[^ ,;]@[^ ,;]+\.[^ ,;]+[,;]?"
+)
 
 
 @dataclass(frozen=True)
@@ -25,168 +28,143 @@ class Bylines:
 
 def read_bylines(draft: pl.DataFrame) -> Bylines:
     """The people, groups and addresses of a draft whose rows are numbered in `record`."""
-    named = _named(draft)
     written, unowned = pl.col("written"), pl.col("own_id").is_null()
-    named = named.with_columns(
-        group=is_group(written) & unowned, others=is_others(written) & unowned
-    ).filter(~(is_placeholder(written) & unowned))
-    authors = named.filter(~pl.col("group"), ~pl.col("others"))
+    named = _named(draft).with_columns(
+        group=is_group(written) & unowned,
+        others=is_others(written) & unowned,
+        nobody=is_placeholder(written) & unowned,
+    )
+    authors = named.filter(~pl.any_horizontal("group", "others", "nobody"))
     if authors["own_id"].is_not_null().any():
         authors = authors.filter(unowned | pl.struct("record", "own_id").is_first_distinct())
     authors = with_keys(authors.hstack(split_names(authors["written"])))
     mentions = link_names(_mentions(draft), authors)
     addresses = _addresses(authors, mentions)
     authors = _with_identifiers(authors, mentions)
-    authors = _with_emails(authors, draft, addresses, mentions)
+    authors = _with_one(authors, _emails(authors, draft, addresses, mentions), "email")
     return Bylines(
         authors.select(AUTHORS.names()),
-        _less_emails(addresses),
+        _tidy_addresses(addresses),
         named.filter("group").select("record", group="written"),
         named.filter("others")["record"],
     )
 
 
 def _named(draft: pl.DataFrame) -> pl.DataFrame:
-    """A row for each name with its item of each parallel list; a list of another length is void."""
-    count = pl.col("names").str.count_matches(ITEM, literal=True)
+    """A row for each name, with its item of each parallel list that is of the right length."""
     present = [name for name in PARALLEL if draft[name].is_not_null().any()]
-    blank = pl.lit("").str.pad_end(count, ITEM)
-    lists = draft.drop_nulls("names").select(
-        "record",
-        *(
-            pl.when(pl.col(name).str.count_matches(ITEM, literal=True) == count)
-            .then(name)
-            .otherwise(blank)
-            .str.split(ITEM)
-            for name in ("names", *present)
-        ),
-        position=pl.int_ranges(1, count + 2, dtype=pl.UInt16),
-    )
-    exploded = lists.explode("names", "position", *present)
-    return exploded.select(
-        *_AUTHOR,
-        one_line(pl.col("names")).alias("written"),
-        *(
-            (filled(pl.col(name)) if name in present else pl.lit(None, pl.String)).alias(name[:-1])
-            for name in PARALLEL
-        ),
-    ).drop_nulls("written")
+    lists = draft.drop_nulls("names").select("record", pl.col("names", *present).str.split(ITEM))
+    count = pl.col("names").list.len()
+    named = lists.select("record", "names", position=pl.int_ranges(1, count + 1, dtype=pl.UInt16))
+    named = named.explode("names", "position")
+    for name in PARALLEL:
+        column = pl.repeat(None, named.height, dtype=pl.String, eager=True)
+        if name in present:
+            fits = (lists[name].list.len() == lists["names"].list.len()).fill_null(False)
+            rows = named["record"].is_in(lists["record"].filter(fits).implode()).arg_true()
+            column = column.scatter(rows, lists[name].filter(fits).explode())
+        named = named.with_columns(filled(pl.lit(column)).alias(name.removesuffix("s")))
+    return named.with_columns(written=one_line(named["names"])).drop("names").drop_nulls("written")
 
 
 def _mentions(draft: pl.DataFrame) -> pl.DataFrame:
-    """(record, kind, value, written): what the record says of someone whom it names, or of nobody."""
+    """(record, kind, value, written): what a record says of someone it names, or of nobody."""
     found = []
     for kind in ("addresses", "contacts"):
-        item = pl.col(kind).str.strip_chars_start()
-        halves = item.str.splitn("]", 2).struct
-        bracketed = item.str.starts_with("[") & halves[1].is_not_null()
-        found.append(
-            listed(draft, kind)
-            .select(
-                "record",
-                kind=pl.lit(kind),
-                value=filled(pl.when(bracketed).then(halves[1]).otherwise(item)),
-                written=pl.when(bracketed).then(halves[0].str.slice(1).str.split(";")),
-            )
-            .explode("written")
+        entries = listed(draft, kind).with_columns(pl.col(kind).str.strip_chars_start())
+        entries = entries.with_columns(end=pl.col(kind).str.splitn("]", 2)).unnest("end")
+        bracketed = pl.col(kind).str.starts_with("[") & pl.col("field_1").is_not_null()
+        claims = entries.select(
+            "record",
+            kind=pl.lit(kind),
+            value=filled(pl.when(bracketed).then("field_1").otherwise(kind)),
+            written=pl.when(bracketed).then("field_0").str.slice(1).str.split(";"),
         )
+        found.append(claims.explode("written"))
     for kind in ("named_orcids", "named_researcher_ids"):
-        halves = pl.col(kind).str.splitn("/", 2).struct
-        claims = listed(draft, kind).select(
-            "record", kind=pl.lit(kind), value=filled(halves[1]), written=halves[0]
-        )
-        found.append(claims.drop_nulls("value"))
-    return pl.concat(found).with_columns(written=filled(pl.col("written")))
+        halves = listed(draft, kind).with_columns(pl.col(kind).str.splitn("/", 2)).unnest(kind)
+        value = filled(pl.col("field_1"))
+        found.append(halves.select("record", kind=pl.lit(kind), value=value, written="field_0"))
+    return pl.concat(found).drop_nulls("value").with_columns(filled(pl.col("written")))
 
 
 def _addresses(authors: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
-    """Each author's addresses in the export's order, then those that are tied to nobody."""
-    own = authors.drop_nulls("affiliation").select(
-        *_AUTHOR, address=pl.col("affiliation").str.split(PART)
-    )
+    """(record, position, address), each author's in the export's order."""
+    own = authors.select(*AUTHOR, address=pl.col("affiliation").str.split(PART)).drop_nulls()
     claimed, contacts = (
-        mentions.filter(kind=kind).select(*_AUTHOR, address="value").drop_nulls("address")
+        mentions.filter(kind=kind).select(*AUTHOR, address="value")
         for kind in ("addresses", "contacts")
     )
+    sole = authors.select("record", sole="position").unique("record", keep="none")
+    claimed = claimed.join(sole, on="record", how="left", maintain_order="left").select(
+        "record", pl.coalesce("position", "sole"), "address"
+    )
     addresses = pl.concat([own.explode("address"), claimed])
-    if addresses["position"].has_nulls():
-        sole = authors.unique("record", keep="none").select("record", sole="position")
-        addresses = addresses.join(sole, on="record", how="left", maintain_order="left").select(
-            "record", pl.coalesce("position", "sole"), "address"
-        )
     # A reprint address mostly repeats another with a street added, so it only fills a gap.
-    contacts = contacts.drop_nulls().join(addresses, on=_AUTHOR, how="anti", maintain_order="left")
+    contacts = contacts.drop_nulls().join(addresses, on=AUTHOR, how="anti", maintain_order="left")
     return pl.concat([addresses, contacts])
 
 
-def _less_emails(addresses: pl.DataFrame) -> pl.DataFrame:
-    distinct = addresses.select(pl.col("address").unique())
-    bare = pl.col("address").str.replace_all(
-        rf"(?:{_EMAIL_LABEL})?[<(]?(?:{_EMAIL}|\S*@\S+\.\w+)[>)]?[.,;]?", ""
+def _tidy_addresses(addresses: pl.DataFrame) -> pl.DataFrame:
+    """Less e-mail addresses and repeats, and in the order of the bylines."""
+    written = addresses["address"].unique()
+    bare = rewritten(
+        one_line(written), "@", lambda some: some.str.replace_all(_EMAIL_IN_ADDRESS, "")
     )
-    distinct = distinct.with_columns(tidy=filled(one_line(bare).str.strip_chars(" .,;")))
-    tidy = addresses.join(distinct, on="address", maintain_order="left").drop_nulls("tidy")
-    tidy = tidy.select(*_AUTHOR, address="tidy").unique(maintain_order=True)
-    loose = tidy.filter(pl.col("position").is_null())
-    tied = tidy.drop_nulls("position")
-    loose = loose.join(tied, on=["record", "address"], how="anti", maintain_order="left")
-    return (
-        pl.concat([tied, loose]).sort(_AUTHOR, nulls_last=True, maintain_order=True).cast(ADDRESSES)
+    spellings = pl.DataFrame({"address": written, "tidy": bare.str.strip_chars(" .,;")})
+    tidy = addresses.join(
+        spellings.filter(pl.col("tidy") != ""), on="address", maintain_order="left"
     )
+    tidy = tidy.select(*AUTHOR, address="tidy").unique(maintain_order=True)
+    if tidy["position"].has_nulls():
+        tied, loose = tidy.drop_nulls(), tidy.filter(pl.col("position").is_null())
+        loose = loose.join(tied, on=["record", "address"], how="anti", maintain_order="left")
+        tidy = pl.concat([tied, loose])
+    return tidy.sort(AUTHOR, nulls_last=True, maintain_order=True).cast(ADDRESSES)
 
 
 def _with_identifiers(authors: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
-    orcids = pl.concat(
-        [
-            authors.select(*_AUTHOR, value="orcid"),
-            mentions.filter(kind="named_orcids").select(*_AUTHOR, "value"),
-        ]
-    ).drop_nulls()
+    named_orcids = mentions.filter(kind="named_orcids").select(*AUTHOR, "value")
+    orcids = pl.concat([authors.select(*AUTHOR, value="orcid"), named_orcids]).drop_nulls()
     orcids = orcids.with_columns(value=identifiers.orcids(orcids["value"]))
     researcher_ids = mentions.filter(kind="named_researcher_ids").select(
-        *_AUTHOR, pl.col("value").str.replace_all(" ", "-", literal=True).str.to_uppercase()
+        *AUTHOR, pl.col("value").str.replace_all(" ", "-", literal=True).str.to_uppercase()
     )
     authors = authors.drop("orcid").with_columns(identifiers.orcids(authors["inferred_orcid"]))
     return _with_one(_with_one(authors, orcids, "orcid"), researcher_ids, "researcher_id")
 
 
-def _with_emails(
+def _emails(
     authors: pl.DataFrame, draft: pl.DataFrame, addresses: pl.DataFrame, mentions: pl.DataFrame
 ) -> pl.DataFrame:
     """An e-mail address is its namesake's, or else that of the only author to whom it points."""
-    contact = (
-        mentions.filter(kind="contacts").select(_AUTHOR).unique().unique("record", keep="none")
+    contacts = mentions.filter(kind="contacts").select(AUTHOR).unique()
+    lone = pl.col("emails").str.count_matches("@", literal=True) == 1
+    in_lists = (
+        draft.select("record", "emails")
+        .join(contacts.unique("record", keep="none"), on="record", how="left")
+        .select("record", pl.when(lone).then("position"), address="emails")
     )
-    listed_ = draft.select("record", text="emails").drop_nulls()
-    lone = pl.col("text").str.count_matches("@", literal=True) == 1
-    texts = pl.concat(
-        [
-            listed_.join(contact, on="record", how="left").select(
-                "record", "text", holder=pl.when(lone).then("position")
-            ),
-            addresses.filter(pl.col("address").str.contains("@", literal=True)).select(
-                "record", text="address", holder="position"
-            ),
-        ]
+    texts = pl.concat([in_lists, addresses]).filter(
+        pl.col("address").str.contains("@", literal=True)
     )
-    found = pl.col("text").str.to_lowercase().str.extract_all(_EMAIL)
-    holder = pl.col("holder")
+    holder = pl.when(pl.col("position").min() == pl.col("position").max())
     emails = (
-        texts.select("record", "holder", email=found)
-        .explode("email")
-        .group_by("record", "email")
-        .agg(low=holder.min(), high=holder.max())
+        texts.select(*AUTHOR, value=pl.col("address").str.to_lowercase().str.extract_all(_EMAIL))
+        .explode("value")
+        .group_by("record", "value")
+        .agg(holder=holder.then(pl.col("position").min()))
     )
-    linked = link_emails(emails, authors).with_columns(named=pl.col("position").is_not_null())
-    linked = linked.with_columns(
-        pl.col("position").fill_null(pl.when(pl.col("low") == pl.col("high")).then("low"))
-    ).drop_nulls("position")
-    linked = linked.filter(pl.col("named") == pl.col("named").any().over(_AUTHOR))
-    return _with_one(authors, linked.select(*_AUTHOR, value="email"), "email")
+    linked = link_emails(emails, authors)
+    by_name = linked.drop_nulls("position").select(*AUTHOR, "value")
+    by_place = linked.filter(pl.col("position").is_null()).select(
+        "record", position="holder", value="value"
+    )
+    return pl.concat([by_name, by_place.join(by_name, on=AUTHOR, how="anti")])
 
 
 def _with_one(authors: pl.DataFrame, values: pl.DataFrame, column: str) -> pl.DataFrame:
-    """Give each author the least of their values; one that two authors of a record claim is void."""
+    """Give each author the least of their values. One that two authors claim is nobody's."""
     sure = values.drop_nulls().unique().unique(["record", "value"], keep="none")
-    least = sure.group_by(_AUTHOR).agg(pl.col("value").min().alias(column))
-    return authors.join(least, on=_AUTHOR, how="left", maintain_order="left")
+    least = sure.group_by(AUTHOR).agg(pl.col("value").min().alias(column))
+    return authors.join(least, on=AUTHOR, how="left", maintain_order="left")

@@ -3,9 +3,8 @@
 import polars as pl
 
 from coscout.records.linking import link_names, with_keys
-from coscout.records.source import ADDRESSES, AUTHORS
+from coscout.records.source import ADDRESSES, AUTHOR, AUTHORS
 
-_AUTHOR = ["record", "position"]
 _IDENTIFIERS = ("orcid", "researcher_id", "scopus_id", "openalex_id", "inferred_orcid", "email")
 
 
@@ -37,7 +36,7 @@ def enriched(
         pl.col("suffix", *_IDENTIFIERS).drop_nulls().first(), pl.col("given").get(letters.arg_max())
     )
     authors = authors.join(
-        offered, left_on=_AUTHOR, right_on=["best", "heir"], how="left", maintain_order="left"
+        offered, left_on=AUTHOR, right_on=["best", "heir"], how="left", maintain_order="left"
     )
     fuller = pl.col("given_right").str.count_matches(r"\p{Ll}|\p{Lo}") > letters
     authors = authors.with_columns(
@@ -66,13 +65,13 @@ def _inherited(addresses: pl.DataFrame, donors: pl.DataFrame, lesser: pl.DataFra
     givers = pl.concat(
         [donors.select(*nobody.columns, "heir"), nobody.with_columns(heir="position")]
     )
-    offered = addresses.join(givers, on=_AUTHOR, nulls_equal=True, maintain_order="left").select(
+    offered = addresses.join(givers, on=AUTHOR, nulls_equal=True, maintain_order="left").select(
         "address", "rank", record="best", position="heir"
     )
-    offered = offered.filter(pl.col("rank") == pl.col("rank").min().over(_AUTHOR)).select(
+    offered = offered.filter(pl.col("rank") == pl.col("rank").min().over(AUTHOR)).select(
         ADDRESSES.names()
     )
-    tied = offered.drop_nulls().join(addresses, on=_AUTHOR, how="anti", maintain_order="left")
+    tied = offered.drop_nulls().join(addresses, on=AUTHOR, how="anti", maintain_order="left")
     # Addresses that are tied to nobody are worth keeping only while nothing better is known.
     outdone = pl.col("position").is_null() & pl.col("record").is_in(tied["record"].implode())
     addresses = pl.concat([addresses.filter(~outdone), tied])

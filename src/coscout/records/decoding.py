@@ -1,26 +1,46 @@
 """From bytes to text."""
 
+import codecs
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from coscout.errors import CoscoutError
 from coscout.records.limits import MAX_WHOLE_BYTES, MEGABYTE
 
-# What databases, Excel and Windows write. Given a free choice, a few accents are too little to go by.
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
+
+# What databases, Excel and Windows write. A few accents are too little to choose freely by.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def decode(data: bytes, name: str) -> str:
     """Text with "\\n" for every kind of line end."""
+    return plain_lines(to_utf8(data, name)).decode()
+
+
+def to_utf8(data: bytes, name: str) -> bytes:
+    match = _encoding(data, name)
+    return data if match.encoding == "utf_8" else str(match).encode()
+
+
+def plain_lines(data: bytes) -> bytes:
+    """With "\\n" for every line end, and less the byte order marks at the seams of joined files."""
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data.replace(codecs.BOM_UTF8, b"")
+
+
+def _encoding(data: bytes, name: str) -> "CharsetMatch":
     from charset_normalizer import from_bytes
 
-    best = from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
-    ).best()
-    if best is None:
+    # No text is too untidy: the first encoding in which the bytes are valid is the one.
+    matches = from_bytes(
+        data, 1, 32, threshold=1000, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    )
+    if not matches:
         raise CoscoutError(f"{name} is not text in a known encoding. Save it as UTF-8.")
-    # Files that were joined together have a byte order mark at each seam.
-    text = str(best).replace("\ufeff", "")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return min(matches, key=lambda match: _ENCODINGS.index(match.encoding))
 
 
 def read_bytes(path: Path) -> bytes:

@@ -4,7 +4,7 @@ Readers only say which text is what. Names, identifiers, years and the ties betw
 addresses are worked out afterwards, once for all formats.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import polars as pl
 
@@ -45,6 +45,10 @@ DRAFT = pl.Schema({"piece": pl.UInt32(), "line": pl.Int64()} | dict.fromkeys(STR
 
 CUT_OFF = "the file ends in the middle of this record"
 
+_BLANK = r"\x00-\x1f\u00a0\u2000-\u200b\u202f\u3000"
+_ODD_SPACE = f"[ {_BLANK}]{{2,}}|[{_BLANK}]"
+_DECOMPOSED = r"[\u0300-\u036f\u1100-\u11ff\u3099\u309a]"
+
 Row = dict[str, str | int | None]
 
 
@@ -69,14 +73,21 @@ def completed(frame: pl.DataFrame) -> pl.DataFrame:
 
 def filled(text: pl.Expr) -> pl.Expr:
     """Stripped text, or null where there is none."""
-    stripped = text.str.strip_chars()
-    return pl.when(stripped != "").then(stripped)
+    return text.str.strip_chars().replace("", None)
 
 
-def one_line(text: pl.Expr) -> pl.Expr:
+def one_line(texts: pl.Series) -> pl.Series:
     """Text in composed Unicode with single spaces, or null where there is none."""
-    spaced = text.str.replace_all(r"[\s\x00-\x1f]{2,}|[\s\x00-\x1f&&[^ ]]", " ")
-    return filled(spaced.str.normalize("NFC"))
+    texts = texts.str.replace_all(ITEM, " ", literal=True)
+    texts = rewritten(texts, r"[^ -~]|  ", lambda some: some.str.replace_all(_ODD_SPACE, " "))
+    texts = rewritten(texts, _DECOMPOSED, lambda some: some.str.normalize("NFC"))
+    return texts.str.strip_chars().replace("", None)
+
+
+def rewritten(texts: pl.Series, sign: str, rewrite: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """A slow rewrite, spent only on the few texts that hold the pattern `sign`."""
+    rows = texts.str.contains(sign).arg_true()
+    return texts.clone().scatter(rows, rewrite(texts.gather(rows))) if len(rows) else texts
 
 
 def listed(draft: pl.DataFrame, column: str) -> pl.DataFrame:

@@ -19,7 +19,7 @@ from coscout.errors import CoscoutError
 from coscout.records import limits, workbooks
 from coscout.records.decoding import unopened
 
-HEAD_BYTES = 256 << 10
+HEAD_BYTES = 64 << 10
 PROJECT_MARK = ".coscout-lock"
 
 _COMPRESSORS: dict[bytes, Callable[[Any], Any]] = {

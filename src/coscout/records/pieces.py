@@ -9,7 +9,7 @@ import polars as pl
 
 from coscout.errors import CoscoutError
 from coscout.records import limits
-from coscout.records.decoding import decode
+from coscout.records.decoding import plain_lines, to_utf8
 from coscout.records.draft import ITEM, PART
 from coscout.records.files import Readable, Stream
 
@@ -33,10 +33,14 @@ class Piece:
     data: bytes
     line: int  # of its first line in the file
     last: bool
+    brief: bool  # a reader need only show whether there are abstracts, keywords and references
+
+    def plain_bytes(self) -> bytes:
+        """The piece with plain line ends, less the characters that drafts reserve."""
+        return plain_lines(self.data).replace(ITEM.encode(), b" ").replace(PART.encode(), b" ")
 
     def text(self) -> str:
-        """The piece, less the characters that drafts reserve."""
-        return decode(self.data, self.file).replace(ITEM, " ").replace(PART, " ")
+        return to_utf8(self.plain_bytes(), self.file).decode()
 
 
 def as_bytes(stream: Stream) -> Stream:

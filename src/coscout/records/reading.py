@@ -77,9 +77,9 @@ def read_with_strays(paths: Paths, brief: bool = False) -> tuple[list[Source], l
     found: dict[Path, list[_Export | Stray]] = {path: [] for path in files}
     parts: dict[int, _Part] = {}
     with progress.task("Reading exports", size or None) as advance:
-        blocks = _blocks(_pieces(files, found, advance))
+        blocks = _blocks(_pieces(files, found, brief, advance))
         for in_python, run in groupby(blocks, lambda block: any(p.format.in_python for p in block)):
-            for done in map_blocks(_read_block, brief, run, processes=in_python):
+            for done in map_blocks(_read_block, None, run, processes=in_python):
                 parts |= done
     sources: list[Source] = []
     strays: list[Stray] = []
@@ -94,6 +94,7 @@ def read_with_strays(paths: Paths, brief: bool = False) -> tuple[list[Source], l
 def _pieces(
     files: dict[Path, list[Path]],
     found: dict[Path, list[_Export | Stray]],
+    brief: bool,
     advance: Callable[[int], None],
 ) -> Iterator[Piece]:
     """The pieces of all exports; `found` learns what each named path holds."""
@@ -112,7 +113,7 @@ def _pieces(
             for data, line, last in pieces.cut(stream, format):
                 digest.update(data)
                 export.pieces.append(number := next(numbers))
-                yield Piece(number, stream.name, format, data, line, last)
+                yield Piece(number, stream.name, format, data, line, last, brief)
             export.digest = digest.hexdigest()
         if not any(isinstance(each, _Export) for each in found[path]):
             _check_any_export(path, [each for each in found[path] if isinstance(each, Stray)])
@@ -131,14 +132,14 @@ def _blocks(stream: Iterator[Piece]) -> Iterator[list[Piece]]:
         yield block
 
 
-def _read_block(brief: bool, block: list[Piece]) -> dict[int, _Part]:
+def _read_block(_: None, block: list[Piece]) -> dict[int, _Part]:
     draft = pl.concat(
         read(list(run)) for read, run in groupby(block, lambda piece: piece.format.read)
     )
     crowded = pl.col("names").str.count_matches(ITEM, literal=True) >= limits.MAX_AUTHORS
     too_many = pl.when(crowded).then(pl.lit(f"it has over {limits.MAX_AUTHORS:,} authors"))
     draft = draft.with_columns(pl.col("problem").fill_null(too_many))
-    if brief:
+    if block[0].brief:
         draft = draft.with_columns(
             pl.col("abstract", "references", "keywords", "mesh").str.head(12)
         )

@@ -35,6 +35,8 @@ AUTHORS = pl.Schema(
 )
 ADDRESSES = pl.Schema({"record": pl.UInt32(), "position": pl.UInt16(), "address": pl.String()})
 
+AUTHOR = ["record", "position"]  # the key of an author
+
 Tables = tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]  # records, authors, addresses
 
 _TABLES = ("records", "authors", "addresses")

@@ -1,39 +1,45 @@
 """From a draft to the tables of a source."""
 
+import html
+
 import polars as pl
 
 from coscout.records import identifiers
 from coscout.records.bylines import read_bylines
-from coscout.records.draft import ITEM, filled, one_line
+from coscout.records.draft import ITEM, filled, one_line, rewritten
 from coscout.records.kinds import document_type
-from coscout.records.source import RECORDS
+from coscout.records.source import RECORDS, Tables
 
-_MARKUP = r"(?i)</?(?:i|b|u|em|strong|sub|sup|inf|scp|p|span|italic|bold|(?:jats|mml):[\w-]+)(?: [^<>]*)?>"
+_MARKUP = (
+    r"</?(?i:i|b|u|em|strong|sub|sup|inf|scp|p|span|italic|bold|(?:jats|mml):[a-z-]+)"
+    r"(?: [^<>]*)?>"
+)
 
 
-def tidy(draft: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
+def tidy(draft: pl.DataFrame) -> Tables:
     """The records, authors and addresses of a draft's readable rows."""
     draft = draft.with_row_index("record")
     bylines = read_bylines(draft)
     among_names = bylines.groups.group_by("record").agg(pl.col("group").str.join(ITEM))
+    draft = draft.join(among_names, on="record", how="left", maintain_order="left")
+    groups = draft.select(pl.concat_str("groups", "group", separator=ITEM, ignore_nulls=True))
+    abstracts = _less_markup(draft["abstract"].str.replace_all(ITEM, " ", literal=True))
     item = pl.element()
-    records = draft.join(among_names, on="record", how="left", maintain_order="left").select(
-        filled(pl.col("own_id")),
-        filled(pl.col("source_id")),
-        identifiers.doi(pl.col("doi").str.replace_all("%2[Ff]", "/")),
-        identifiers.pmid(pl.col("pmid")),
+    records = draft.select(
         "revised",
-        identifiers.year(pl.col("year")),
-        one_line(pl.col("title").str.replace_all(_MARKUP, "")),
-        filled(
-            pl.col("abstract").str.replace_all(ITEM, " ", literal=True).str.replace_all(_MARKUP, "")
-        ),
-        one_line(pl.col("venue")),
-        _list(pl.col("types"), document_type(item)).list.unique().list.sort(),
-        _list(pl.col("keywords"), filled(item)),
-        _list(pl.col("mesh"), filled(item)),
-        _list(pl.col("references"), pl.coalesce(identifiers.doi(item), filled(item))),
-        _list(pl.concat_str("groups", "group", separator=ITEM, ignore_nulls=True), one_line(item)),
+        own_id=filled(pl.col("own_id")),
+        source_id=filled(pl.col("source_id")),
+        doi=identifiers.doi(pl.col("doi").str.replace_all("%2[Ff]", "/")),
+        pmid=identifiers.pmid(pl.col("pmid")),
+        year=identifiers.year(pl.col("year")),
+        title=one_line(_less_markup(draft["title"])),
+        abstract=filled(pl.lit(abstracts)),
+        venue=one_line(_less_markup(draft["venue"])),
+        types=_list(pl.col("types"), document_type(item)).list.unique().list.sort(),
+        keywords=_list(pl.col("keywords"), filled(item)),
+        mesh=_list(pl.col("mesh"), filled(item)),
+        references=_list(pl.col("references"), pl.coalesce(identifiers.doi(item), filled(item))),
+        groups=_list(pl.lit(groups.to_series()), filled(item)),
         shortened=pl.col("cut").is_not_null() | pl.col("record").is_in(bylines.shortened.implode()),
     )
     return records.match_to_schema(RECORDS), bylines.authors, bylines.addresses
@@ -41,3 +47,13 @@ def tidy(draft: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]
 
 def _list(joined: pl.Expr, each: pl.Expr) -> pl.Expr:
     return joined.fill_null("").str.split(ITEM).list.eval(each).list.drop_nulls()
+
+
+def _less_markup(texts: pl.Series) -> pl.Series:
+    """Publishers' HTML survives in OpenAlex and Lens."""
+
+    def unescaped(some: pl.Series) -> pl.Series:
+        return pl.Series([html.unescape(text) for text in some.to_list()], dtype=pl.String)
+
+    texts = rewritten(texts, r"&(?:amp|lt|gt|quot|nbsp|#[0-9]{2,5}|#x[0-9A-Fa-f]{2,4});", unescaped)
+    return rewritten(texts, "</", lambda some: some.str.replace_all(_MARKUP, ""))

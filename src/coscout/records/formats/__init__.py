@@ -25,7 +25,7 @@ def recognise(stream: Stream) -> Format | Stray:
         )
     if not text.strip():
         return Stray(stream.name, "is empty")
-    for module in (pubmed_xml, json_records, wos, medline, ris, bibtex):
+    for module in (pubmed_xml, wos, json_records, medline, ris, bibtex):
         if found := module.recognise(text):
             return found
     sheet = tabular.recognise(text)

@@ -10,7 +10,7 @@ from coscout.records.draft import CUT_OFF, ITEM, PART, Row, drafted, items
 from coscout.records.formats.tagged import Dialect, Fields, each_record
 from coscout.records.pieces import Format, Piece
 
-_DIALECT = Dialect(r"^[A-Z][A-Z0-9 ]{3}-(?: |$)", 4, "PMID")
+_DIALECT = Dialect(re.compile(rb"([A-Z][A-Z0-9 ]{3})-"), 5, b" \n      ", "PMID")
 _SIGNATURE = re.compile(r"^PMID- +\d+ *\n+[A-Z][A-Z ]{3}- ", re.MULTILINE)
 # Groups, editors and collaborators end the author before them, and have addresses of their own.
 _NOT_AUTHORS = ("CN", "FED", "ED", "FIR", "IR", "FPS", "PS")

@@ -12,7 +12,7 @@ from coscout.records.formats.author_lists import embase_addresses
 from coscout.records.formats.tagged import Dialect, Fields, each_record
 from coscout.records.pieces import Format, Piece
 
-_DIALECT = Dialect(r"^[A-Z][A-Z0-9] {1,2}-(?: |$)", 2, "TY", "ER")
+_DIALECT = Dialect(re.compile(rb"([A-Z][A-Z0-9]) (?: -|-\s)"), 5, b"\n   ", "TY", "ER")
 _SIGNATURE = re.compile(r"^TY {1,2}- ", re.MULTILINE)
 # A2 (editors, or cited authors) and Y2 (the date of access) are left out on purpose.
 _TAGS = (

@@ -38,7 +38,9 @@ TAGS = tuple(
 
 ADDRESS_IN_CELL = r"(?:\[[^\[\]]*\]|[^;])+"  # semicolons also part the names in brackets
 
-_DIALECT = Dialect(r"^[A-Z][A-Z0-9](?: |$)", 2, "PT", "ER", dash=False)
+_DIALECT = Dialect(
+    re.compile(rb"([A-Z][A-Z0-9])(?=[ \t\n])"), 3, b"\n   ", "PT", "ER", ("AB", "CR", "DE", "ID")
+)
 _SIGNATURE = re.compile(
     r"^(?:FN [^\t\n]*\n+(?:VR|PT)|FN .*VR 1|PT [A-Z] *\n+[A-Z][A-Z0-9] [^ ])", re.MULTILINE
 )
