@@ -27,7 +27,11 @@ def assemble(
     The frames name people by id: `aliases` (alias, author_id), `doubts` (author_id, other_id,
     probability) and `dismissed` (author_id, candidate_id).
     """
-    ids = author_ids.unique(maintain_order=True).alias("author_id").to_frame()
+    rows = author_ids.to_frame("id").with_row_index()
+    first = rows.select(pl.col("index").min().over(pl.col("id").hash())).to_series()
+    debut = first == rows["index"]
+    person = (debut.cum_sum() - 1).gather(first).alias("person")
+    ids = author_ids.filter(debut).to_frame("author_id")
     numbers = ids.with_row_index("person")
 
     def numbered(table: pl.DataFrame | None, rest: pl.Schema, **columns: str) -> pl.DataFrame:
@@ -40,7 +44,6 @@ def assemble(
             table = table.join(lookup, on=id_column, maintain_order="left").drop(id_column)
         return table.select(*columns, *rest)
 
-    person = numbered(author_ids.to_frame("id"), pl.Schema(), person="id")["person"]
     return Corpus(
         *link_tables(records, person),
         bags,

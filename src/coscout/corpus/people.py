@@ -1,40 +1,45 @@
 """What to call a person, and where they work."""
 
+import numpy as np
 import polars as pl
 
 
 def describe_people(authorships: pl.DataFrame, affiliations: pl.DataFrame) -> pl.DataFrame:
     """One row a person, in the order of their numbers."""
-    bylines = authorships.lazy()
-    careers = bylines.group_by("person").agg(
-        pl.col("orcid").drop_nulls().last(),
-        papers=pl.len(),
-        first_year=pl.col("year").min(),
-        last_year=pl.col("year").max(),
-    )
+    papers = np.bincount(authorships["person"].to_numpy())
+    people, year = len(papers), pl.col("year")
     spelled_out = pl.col("given").str.contains(r"\p{Ll}").fill_null(False)
-    names = _favourite(bylines, "name", pl.when(spelled_out).then(1000).otherwise(1))
     # A year counts twice the one before it, and an author's first address more than the rest.
-    recent = 2.0 ** (pl.col("year") - pl.col("year").max()).clip(lower_bound=-900)
-    weight = recent * pl.when(pl.col("authorship").is_first_distinct()).then(1.5).otherwise(1.0)
-    places = affiliations.lazy().drop_nulls("person")
-    described = careers
-    for part in (names, *(_favourite(places, c, weight) for c in ("organisation", "country"))):
-        described = described.join(part, on="person", how="left")
-    return (
-        described.sort("person")
-        .select("name", "orcid", "organisation", "country", "papers", "first_year", "last_year")
-        .collect(engine="in-memory")
+    recent = 2.0 ** (year - year.max()).clip(lower_bound=-40)  # so that sums stay exact
+    first = pl.col("authorship").ne_missing(pl.col("authorship").shift())
+    places = affiliations.select("person", "organisation", "country", weight=recent * (2 + first))
+    places = places.drop_nulls("person")
+    return pl.DataFrame(
+        [
+            _favourite(authorships.with_columns(weight=1 + 999.0 * spelled_out), "name", people),
+            _favourite(authorships.with_columns(weight=recent), "orcid", people),
+            _favourite(places, "organisation", people),
+            _favourite(places, "country", people),
+            pl.Series("papers", papers, pl.UInt32),
+            _heaviest(authorships.with_columns(weight=-year), "year", people).alias("first_year"),
+            _heaviest(authorships.with_columns(weight=year), "year", people).alias("last_year"),
+        ]
     )
 
 
-def _favourite(rows: pl.LazyFrame, column: str, weight: pl.Expr) -> pl.LazyFrame:
-    """Each person's value of `column` with the greatest weight; the earliest among equals."""
-    return (
-        rows.with_columns(weight=weight)
-        .drop_nulls(column)
-        .group_by("person", column, maintain_order=True)
-        .agg(pl.col("weight").sum())
-        .group_by("person")
-        .agg(pl.col(column).get(pl.col("weight").arg_max()))
-    )
+def _favourite(rows: pl.DataFrame, column: str, people: int) -> pl.Series:
+    """Each person's value of `column` with the greatest sum of weights."""
+    value = pl.col(column).hash() + pl.col("person")  # one integer groups faster than two columns
+    rows = rows.select("person", column, "weight").drop_nulls(column)
+    return _heaviest(rows.with_columns(pl.col("weight").sum().over(value)), column, people)
+
+
+def _heaviest(rows: pl.DataFrame, column: str, people: int) -> pl.Series:
+    """`column` of each person's heaviest row, the earliest among equals; null if they have none."""
+    person, weight = rows["person"].to_numpy(), rows["weight"].cast(pl.Float64).to_numpy()
+    most = np.full(people, -np.inf)
+    np.maximum.at(most, person, weight)
+    tied = np.flatnonzero(weight == most[person])
+    chosen = np.full(people, len(rows))
+    np.minimum.at(chosen, person[tied], tied)
+    return rows[column].gather(pl.Series(chosen).replace(len(rows), None))
