@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from coscout.cli import build, export, inspect
+from coscout.cli import authors, backtest, build, export, fetch, inspect, study
 from coscout.errors import CoscoutError
 
 app = typer.Typer(
@@ -24,9 +24,9 @@ app = typer.Typer(
 )
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "Get started": [inspect.inspect, build.build, build.sources],
-    "Find people": [],
-    "Check the evidence": [],
+    "Get started": [fetch.fetch, inspect.inspect, build.build, build.sources],
+    "Find people": [authors.authors],
+    "Check the evidence": [backtest.backtest, study.study],
     "Take data out": [export.export],
 }
 for _panel, _commands in COMMANDS.items():

@@ -4,6 +4,7 @@ from coscout.identity.anchors import Anchor, anchor, locate
 from coscout.identity.corrections import Correction, append_correction, in_force, read_corrections
 from coscout.identity.grouping import Grouping, read_stored
 from coscout.identity.ids import LEDGER
+from coscout.identity.keys import first_organisations
 from coscout.identity.methods import METHODS, group, identify
 from coscout.identity.people import People, settle
 
@@ -16,6 +17,7 @@ __all__ = [
     "People",
     "anchor",
     "append_correction",
+    "first_organisations",
     "group",
     "identify",
     "in_force",

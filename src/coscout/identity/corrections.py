@@ -9,6 +9,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from coscout.atomic import replacing
 from coscout.errors import CoscoutError
 from coscout.identity.anchors import Anchor
 
@@ -23,7 +24,7 @@ _NEEDS = {
 }
 _KEYS = ("number", "action", "made", "bylines", "others", "undoes")
 HEADER = """\
-# Your corrections, applied from top to bottom. You may edit this file; `coscout build` applies it.
+# Your corrections, applied from top to bottom. You may edit this file: the next command sees it.
 #
 #   merge     `bylines` and `others` are one person
 #   split     `bylines` are one person, and not the person of `others`
@@ -72,7 +73,9 @@ def append_correction(path: Path, correction: Correction) -> Correction:
     earlier = read_corrections(path)
     number = 1 + max((n for c in earlier for n in (c.number, c.undoes or 0)), default=0)
     correction = replace(correction, number=number, made=date.today())
-    path.write_text(f"{_text(path).rstrip() or HEADER.rstrip()}\n\n{_format(correction)}", "utf-8")
+    text = _text(path).rstrip() or HEADER.rstrip()
+    with replacing(path) as draft:
+        draft.write_text(f"{text}\n\n{_format(correction)}", encoding="utf-8")
     return correction
 
 

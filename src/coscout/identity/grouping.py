@@ -31,9 +31,9 @@ DOUBTS = pl.Schema(
 class Grouping:
     """Bylines are named by their row in `Records.authorships`.
 
-    `bylines` has, for each row, `group` (the first row of its person), `tie` (null for a lone
-    byline) and, where the model tied it, `probability`. `doubts` has rows `a` and `b` of two people
-    who may be one, and the `conflict` that kept them apart if an identifier says they are.
+    `bylines` has, for each row, `group` (the first row of its person), its `tie` and, where the
+    model tied it, a `probability`. `doubts` has rows `a` and `b` of two people who may be one, and
+    the `conflict` that kept them apart if an identifier says that they are.
     """
 
     bylines: pl.DataFrame
@@ -42,10 +42,8 @@ class Grouping:
     @classmethod
     def certain(cls, group: Rows, tie: pl.Series) -> "Grouping":
         """A grouping by a rule that knows no doubt."""
-        alone = np.bincount(group)[group] == 1
-        bylines = pl.DataFrame({"group": group, "tie": tie.cast(TIES)}).with_columns(
-            tie=pl.when(pl.Series(~alone)).then("tie"), probability=pl.lit(None, pl.Float32)
-        )
+        bylines = pl.DataFrame({"group": group, "tie": tie.cast(TIES)})
+        bylines = bylines.with_columns(probability=pl.lit(None, pl.Float32))
         return cls(bylines, DOUBTS.to_frame())
 
     def save(self, folder: Path) -> None:

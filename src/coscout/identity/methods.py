@@ -18,6 +18,10 @@ def group(records: Records, bags: Bags, method: str = "learned") -> Grouping:
         raise CoscoutError(f"There is no identity {method!r}. Choose from {', '.join(METHODS)}.")
     if not records.authorships["own_id"].has_nulls():
         return group_by_own_ids(records)
+    if method == "learned":
+        from coscout.identity.learned import group_by_model
+
+        return group_by_model(records, bags)
     return group_by_key(records, with_organisation=method != "name")
 
 

@@ -14,9 +14,6 @@ from coscout.identity.ids import name_people
 from coscout.identity.overruling import Regrouping
 from coscout.records import Records
 
-# Two people this likely to be one are kept out of each other's suggestions.
-PROBABLE_DUPLICATE = 0.2
-
 
 @dataclass(frozen=True)
 class People:
@@ -27,7 +24,7 @@ class People:
     doubts: pl.DataFrame  # author_id, other_id, probability, conflict
     hidden: list[str]
     dismissed: pl.DataFrame  # author_id, candidate_id
-    ties: pl.DataFrame  # tie and probability, by authorship
+    ties: pl.DataFrame  # by authorship: tie (null for a lone byline) and probability
     ledger: pl.DataFrame  # what the next settling needs to keep the ids
 
 
@@ -110,7 +107,7 @@ def _open_doubts(
 def _ties(bylines: pl.DataFrame, regrouping: Regrouping) -> pl.DataFrame:
     """A byline that an identifier ties keeps that reason; the user's word replaces the model's."""
     group, tie = regrouping.group, pl.col("tie")
-    overruled = pl.Series(regrouping.corrected) & (bylines["tie"] >= "model").fill_null(True)
+    overruled = pl.Series(regrouping.corrected) & (bylines["tie"] >= "model")
     tie = pl.when(overruled).then(pl.lit("your correction", TIES)).otherwise(tie)
-    tie = pl.when(pl.Series(np.bincount(group)[group] > 1)).then(tie)
+    tie = pl.when(pl.Series(np.bincount(group)[group] > 1) | (tie == "your id")).then(tie)
     return bylines.select(tie.alias("tie"), pl.when(tie == "model").then("probability"))

@@ -2,9 +2,12 @@
 
 from coscout.project.build import Building
 from coscout.project.contents import Contents
+from coscout.project.corrections import Correcting
+from coscout.project.evidence import Evidence
+from coscout.project.people import Authors
 
 
-class Project(Building, Contents):
+class Project(Building, Contents, Authors, Correcting, Evidence):
     """A field's papers and people in a folder, and every question that can be asked of them.
 
     It always answers from the folder's current state, and may be shared between threads.

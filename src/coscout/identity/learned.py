@@ -1,0 +1,116 @@
+"""The learned identity: identifiers first, then the pair model within each name block."""
+
+import numpy as np
+import polars as pl
+
+from coscout import progress
+from coscout.blocks import map_blocks
+from coscout.identity.batch import Bylines, make_batch
+from coscout.identity.clues import gather_clues
+from coscout.identity.grouping import DOUBTS, TIES, Grouping, Rows, first_rows
+from coscout.identity.identifiers import Seeds, seed
+from coscout.identity.names import MARKS, read_names
+from coscout.identity.pair_model import PairModel, shipped_model
+from coscout.identity.rounds import Judge, Outcome, grow
+from coscout.records import Records
+from coscout.text import Bags
+
+BATCH_BYLINES = 6000
+# Two people this likely to be one go to review, and are kept out of each other's suggestions.
+PROBABLE_DUPLICATE = 0.2
+
+
+def group_by_model(records: Records, bags: Bags, model: PairModel | None = None) -> Grouping:
+    with progress.task("Reading names and addresses"):
+        bylines, seeds = describe(records, bags)
+    group = np.arange(len(bylines.block))
+    linked_at = np.full(len(group), np.nan, np.float32)
+    doubts = [seeds.conflicts]
+    blocks, shared = batches(bylines), (bylines, model or shipped_model())
+    outcomes = map_blocks(_resolve, shared, blocks, "Working out who is who")
+    for rows, outcome in zip(blocks, outcomes, strict=True):
+        group[rows], linked_at[rows] = rows[outcome.group], outcome.linked_at
+        doubts.append(_doubts(rows, outcome))
+    group = _across_blocks(group, seeds.group, bylines.paper)
+    table = pl.DataFrame({"group": group, "tie": seeds.tie.fill_null("model").cast(TIES)})
+    probability = pl.when(pl.col("tie") == "model").then(pl.Series(linked_at).fill_nan(None))
+    return Grouping(table.with_columns(probability=probability), pl.concat(doubts))
+
+
+def describe(records: Records, bags: Bags) -> tuple[Bylines, Seeds]:
+    names = read_names(records.authorships)
+    seeds = seed(records.authorships, names)
+    paper = records.authorships["paper"].to_numpy().astype(np.int64)
+    block = names.column("block")
+    traits = {t: names.column(t) for t in ("common", "crowd", "relatives", "initials", "namesakes")}
+    traits["year"] = records.papers["year"].to_numpy()[paper]
+    traits["own_address"] = np.zeros_like(paper)
+    traits["own_address"][records.affiliations["authorship"].drop_nulls().to_numpy()] = 1
+    bylines = Bylines(
+        gather_clues(records, bags, names),
+        {name: values.astype(np.float32) for name, values in traits.items()},
+        block,
+        names.column("person_name"),
+        np.column_stack([*(names.column(mark) for mark in MARKS), *_seed_marks(seeds, block)]),
+        paper,
+        seeds.group,
+    )
+    return bylines, seeds
+
+
+def batches(bylines: Bylines) -> list[Rows]:
+    """The bylines that have a namesake, by block and name, with bare initials last in a block."""
+    table = pl.DataFrame(
+        {"block": bylines.block, "bare": bylines.marks[:, 0] == 0, "name": bylines.name}
+    )
+    rows = (
+        table.with_row_index("row").sort(*table.columns, "row")["row"].to_numpy().astype(np.int64)
+    )
+    rows = rows[np.bincount(bylines.block)[bylines.block[rows]] > 1]
+    starts = np.flatnonzero(np.diff(bylines.block[rows], prepend=-1))
+    cuts = starts[np.unique(starts // BATCH_BYLINES, return_index=True)[1]]
+    return np.split(rows, cuts)[1:]
+
+
+def resolve(bylines: Bylines, rows: Rows, judge: Judge) -> Outcome:
+    start = first_rows(pl.DataFrame({"block": bylines.block[rows], "seed": bylines.seed[rows]}))
+    return grow(make_batch(bylines, rows), start, judge)
+
+
+def _resolve(shared: tuple[Bylines, PairModel], rows: Rows) -> Outcome:
+    return resolve(shared[0], rows, shared[1].probability)
+
+
+def _seed_marks(seeds: Seeds, block: Rows) -> tuple[Rows, Rows]:
+    """Two own ids never join. Nor do two seeds that have an ORCID or reach into another block,
+    since what they join there is not in view.
+    """
+    own_id, closed = np.zeros_like(block), np.zeros(len(block), bool)
+    np.maximum.at(own_id, seeds.group, seeds.marks[:, 0])
+    closed[seeds.group[(seeds.marks[:, 1] > 0) | (block != block[seeds.group])]] = True
+    return own_id[seeds.group], (seeds.group + 1) * closed[seeds.group]
+
+
+def _doubts(rows: Rows, outcome: Outcome) -> pl.DataFrame:
+    kept = outcome.probability >= PROBABLE_DUPLICATE
+    a, b = rows[outcome.a[kept]], rows[outcome.b[kept]]
+    doubts = pl.DataFrame({"a": a, "b": b, "probability": outcome.probability[kept]})
+    return doubts.with_columns(conflict=None).cast(DOUBTS)
+
+
+def _across_blocks(group: Rows, seeds: Rows, paper: Rows) -> Rows:
+    """Join the parts of a seed that lay in several blocks.
+
+    Where that puts a person twice on a paper, only a byline of the seed itself stays.
+    """
+    strays = np.flatnonzero(group != group[seeds])
+    target = np.arange(len(group))
+    target[group[strays]] = group[seeds[strays]]
+    group = target[group]
+    of_seed = np.isin(seeds, seeds[strays])
+    rows = np.flatnonzero(np.isin(group, group[strays]))
+    rows = rows[np.argsort(~of_seed[rows], kind="stable")]
+    first = first_rows(pl.DataFrame({"group": group[rows], "paper": paper[rows]}))
+    again = rows[first != np.arange(len(rows))]
+    group[again] = len(group) + again
+    return first_rows(pl.DataFrame({"group": group}))

@@ -1,0 +1,271 @@
+"""The corpus's names: which are compared with which, which conflict, and how ambiguous each is."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from coscout.identity.grouping import Rows, first_rows
+from coscout.identity.name_parts import (
+    COMMON_FAMILIES,
+    SHORT_FORMS,
+    Family,
+    Given,
+    read_family,
+    read_given,
+)
+from coscout.spelling import fold_all
+
+# Two bylines conflict when both state one of these, and state it differently.
+MARKS = ("first", "second", "second_initial", "third_initial", "tail", "suffix", "characters")
+SHORTEST_MISTYPED = 6
+# How much likelier a name must be the other way round for it to count as swapped.
+SWAP_ODDS = 8
+
+
+@dataclass(frozen=True)
+class Names:
+    """`table` has a row for each distinct written name, and `of_byline` each byline's row there.
+
+    Only names of one `block` (family name and first initial) are compared. `MARKS` are numbers,
+    0 for unknown, and `words` holds all that a name spells out.
+    """
+
+    table: pl.DataFrame
+    of_byline: Rows
+
+    def column(self, name: str) -> Rows:
+        """A numbered column of `table`, by byline."""
+        values: Rows = self.table[name].to_numpy()[self.of_byline]
+        return values
+
+
+def read_names(authorships: pl.DataFrame) -> Names:
+    written = authorships.select(pl.col("family", "given", "suffix").fill_null(""))
+    first = first_rows(written)
+    distinct = first == np.arange(len(first))
+    table = _parts(written.filter(distinct))
+    for reconcile in (_unswap, _join_particles, _place_double_names, _expand_given, _mend_typos):
+        table = reconcile(table)
+    return Names(_numbered(_with_ambiguity(table)), (np.cumsum(distinct) - 1)[first])
+
+
+def _parts(names: pl.DataFrame) -> pl.DataFrame:
+    family, given = pl.col("family"), pl.col("given")
+    han = pl.concat_str(family, given).str.replace_all(r"\P{Han}", "")
+    # A Chinese or Korean name in its own script comes as one word, with the family name first.
+    unsplit = (given == "") & family.str.contains(r"^[\p{Han}\p{Hangul}]{2,3}$")
+    names = names.with_columns(
+        family=pl.when(unsplit).then(family.str.head(1)).otherwise(family),
+        given=pl.when(unsplit).then(family.str.slice(1)).otherwise(given),
+        characters=pl.when(han != "").then(han),
+        suffix=fold_all(names["suffix"]).replace(
+            {"": None, "jnr": "jr", "snr": "sr", "2nd": "ii", "3rd": "iii"}
+        ),
+    )
+    folded = fold_all(names["family"])
+    names = names.with_columns(
+        folded=pl.when(folded != "").then(folded).otherwise(family),
+        in_capitals=~family.str.contains(r"\p{Ll}"),
+    )
+    families = names["folded"].unique()
+    names = _join_read(
+        names, families.to_frame(), [read_family(f) for f in families], Family._fields
+    )
+    givens = names.select("given", "east_asian", "in_capitals").unique()
+    return _join_read(
+        names, givens, [read_given(*row) for row in givens.iter_rows()], Given._fields
+    )
+
+
+def _join_read(
+    names: pl.DataFrame,
+    keys: pl.DataFrame,
+    read: list[Family] | list[Given],
+    fields: tuple[str, ...],
+) -> pl.DataFrame:
+    parts = [
+        pl.Series(field, values, pl.Boolean if field == "east_asian" else pl.String)
+        for field, values in zip(fields, zip(*read, strict=True), strict=True)
+    ]
+    return names.join(keys.hstack(parts), on=keys.columns, maintain_order="left")
+
+
+def _unswap(names: pl.DataFrame) -> pl.DataFrame:
+    """Turn "Xiaoming, Zhang" round, if the corpus also has that name the likelier way round."""
+    plain = names.select(one=pl.col("folded"), other=fold_all(names["given"])).with_columns(
+        pl.col("one", "other").str.replace_all(" ", "", literal=True)
+    )
+    pairs = plain.filter(pl.col("other").str.len_bytes() > 1).unique()
+    pairs = pairs.with_columns(support=pl.len().over("one").cast(pl.Int64) * pl.len().over("other"))
+    both = pairs.join(pairs, left_on=["one", "other"], right_on=["other", "one"])
+    odds = {
+        (one, other): reverse / support * (SWAP_ODDS ** (_plausible(other) - _plausible(one)))
+        for one, other, support, reverse in both.iter_rows()
+    }
+    # Where nothing tells the orders apart and both words are rare, either order will do.
+    rare = {(one, other) for one, other, support, _ in both.iter_rows() if support == 1}
+    swapped = [
+        (one, other)
+        for (one, other), odd in odds.items()
+        if odd >= SWAP_ODDS
+        or (odd == 1 and one > other and (one, other) in rare and not _plausible(one))
+    ]
+    if not swapped:
+        return names
+    keys = pl.DataFrame(swapped, ["one", "other"], orient="row")
+    rows = plain.with_row_index("row")
+    sources = rows.unique(["one", "other"], keep="first").select(
+        source="row", one="other", other="one"
+    )
+    moves = rows.join(keys, on=keys.columns).join(sources, on=keys.columns)
+    source = np.arange(len(names))
+    source[moves["row"].to_numpy()] = moves["source"].to_numpy()
+    return names.with_columns(names.select(*Family._fields, *Given._fields)[source])
+
+
+def _plausible(word: str) -> int:
+    family = read_family(word)
+    return int(family.east_asian or family.head in COMMON_FAMILIES)
+
+
+def _join_particles(names: pl.DataFrame) -> pl.DataFrame:
+    """Read "Vandenberg" or "Garcialopez" like the same name with its spaces."""
+    spaced = (
+        names.filter(pl.col("folded").str.contains(" ", literal=True))
+        .select(pl.col("folded").str.replace_all(" ", "", literal=True), "initial", "head", "tail")
+        .sort(pl.all())
+        .unique(["folded", "initial"], keep="first")
+    )
+    found = names.join(spaced, on=["folded", "initial"], how="left", maintain_order="left")
+    known = found["head_right"].is_not_null() & ~names["east_asian"]
+    return names.with_columns(
+        found[f"{c}_right"].zip_with(known, names[c]).alias(c) for c in ("head", "tail")
+    )
+
+
+def _place_double_names(names: pl.DataFrame) -> pl.DataFrame:
+    """File a double name under its last part when only that part occurs alone with its first name."""
+    single = names.filter(pl.col("tail").is_null()).select(part="head", first="first")
+    double = names.drop_nulls(["tail", "first"])
+    by_tail = (
+        double.join(single, left_on=["tail", "first"], right_on=single.columns, how="semi")
+        .join(single, left_on=["head", "first"], right_on=single.columns, how="anti")
+        .select("head", "tail", "initial", turn=True)
+        .unique()
+    )
+    names = names.join(by_tail, on=["head", "tail", "initial"], how="left", maintain_order="left")
+    return names.with_columns(
+        head=pl.when("turn").then("tail").otherwise("head"),
+        tail=pl.when("turn").then("head").otherwise("tail"),
+    ).drop("turn")
+
+
+def _expand_given(names: pl.DataFrame) -> pl.DataFrame:
+    """Read Bob as Robert and Annemarie as Anne-Marie, where the family has just one such name."""
+    known = names.drop_nulls("first").select(
+        "head", "first", "initial", "joined", "second", "second_initial"
+    )
+    forms = pl.DataFrame(SHORT_FORMS, ["short", "first", "initial"], orient="row")
+    short = known.select("head", "first", "initial").join(forms, on=["first", "initial"])
+    joined = known.drop_nulls("joined").rename({"joined": "short"})
+    longer = pl.concat([short, joined], how="diagonal").unique()
+    longer = longer.filter(pl.len().over("head", "short") == 1)
+    found = names.join(
+        longer,
+        left_on=["head", "first"],
+        right_on=["head", "short"],
+        how="left",
+        maintain_order="left",
+        suffix="_long",
+    )
+    columns = ("first", "initial", "second", "second_initial")
+    return found.with_columns(pl.coalesce(f"{c}_long", c).alias(c) for c in columns).select(
+        names.columns
+    )
+
+
+def _mend_typos(names: pl.DataFrame) -> pl.DataFrame:
+    """Read Micheal as Michael: a first name that only one family has, and that is another of its
+    first names with two letters swapped or an inner one dropped.
+
+    A changed letter is not taken for a slip: Hiroshi and Hitoshi are two names.
+    """
+    firsts = (
+        names.filter(~pl.col("east_asian"), pl.col("first").str.len_bytes() >= SHORTEST_MISTYPED)
+        .select("head", "initial", "first")
+        .unique()
+        .with_columns(families=pl.len().over("first"), last=pl.col("first").str.tail(1))
+    )
+    pairs = firsts.filter(families=1).join(firsts, on=["head", "initial", "last"])
+    pairs = pairs.filter((pl.col("families_right") > 1) | (pl.col("first") > pl.col("first_right")))
+    pairs = pairs.select("head", "first", meant="first_right")
+    slips = pl.Series(
+        [_is_slip(one, other) for _, one, other in pairs.iter_rows()], dtype=pl.Boolean
+    )
+    mended = pairs.filter(slips).group_by("head", "first").agg(pl.col("meant").min())
+    found = names.join(mended, on=["head", "first"], how="left", maintain_order="left")
+    return found.with_columns(first=pl.coalesce("meant", "first")).drop("meant")
+
+
+def _is_slip(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    at = next((i for i, (a, b) in enumerate(zip(short, long, strict=False)) if a != b), len(short))
+    if len(short) == len(long):
+        return short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :]
+    return short[at:] == long[at + 1 :]
+
+
+def _with_ambiguity(names: pl.DataFrame) -> pl.DataFrame:
+    """Add how many namesakes to expect, judging by the corpus's other names.
+
+    A family with n other first names, and a first name that a share s of all names have, give
+    n * s. The same for an initial uses only the family's other initials, so that it means the
+    same in exports with and without full names.
+    """
+    forms = names.select("head", "initial", "first", "second_initial", "east_asian").unique()
+    full = pl.col("first").is_not_null()
+    block, family = ("head", "initial"), "head"
+    bearers = forms.group_by(block).agg(
+        firsts=pl.col("first").drop_nulls().n_unique(),
+        seconds=pl.col("second_initial").drop_nulls().n_unique(),
+    )
+    bearers = bearers.with_columns(crowd=pl.max_horizontal("firsts", "seconds", 1)).with_columns(
+        relatives=pl.col("crowd").sum().over(family) - pl.col("crowd"),
+        initials=pl.len().over(family),
+    )
+    shares = forms.filter(full).select("head", "first", "east_asian").unique()
+    shares = (
+        shares.group_by("first", "east_asian")
+        .len("with_first")
+        .with_columns(
+            first_share=(pl.col("with_first") - 0.5)
+            / (pl.col("with_first").sum().over("east_asian") + 300)
+        )
+    )
+    names = names.join(bearers, on=block, maintain_order="left")
+    names = names.join(shares, on=["first", "east_asian"], how="left", maintain_order="left")
+    common = pl.when("east_asian").then(2).otherwise(pl.col("head").is_in(COMMON_FAMILIES))
+    kin = pl.col("relatives") + pl.col("crowd") - 0.5
+    return names.with_columns(common=common, namesakes=kin * pl.col("first_share").fill_null(0.06))
+
+
+def _numbered(names: pl.DataFrame) -> pl.DataFrame:
+    def number(*columns: str) -> pl.Series:
+        return pl.Series(first_rows(names.select(columns)))
+
+    names = names.with_columns(
+        given=fold_all(names["given"]).str.replace_all(" ", "", literal=True)
+    )
+    return names.select(
+        *(((number(mark) + 1) * names[mark].is_not_null()).alias(mark) for mark in MARKS),
+        pl.col("common", "crowd", "relatives", "initials", "namesakes").cast(pl.Float32),
+        "east_asian",
+        block=number("head", "initial"),
+        person_name=number("head", "initial", "first"),
+        spelling=number("folded", "given"),
+        family_spelling=number("folded"),
+        families=pl.concat_list("head", "tail"),
+        givens=pl.concat_list("first", "second", "joined"),
+        letters=pl.concat_str("initial", "second_initial", "third_initial", ignore_nulls=True),
+    )

@@ -1,0 +1,166 @@
+"""Between a user's request about people and an entry about bylines, in both directions."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import polars as pl
+
+from coscout.corpus import Corpus, find_person
+from coscout.errors import CoscoutError
+from coscout.identity import Anchor, Correction, anchor, in_force, locate
+from coscout.project.profiles import rows_of, ties
+from coscout.project.state import State
+
+_LISTING = pl.Schema(
+    {
+        "number": pl.Int64(),
+        "made": pl.Date(),
+        "action": pl.String(),
+        "description": pl.String(),
+        "status": pl.String(),
+        "author_ids": pl.List(pl.String),
+    }
+)
+_WORDING = {
+    "merge": "Merged {both}",
+    "split": "Split {papers} off {other}",
+    "separate": "{one} and {other} are different people",
+    "hide": "Hid {name}",
+    "dismiss": "Dismissed {other_name} as a partner for {name}",
+}
+
+
+def merge(state: State, names: Sequence[str]) -> Correction:
+    corpus = state.corpus
+    people = _distinct_people(corpus, names)
+    rows = [rows_of(corpus, person) for person in people]
+    if sum(_has_own_id(state, theirs).any() for theirs in rows) > 1:
+        raise CoscoutError(
+            "These people have different ids in your files, and those are final. "
+            "Give them one id there and build again."
+        )
+    papers = corpus.authorships["paper"].gather(pl.concat(rows))
+    if len(shared := papers.filter(papers.is_duplicated())):
+        raise CoscoutError(
+            f"They are both authors of {corpus.papers['paper_id'][shared[0]]}, so they cannot be "
+            "one person. If that paper is not theirs, split it off first."
+        )
+    return Correction("merge", _anchors(corpus, rows[0]), _anchors(corpus, pl.concat(rows[1:])))
+
+
+def split(state: State, name: str, papers: Sequence[str]) -> Correction:
+    corpus = state.corpus
+    person = find_person(corpus, name, typos=False)
+    rows, called = rows_of(corpus, person), corpus.people["name"][person]
+    ids = corpus.papers.select("source_ids", "doi", "pmid")[
+        corpus.authorships["paper"].gather(rows)
+    ]
+    known = [[*sources, doi, pmid] for sources, doi, pmid in ids.iter_rows()]
+    exact = {
+        source: row
+        for row, sources in zip(rows, known, strict=True)
+        for source in sources
+        if source
+    }
+    loose = {_bare(source): row for source, row in exact.items()}
+    leaving = {paper: exact.get(paper, loose.get(_bare(paper))) for paper in papers}
+    if strange := [paper for paper, row in leaving.items() if row is None]:
+        raise CoscoutError(
+            f"{strange[0]!r} is not a paper of {called}. `coscout authors show` lists their papers."
+        )
+    leaves = rows.is_in(list(leaving.values())) if leaving else rows != rows
+    if leaves.all() or not leaves.any():
+        raise CoscoutError(f"Name some of the papers of {called} to split off, but not all.")
+    if _has_own_id(state, rows.filter(leaves)).any():
+        raise CoscoutError(
+            f"Your files give {called} an id on that paper, and it is final. "
+            "Change it there and build again."
+        )
+    return Correction("split", *(_anchors(corpus, rows.filter(side)) for side in (leaves, ~leaves)))
+
+
+def about(action: str, state: State, *names: str) -> Correction:
+    """An entry about the whole of one person, or of two."""
+    corpus = state.corpus
+    sides = [
+        _anchors(corpus, rows_of(corpus, person)) for person in _distinct_people(corpus, names)
+    ]
+    return Correction(action, sides[0], sides[1] if len(sides) > 1 else ())
+
+
+def undo(earlier: Sequence[Correction], number: int | None) -> Correction:
+    standing = [correction.number for correction in in_force(earlier)]
+    if not standing:
+        raise CoscoutError("There is no correction to undo.")
+    if number is not None and (type(number) is not int or number not in standing):
+        raise CoscoutError(
+            f"No correction in force has the number {number!r}. "
+            "`coscout authors corrections` lists them."
+        )
+    return Correction("undo", undoes=number or standing[-1])
+
+
+def listed(corpus: Corpus, corrections: Sequence[Correction]) -> pl.DataFrame:
+    """The corrections in words, with what has become of each. Undos show as a status."""
+    standing = {correction.number for correction in in_force(corrections)}
+    anchors = (one for c in corrections for one in c.bylines + c.others)
+    found = locate(corpus.papers, corpus.authorships, anchors)
+
+    def people(side: tuple[Anchor, ...]) -> list[str]:
+        rows = [row for one in side if (row := found.get(one)) is not None]
+        ids = corpus.ids["author_id"].gather(corpus.authorships["person"].gather(rows))
+        return list(dict.fromkeys(ids))
+
+    rows = []
+    for c in corrections:
+        if c.action != "undo":
+            one, other = people(c.bylines), people(c.others)
+            status = _status(c, one, other) if c.number in standing else "undone"
+            rows.append(
+                (c.number, c.made, c.action, _words(c), status, list(dict.fromkeys(one + other)))
+            )
+    return pl.DataFrame(rows, _LISTING, orient="row")
+
+
+def _status(correction: Correction, one: list[str], other: list[str]) -> str:
+    if not one or (correction.others and not other):
+        return "waiting"
+    if correction.action == "merge":
+        return "applied" if len({*one, *other}) == 1 else "overruled"
+    divided = correction.action in ("split", "separate")
+    return "overruled" if divided and {*one} & {*other} else "applied"
+
+
+def _words(correction: Correction) -> str:
+    sides = correction.bylines, correction.others
+    name, other_name = (
+        Counter(a.name for a in side).most_common(1)[0][0] if side else "" for side in sides
+    )
+    papers, other_papers = (f"{len(side)} paper{'s' * (len(side) != 1)}" for side in sides)
+    one, other = f"{name} ({papers})", f"{other_name} ({other_papers})"
+    both = f"{one} with {other}" if correction.others else one
+    return _WORDING[correction.action].format(
+        one=one, other=other, both=both, name=name, other_name=other_name, papers=papers
+    )
+
+
+def _distinct_people(corpus: Corpus, names: Sequence[str]) -> list[int]:
+    people = [find_person(corpus, name, typos=False) for name in names]
+    if again := [
+        name for name, person in zip(names, people, strict=True) if people.count(person) > 1
+    ]:
+        raise CoscoutError(f"{again[0]!r} and {again[-1]!r} are one person in this project.")
+    return people
+
+
+def _anchors(corpus: Corpus, rows: pl.Series) -> tuple[Anchor, ...]:
+    return anchor(corpus.papers, corpus.authorships[rows])
+
+
+def _has_own_id(state: State, rows: pl.Series) -> pl.Series:
+    return ties(state)["tie"].gather(rows).eq_missing("your id")
+
+
+def _bare(paper: str) -> str:
+    return re.sub(r"^(?:https?://(?:dx\.)?doi\.org/|doi:|pmid:)\s*", "", paper.strip().lower())
