@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from coscout.demo.chance import Numbers, weighted, zipf
 from coscout.demo.lexicon import coin, lexicon, words
@@ -35,7 +36,7 @@ class Names:
     family: Numbers
     given: Numbers
     middle: Numbers  # -1 for none
-    has_orcid: np.ndarray[Any, np.dtype[np.bool_]]
+    has_orcid: NDArray[np.bool_]
 
     def short(self, people: Numbers) -> list[str]:
         """Names as a cited reference has them: "Smith J"."""
@@ -47,10 +48,11 @@ class Names:
         initials_only = (rng.random(paper.max() + 1) < INITIALS_ONLY)[paper]
         varies = rng.random(len(people)) < NAME_VARIES
         states_orcid = self.has_orcid[people] & (rng.random(len(people)) < 0.7)
-        columns = [self.family[people], self.given[people], self.middle[people]]
-        columns += [initials_only, varies, np.where(states_orcid, people, -1)]
+        parts = self.family[people], self.given[people], self.middle[people]
+        columns = *parts, initials_only, varies, np.where(states_orcid, people, -1)
         authors = []
-        for family, given, middle, bare, varied, person in np.column_stack(columns).tolist():
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        for family, given, middle, bare, varied, person in rows:
             letters, forename = _forms(self.givens[given], middle, bare, varied)
             surname = self.families[family]
             orcid = _orcid(person) if person >= 0 else None

@@ -164,4 +164,5 @@ def _byline_order(rng: Generator, seats: _Seats) -> Numbers:
     _, kept = np.unique(seats.paper * (seats.person.max() + 1) + seats.person, return_index=True)
     leads = np.diff(seats.paper, prepend=-1)[kept] != 0
     place = np.where(leads, 0.9, rng.uniform(0, 0.8, len(kept)))
-    return kept[np.argsort(seats.paper[kept] + place, kind="stable")]
+    order: Numbers = kept[np.argsort(seats.paper[kept] + place, kind="stable")]
+    return order

@@ -1,0 +1,104 @@
+"""`coscout fetch pubmed` and `coscout fetch openalex`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from coscout.cli.options import parse_years
+from coscout.cli.output import say
+from coscout.errors import CoscoutError
+
+if TYPE_CHECKING:
+    from coscout.download import Download
+
+fetch = typer.Typer(
+    name="fetch", help="Download a field from PubMed or OpenAlex.", no_args_is_help=True
+)
+
+Query = Annotated[list[str] | None, typer.Argument(help="What to search for.", metavar="[QUERY]")]
+Years = Annotated[str | None, typer.Option(metavar="A-B", help="Years, such as 2008-2013.")]
+Folder = Annotated[
+    Path | None,
+    typer.Option(
+        "--output", "-o", metavar="DIR", help="The folder to fill; else one named after the query."
+    ),
+]
+People = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Get the papers of these people: names or ORCIDs."),
+]
+Count = Annotated[bool, typer.Option("--count", help="Only count the query's hits.")]
+
+
+@fetch.command()
+def pubmed(
+    query: Query = None,
+    years: Years = None,
+    output: Folder = None,
+    pmids: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Get these PMIDs: a list, or an export to complete."),
+    ] = None,
+    roster: People = None,
+    count: Count = False,
+) -> None:
+    """Download all hits of a PubMed query, however many.
+
+    Run it again to resume, or to get what is new. A key in `NCBI_API_KEY` allows a faster pace.
+    """
+    from coscout.download import count_pubmed, fetch_pubmed
+
+    words, span = _words(query), parse_years(years) if years is not None else None
+    if count:
+        say(f"PubMed finds {count_pubmed(_alone(words, pmids, roster), years=span):,} records.")
+    else:
+        _report(fetch_pubmed(words, output, years=span, pmids=pmids, roster=roster))
+
+
+@fetch.command()
+def openalex(
+    query: Query = None,
+    years: Years = None,
+    output: Folder = None,
+    roster: People = None,
+    count: Count = False,
+) -> None:
+    """Download the OpenAlex works whose title or abstract matches a query.
+
+    Run it again to resume, or to get what is new. A free key in `OPENALEX_API_KEY` gives ten times
+    the daily budget.
+    """
+    from coscout.download import count_openalex, fetch_openalex
+
+    words, span = _words(query), parse_years(years) if years is not None else None
+    if count:
+        say(f"OpenAlex finds {count_openalex(_alone(words, roster), years=span):,} works.")
+    else:
+        _report(fetch_openalex(words, output, years=span, roster=roster))
+
+
+def _words(query: list[str] | None) -> str | None:
+    """Among several words, one with a space was a phrase until the shell took its quotes."""
+    if not query or len(query) == 1:
+        return query[0] if query else None
+    return " ".join(f'"{word}"' if _is_phrase(word) else word for word in query)
+
+
+def _is_phrase(word: str) -> bool:
+    is_plain = not set('"()[]') & set(word) and not {"AND", "OR", "NOT"} & set(word.split())
+    return " " in word and is_plain
+
+
+def _alone(query: str | None, *files: Path | None) -> str:
+    if query is None or any(files):
+        raise CoscoutError("--count takes a query and years, and no list of PMIDs or people.")
+    return query
+
+
+def _report(done: "Download") -> None:
+    parts = {"downloaded": done.downloaded, "already there": done.already_there}
+    parts["not delivered"] = done.missing
+    account = ", ".join(f"{number:,} {label}" for label, number in parts.items() if number)
+    say(f"Found {done.found:,} {'record' if done.found == 1 else 'records'}: {account}.", "bold")
+    say(f'Next: coscout build "{done.folder}"', "dim")

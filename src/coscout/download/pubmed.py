@@ -1,0 +1,132 @@
+"""Downloading from PubMed: count, list the PMIDs, fetch those that the folder lacks, reconcile."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from coscout import progress
+from coscout.download.eutils import Eutils
+from coscout.download.listing import list_pmids
+from coscout.download.people import FEW, MANY, Person, Wording, choose_searches
+from coscout.download.request import Location, Request, Years
+from coscout.download.shelf import Layout, Shelf, stocking
+from coscout.download.tally import Download, Hits, check_size, reconcile, some
+from coscout.errors import CoscoutError
+
+NCBI_NOTICE = (
+    "PubMed is a service of the U.S. National Library of Medicine, and abstracts may be under "
+    "copyright. NCBI's disclaimer and copyright notice: "
+    "https://www.ncbi.nlm.nih.gov/About/disclaimer.html"
+)
+LAYOUT = Layout(
+    "pubmed",
+    ".xml.gz",
+    re.compile(rb"<(?:MedlineCitation|BookDocument)\b[^>]*>\s*<PMID[^>]*>\s*(\d+)"),
+    opening=b'<?xml version="1.0" encoding="UTF-8"?>\n<PubmedArticleSet>\n',
+    closing=b"</PubmedArticleSet>\n",
+)
+PER_REQUEST = 400
+LARGE_JOB = 100 * PER_REQUEST
+
+
+def fetch_pubmed(
+    query: str | None = None,
+    output: Location | None = None,
+    *,
+    years: Years | None = None,
+    pmids: Location | Iterable[int | str] | None = None,
+    roster: Location | None = None,
+) -> Download:
+    """Download PubMed records into the folder `output`, ready for `Project.build`.
+
+    It gets the hits of `query` (in PubMed's own syntax), the papers of the people in the file
+    `roster`, and `pmids`: a collection, a file that lists them, or an export to be completed.
+    `years`, such as (2008, 2013), limits the first two. Records that the folder holds are not
+    fetched again, so the same call resumes an interrupted download or updates a finished one.
+    A key is taken from NCBI_API_KEY.
+    """
+    if query is None and pmids is None and roster is None:
+        raise CoscoutError("Say what to fetch: a query, a file of PMIDs or a roster.")
+    if query is None and roster is None and years is not None:
+        raise CoscoutError(
+            "Years limit a query or a roster. PMIDs are fetched whatever their year."
+        )
+    request = Request.checked(query, years, roster)
+    folder, hits = request.folder(output, LAYOUT.prefix), Hits()
+    if pmids is not None:
+        from coscout.download.pmids import read_pmids
+
+        hits.ids = read_pmids(pmids)
+    with Eutils() as eutils:
+        progress.note(NCBI_NOTICE)
+        searches = _searches(eutils, request)
+        check_size("PubMed", len(hits.ids) + sum(searches.values()))
+        with stocking(folder, LAYOUT) as shelf:
+            _list(eutils, searches, hits)
+            _download(eutils, hits, shelf)
+            return reconcile("PubMed", hits, shelf)
+
+
+def count_pubmed(query: str, *, years: Years | None = None) -> int:
+    """How many records PubMed has for a query."""
+    with Eutils() as eutils:
+        return sum(_searches(eutils, Request.checked(query or "", years, None)).values())
+
+
+def _searches(eutils: Eutils, request: Request) -> dict[str, int]:
+    """The search terms that cover the request, each with its number of hits."""
+    searches = {}
+    if request.query:
+        term = _within(request, request.query)
+        with progress.task("Counting PubMed's hits"):
+            found = eutils.search(term)
+        if found.ignored:
+            progress.note(f"PubMed does not know this part of the query: {some(found.ignored, 9)}.")
+        searches[term] = found.count
+    wordings = partial(_wordings, request)
+    return searches | choose_searches(request.people, wordings, lambda t: eutils.search(t).count)
+
+
+def _within(request: Request, term: str) -> str:
+    return "({}) AND {}:{}[dp]".format(term, *request.years) if request.years else term
+
+
+def _wordings(request: Request, person: Person) -> Iterator[Wording]:
+    """From the broadest to the most exact. Most papers state no ORCID, so the name comes first."""
+    initial = f"{person.family} {person.given[:1]}".strip() + "[au]"
+    full = f"{person.family}, {person.first_name}[fau]" if person.first_name else initial
+    names = {initial: FEW} | {full: MANY} if person.family else {}
+    if person.family and person.organisation:
+        names[f'({full} AND "{person.organisation}"[ad])'] = MANY
+    orcid = [f"orcid {person.orcid}[auid]"] if person.orcid else []
+    for name, most in names.items():
+        yield Wording(_within(request, " OR ".join([name, *orcid])), most)
+    if orcid:
+        yield Wording(_within(request, orcid[0]), MANY)
+
+
+def _list(eutils: Eutils, searches: dict[str, int], hits: Hits) -> None:
+    total = sum(searches.values())
+    with progress.task(f"Listing {total:,} hits", total) as advance:
+        for term, count in searches.items():
+            listed: set[str] = set()
+            for part in list_pmids(eutils, term, count):
+                listed |= part
+                advance(len(part))
+            hits.add(listed, count)
+
+
+def _download(eutils: Eutils, hits: Hits, shelf: Shelf) -> None:
+    wanted = shelf.lacking(hits.ids)
+    if len(wanted) > LARGE_JOB:
+        progress.note(
+            "NCBI asks that large jobs run at weekends or from 21:00 to 05:00 US Eastern."
+        )
+    with progress.task(f"Downloading {len(wanted):,} records", len(wanted)) as advance:
+        for start in range(0, len(wanted), PER_REQUEST):
+            pmids = wanted[start : start + PER_REQUEST]
+            shelf.add(eutils.records(pmids))
+            # A reply can be short without saying so.
+            if again := [pmid for pmid in pmids if pmid not in shelf.held]:
+                shelf.add(eutils.records(again))
+            advance(len(pmids))

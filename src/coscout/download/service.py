@@ -1,0 +1,185 @@
+"""Asking a web service: at its pace, again after a passing failure, and without showing the key."""
+
+import os
+import re
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+from time import monotonic, sleep
+from typing import Self, TypeVar
+
+import httpx
+
+from coscout import progress
+from coscout.errors import CoscoutError
+
+T = TypeVar("T")
+
+BACKOFF = (1, 2, 4, 8, 16, 32)  # seconds before each further attempt
+LONGEST_WAIT = 120  # a service that asks for more has a spent budget
+TIMEOUT = httpx.Timeout(120, connect=10)
+RESUME = "What has arrived is kept: run the same fetch again to go on."
+
+_turns: dict[str, float] = {}  # by address: when its next request may start, from any thread
+_turns_lock = threading.Lock()
+
+
+class BudgetSpent(CoscoutError):
+    """The service will answer no more for now."""
+
+
+class Refused(CoscoutError):
+    """The service finds fault with a request, so that asking again is of no use."""
+
+
+class Setback(Exception):
+    """A failure that may pass."""
+
+    def __init__(self, reason: str, wait: float = 0) -> None:
+        super().__init__(reason)
+        self.wait = wait
+
+
+@dataclass(frozen=True)
+class Provider:
+    """A service, and the environment variables that hold another address for it and its key."""
+
+    name: str
+    default_address: str
+    address_variable: str
+    key_variable: str
+
+    def address(self) -> str:
+        address = os.environ.get(self.address_variable, "").strip() or self.default_address
+        if not re.fullmatch(r"https?://[^\s/?#]+(/[^\s?#]*)?", address):
+            raise CoscoutError(
+                f"Fetching from {self.name} is switched off, as {self.address_variable} is set "
+                "to something other than a web address. Unset it to fetch."
+            )
+        return address
+
+    def key(self) -> str:
+        key = os.environ.get(self.key_variable, "").strip().strip("\"'")
+        if not re.fullmatch(r"[\w.~-]*", key, re.ASCII):
+            raise CoscoutError(
+                f"{self.key_variable} holds characters that no key has. Copy it anew."
+            )
+        return key
+
+
+class Service:
+    """A connection to a provider, making at most `rate` requests a second."""
+
+    def __init__(self, provider: Provider, rate: float) -> None:
+        self.rate = rate
+        self._provider, self._address, self._key = provider, provider.address(), provider.key()
+        self._has_answered = False
+        try:
+            self._client = httpx.Client(
+                base_url=self._address, headers={"User-Agent": "coscout"}, timeout=TIMEOUT
+            )
+        except (httpx.InvalidURL, ImportError, OSError, ValueError) as error:
+            raise CoscoutError(
+                f"Cannot connect to {provider.name} ({type(error).__name__}). Check "
+                f"{provider.address_variable}, HTTPS_PROXY and SSL_CERT_FILE."
+            ) from None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._client.close()
+
+    def ask(
+        self, send: Callable[[httpx.Client], httpx.Response], read: Callable[[httpx.Response], T]
+    ) -> T:
+        """What `read` makes of the reply to `send`. It raises `Setback` to have it sent again."""
+        waits = iter(BACKOFF)
+        while True:
+            try:
+                return read(self._attempt(send))
+            except Setback as setback:
+                reason, asked = self.quote(str(setback)), setback.wait
+            wait = next(waits, None)
+            if wait is None:
+                raise CoscoutError(f"{self._provider.name} keeps failing ({reason}). {RESUME}")
+            _pause(f"Waiting to ask {self._provider.name} again ({reason})", max(wait, asked))
+
+    def quote(self, text: str) -> str:
+        """A service's words on one short line, less the key, which its errors repeat."""
+        hidden = text.replace(self._key, "<key>") if self._key else text
+        return " ".join(hidden.split())[:300].rstrip(".")
+
+    def bad_key(self) -> CoscoutError:
+        name, variable = self._provider.name, self._provider.key_variable
+        if not self._key:
+            return CoscoutError(f"{name} asks for a key. Get one from it and set {variable}.")
+        return CoscoutError(f"{name} does not accept the key in {variable}. Correct or unset it.")
+
+    def _attempt(self, send: Callable[[httpx.Client], httpx.Response]) -> httpx.Response:
+        self._await_turn()
+        try:
+            response = send(self._client)
+        except httpx.RequestError as error:
+            reason = str(error) or type(error).__name__
+            unreached = httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError
+            if self._has_answered or not isinstance(error, unreached):
+                raise Setback(reason) from None
+            raise CoscoutError(
+                f"Cannot reach {self._provider.name} at {self._client.base_url.host} "
+                f"({self.quote(reason)}). Check the connection, and HTTPS_PROXY if you need one."
+            ) from None
+        self._has_answered = True
+        status = response.status_code
+        if status == httpx.codes.UNAUTHORIZED:
+            raise self.bad_key()
+        if status in (httpx.codes.FORBIDDEN, httpx.codes.TOO_MANY_REQUESTS) or status >= 500:
+            wait = _asked_wait(response.headers)
+            if wait > LONGEST_WAIT:
+                raise self._spent(status, wait)
+            raise Setback(f"HTTP {status} {response.reason_phrase}", wait)
+        return response
+
+    def _await_turn(self) -> None:
+        with _turns_lock:
+            now = monotonic()
+            turn = max(now, _turns.get(self._address, now))
+            # The margin allows for requests that arrive closer together than they left.
+            _turns[self._address] = turn + 1.1 / self.rate
+        sleep(turn - now)
+
+    def _spent(self, status: int, wait: float) -> BudgetSpent:
+        name, then = self._provider.name, datetime.now(UTC) + timedelta(seconds=wait + 59)
+        until = f"until {then:%H:%M} UTC on {then:%Y-%m-%d}"
+        if status >= 500:
+            return BudgetSpent(f"{name} is out of service {until}. {RESUME}")
+        hint = "" if self._key else f" A free key in {self._provider.key_variable} allows more."
+        return BudgetSpent(f"Your budget at {name} is spent {until}. {RESUME}{hint}")
+
+
+def _asked_wait(headers: httpx.Headers) -> float:
+    """The seconds that a refusal asks for, up to a week."""
+    asked = headers.get("Retry-After", "")
+    if not asked and headers.get("X-RateLimit-Remaining") == "0":
+        asked = headers.get("X-RateLimit-Reset", "")
+    try:
+        is_seconds = re.fullmatch(r"[\d.]+", asked)
+        wait = (
+            float(asked)
+            if is_seconds
+            else (parsedate_to_datetime(asked) - datetime.now(UTC)).total_seconds()
+        )
+    except (TypeError, ValueError):
+        return 0
+    return min(wait, timedelta(weeks=1).total_seconds())
+
+
+def _pause(label: str, seconds: float) -> None:
+    """Sleep in short steps, between which the listener can cancel."""
+    steps = int(seconds * 4) + 1
+    with progress.task(label, steps) as advance:
+        for _ in range(steps):
+            sleep(0.25)
+            advance(1)

@@ -1,0 +1,394 @@
+"""PubMed and OpenAlex as real HTTP servers on loopback, with their ceilings, budgets and faults.
+
+Importing this module switches fetching off for the whole test run, child processes included. Only
+the fixtures `pubmed` and `openalex` switch it on again, each for its own server:
+
+    def test_something(pubmed, tmp_path):
+        pubmed.papers += made_up_papers(500)     # all match "coronary", 2008-2013
+        pubmed.faults["efetch"] = [Reply("", 500), None]  # for the next requests; None is no fault
+"""
+
+import json
+import os
+import random
+import re
+import threading
+import time
+from collections import defaultdict
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlsplit
+from xml.sax.saxutils import escape
+
+import pytest
+
+os.environ["COSCOUT_PUBMED_URL"] = os.environ["COSCOUT_OPENALEX_URL"] = "off"
+for _secret in ("NCBI_API_KEY", "NCBI_EMAIL", "OPENALEX_API_KEY"):
+    os.environ.pop(_secret, None)
+
+KEY = "0123secret4567"
+
+
+@dataclass(frozen=True)
+class Author:
+    family: str
+    given: str
+    orcid: str = ""
+    affiliation: str = "Department of Cardiology, Larchmere University, Leeds, UK."
+
+
+@dataclass
+class Paper:
+    number: int  # its PMID, and the digits of its OpenAlex id
+    year: int = 2010
+    title: str = "Coronary stents"
+    authors: tuple = (Author("Ashby", "Anna"), Author("Böll", "Bruno"))
+    entered: date = date(2010, 6, 1)
+    is_book: bool = False
+
+
+def made_up_papers(count, first=1000, topic="Coronary"):
+    """Papers of 2008-2013 by overlapping teams, enough to build a project from."""
+    rng = random.Random(first)
+    heads, tails = ["Ash", "Bro", "Cal", "Dun", "Fen", "Hol"], ["by", "ford", "wick", "ley", "ton"]
+    givens = ["Anna", "Bruno", "Chloé", "David", "Elif", "Farid"]
+    people = [Author(head + tail, given) for given in givens for head in heads for tail in tails]
+    subjects = ["stents", "calcium", "bypass grafts", "plaque", "flow reserve"]
+    papers = []
+    for number in range(first, first + count):
+        year, near = rng.randint(2008, 2013), rng.randrange(len(people))
+        team = tuple(people[(near + step) % len(people)] for step in rng.sample(range(12), 3))
+        title = f"{topic} {subjects[near * len(subjects) // len(people)]} in cohort {number}"
+        entered = date(year, 1, 1) + timedelta(rng.randrange(365))
+        papers.append(Paper(number, year, title, team, entered))
+    return papers
+
+
+@dataclass
+class Reply:
+    body: str
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+    hangs_up: bool = False  # after half of the body
+
+
+class Clock:
+    """Time that passes only when the client sleeps, so that pauses cost a test nothing."""
+
+    def __init__(self):
+        self.now = 0.0
+
+    def __call__(self):
+        return self.now
+
+    def sleep(self, seconds):
+        self.now += seconds
+
+
+class Server:
+    """`faults[kind]` lists what the next requests get: a Reply, or a function of the true one."""
+
+    def __init__(self, clock=time.monotonic):
+        self.papers = []
+        self.faults = defaultdict(list)
+        self.requests = []  # (kind, parameters)
+        self.addresses = []
+        self.too_fast = 0
+        self.polices_pace = True
+        self.clock = clock
+        self._times = []
+
+    def asked(self, kind):
+        return [parameters for each, parameters in self.requests if each == kind]
+
+    def respond(self, address, form, headers):
+        url = urlsplit(address)
+        kind, parameters = self.kind(url.path), dict(parse_qsl(url.query)) | form
+        self.requests.append((kind, parameters))
+        self.addresses.append(address)
+        fault = self.faults[kind].pop(0) if self.faults[kind] else None
+        if isinstance(fault, Reply):
+            return fault
+        reply = self.answer(kind, url, parameters, headers)
+        return fault(reply) if fault else reply
+
+    def exceeds(self, rate):
+        self._times = [*(then for then in self._times if then > self.clock() - 1), self.clock()]
+        exceeded = self.polices_pace and len(self._times) > rate
+        self.too_fast += exceeded
+        return exceeded
+
+
+class PubMed(Server):
+    variable = "COSCOUT_PUBMED_URL"
+
+    def __init__(self, clock=time.monotonic):
+        super().__init__(clock)
+        self.withdrawn = set()  # still found, but never delivered
+        self.knows_uid_ranges = True
+
+    def kind(self, path):
+        return path.strip("/").removesuffix(".fcgi")
+
+    def answer(self, kind, url, parameters, headers):
+        key = parameters.get("api_key")
+        if key not in (None, KEY):
+            return Reply(json.dumps({"error": "API key invalid", "api-key": key}), 400)
+        if self.exceeds(10 if key else 3):
+            return Reply(json.dumps({"error": "API rate limit exceeded", "api-key": key}), 429)
+        if len(url.query) > 2000:
+            return Reply("", 414)
+        return self._search(parameters) if kind == "esearch" else self._fetch(parameters)
+
+    def _search(self, parameters):
+        start = int(parameters.get("retstart", 0))
+        if start > 9998:
+            return Reply("<eSearchResult><ERROR>'retstart' is too large</ERROR></eSearchResult>")
+        papers, unknown = self.papers, []
+        if parameters.get("datetype") == "edat" and {"mindate", "maxdate"} <= parameters.keys():
+            low, high = (
+                date(*map(int, parameters[end].split("/"))) for end in ("mindate", "maxdate")
+            )
+            papers = [paper for paper in papers if low <= paper.entered <= high]
+        tokens = re.split(r"([()]|\bAND\b|\bOR\b|\bNOT\b)", parameters["term"])
+        hits = sorted(self._evaluate([t.strip() for t in tokens if t.strip()], papers, unknown))
+        page = hits[::-1][start : min(start + int(parameters.get("retmax", 20)), 9999)]
+        return Reply(
+            f"<eSearchResult><Count>{len(hits)}</Count><RetMax>{len(page)}</RetMax><IdList>"
+            + "".join(f"<Id>{number}</Id>" for number in page)
+            + "</IdList><ErrorList>"
+            + "".join(f"<PhraseNotFound>{escape(phrase)}</PhraseNotFound>" for phrase in unknown)
+            + "</ErrorList></eSearchResult>"
+        )
+
+    def _evaluate(self, tokens, papers, unknown):
+        """From left to right, as PubMed does."""
+        hits, join = set(), set.union
+        while tokens and (token := tokens.pop(0)) != ")":
+            if token in ("AND", "OR", "NOT"):
+                join = {"AND": set.intersection, "OR": set.union, "NOT": set.difference}[token]
+            elif token == "(":
+                hits = join(hits, self._evaluate(tokens, papers, unknown))
+            else:
+                matches = self._matcher(token)
+                hits = join(hits, {paper.number for paper in papers if matches(paper)})
+                if not any(map(matches, self.papers)):
+                    unknown.append(token)
+        return hits
+
+    def _matcher(self, token):
+        text, _, tag = token.lower().replace('"', "").rstrip("]").partition("[")
+        if tag in ("dp", "uid"):
+            low, high = map(int, text.split(":"))
+            if tag == "dp":
+                return lambda paper: low <= paper.year <= high
+            return lambda paper: low <= paper.number <= high or not self.knows_uid_ranges
+        of_author = {
+            "au": lambda a: _plain(f"{a.family} {a.given[0]}").startswith(text),
+            "fau": lambda a: _plain(f"{a.family}, {a.given}").startswith(text),
+            "auid": lambda a: text == f"orcid {a.orcid}".lower(),
+            "ad": lambda a: text in a.affiliation.lower(),
+        }.get(tag)
+        if of_author:
+            return lambda paper: any(map(of_author, paper.authors))
+        return lambda paper: text in paper.title.lower()
+
+    def _fetch(self, parameters):
+        wanted = set(map(int, parameters["id"].split(","))) - self.withdrawn
+        return Reply(
+            '<?xml version="1.0" ?>\n<!DOCTYPE PubmedArticleSet SYSTEM "pubmed.dtd">\n'
+            "<PubmedArticleSet>\n"
+            + "".join(_article(paper) for paper in self.papers if paper.number in wanted)
+            + "</PubmedArticleSet>"
+        )
+
+
+def _plain(text):
+    return text.lower().translate(str.maketrans("éö", "eo"))
+
+
+def _article(paper):
+    authors = "".join(
+        f"<Author><LastName>{author.family}</LastName><ForeName>{author.given}</ForeName>"
+        + (f'<Identifier Source="ORCID">{author.orcid}</Identifier>' if author.orcid else "")
+        + f"<AffiliationInfo><Affiliation>{author.affiliation}</Affiliation></AffiliationInfo>"
+        "</Author>"
+        for author in paper.authors
+    )
+    pmid = f'<PMID Version="1">{paper.number}</PMID>'
+    when = f"<PubDate><Year>{paper.year}</Year></PubDate>"
+    work = f"<ArticleTitle>{escape(paper.title)}</ArticleTitle><AuthorList>{authors}</AuthorList>"
+    if paper.is_book:
+        return (
+            f"<PubmedBookArticle><BookDocument>{pmid}<Book><BookTitle>Hearts</BookTitle>{when}"
+            f"</Book>{work}</BookDocument></PubmedBookArticle>\n"
+        )
+    return (
+        f'<PubmedArticle><MedlineCitation Status="MEDLINE">\n{pmid}<Article><Journal>'
+        f"<JournalIssue>{when}</JournalIssue><Title>Heart Letters</Title></Journal>{work}</Article>"
+        f'<CommentsCorrectionsList><CommentsCorrections RefType="CommentIn">'
+        f"<PMID>{paper.number + 1}</PMID></CommentsCorrections></CommentsCorrectionsList>"
+        "</MedlineCitation></PubmedArticle>\n"
+    )
+
+
+class OpenAlex(Server):
+    variable = "COSCOUT_OPENALEX_URL"
+
+    def __init__(self, clock=time.monotonic):
+        super().__init__(clock)
+        self.credits = 10_000  # a search costs 10, a filter 1 and a single work nothing
+        self.cursor_era = "a"  # changing it expires all cursors
+
+    def kind(self, path):
+        return "list" if path == "/works" else "single"
+
+    def answer(self, kind, url, parameters, headers):
+        key = parameters.get("api_key") or headers.get("Authorization", "").removeprefix("Bearer ")
+        search = parameters.get("filter", "")
+        cost = 0 if kind == "single" else 10 if ".search" in search else 1
+        intricate = len(re.findall(r" (?:AND|OR|NOT) ", search)) > 5
+        if key not in ("", KEY):
+            return _refusal(401, f"The key {key} is invalid")
+        if self.exceeds((5 if key else 1) if intricate else 100):
+            return _refusal(429, "Slow down", {"Retry-After": "1"})
+        if cost > self.credits:
+            limits = {"X-RateLimit-Remaining": self.credits, "X-RateLimit-Reset": 30_000}
+            return _refusal(429, "Insufficient budget", limits | {"Retry-After": 30_000})
+        if len(url.query) > 4094:
+            return _refusal(400, "Your request URL is over the 4094-byte limit")
+        self.credits -= cost
+        if kind == "list":
+            return self._list(search, parameters)
+        found = [paper for paper in self.papers if url.path == f"/works/W{paper.number}"]
+        return Reply(json.dumps(_work(found[0], parameters))) if found else _refusal(404, "Gone")
+
+    def _list(self, search, parameters):
+        size, cursor = int(parameters.get("per_page", 25)), parameters.get("cursor", "*")
+        matchers = [self._matcher(*clause.partition(":")[::2]) for clause in search.split(",")]
+        if None in matchers or size > 100:
+            return _refusal(400, "Invalid filter")
+        if cursor != "*" and not cursor.startswith(self.cursor_era):
+            return _refusal(400, "Invalid cursor value")
+        hits = [paper for paper in self.papers if all(matches(paper) for matches in matchers)]
+        after = 0 if cursor == "*" else int(cursor[1:])
+        page = sorted((p for p in hits if p.number > after), key=lambda p: p.number)[:size]
+        following = f"{self.cursor_era}{page[-1].number}" if page else None
+        meta = {"count": len(hits), "next_cursor": following if "cursor" in parameters else None}
+        return Reply(
+            json.dumps({"meta": meta, "results": [_work(p, parameters, 100) for p in page]})
+        )
+
+    def _matcher(self, name, value):
+        phrases = [phrase.strip('"*').lower() for phrase in value.replace("~1", "").split(" OR ")]
+        if name == "publication_year":
+            low, high = map(int, value.split("-"))
+            return lambda paper: low <= paper.year <= high
+        if name == "ids.openalex" and len(ids := set(value.split("|"))) <= 100:
+            return lambda paper: f"W{paper.number}" in ids
+        if name == "title_and_abstract.search" + ".exact" * ("*" in value):
+            return lambda paper: any(
+                all(word in paper.title.lower() for word in phrase.split()) for phrase in phrases
+            )
+        of_author = {
+            "authorships.author.orcid": lambda a: a.orcid == value,
+            "raw_author_name.search": lambda a: _plain(f"{a.given} {a.family}") in phrases,
+            "raw_affiliation_strings.search": lambda a: phrases[0] in a.affiliation.lower(),
+        }.get(name)
+        return of_author and (lambda paper: any(map(of_author, paper.authors)))
+
+
+def _refusal(status, message, headers=None):
+    return Reply(json.dumps({"error": "Refused", "message": message}), status, headers or {})
+
+
+def _work(paper, parameters, most_authors=None):
+    authorships = [
+        {
+            "author_position": "last" if place == len(paper.authors) else "middle",
+            "author": {"id": None, "orcid": author.orcid or None},
+            "raw_author_name": f"{author.given} {author.family}",
+            "raw_affiliation_strings": [author.affiliation],
+        }
+        for place, author in enumerate(paper.authors[:most_authors], 1)
+    ]
+    work = {
+        "title": paper.title,
+        "id": f"https://openalex.org/W{paper.number}",
+        "publication_year": paper.year,
+        "type": "article",
+        "authorships": authorships,
+    }
+    return {name: work[name] for name in work if name in parameters["select"].split(",")}
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        with suppress(ConnectionError):  # the client was killed
+            super().handle()
+
+    def do_GET(self):
+        form = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
+        if self.command == "POST" and not form:
+            return
+        reply = self.server.service.respond(self.path, dict(parse_qsl(form)), self.headers)
+        body = reply.body.encode()
+        self.send_response(reply.status)
+        for name, value in (reply.headers | {"Content-Length": len(body)}).items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body[: len(body) // 2] if reply.hangs_up else body)
+        self.close_connection = reply.hangs_up
+
+    do_POST = do_GET
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def serving(service):
+    """Run a service, and point this process and its children at it."""
+    with (
+        ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        server.service = service
+        service.url = f"http://127.0.0.1:{server.server_port}/"
+        patch.setenv(service.variable, service.url)
+        patch.setenv("no_proxy", "127.0.0.1")
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield service
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def _serving_without_pauses(kind):
+    from coscout.download import service
+
+    clock = Clock()
+    with pytest.MonkeyPatch.context() as patch, serving(kind(clock)) as server:
+        patch.setattr(service, "monotonic", clock)
+        patch.setattr(service, "sleep", clock.sleep)
+        patch.setattr(service, "_turns", {})
+        yield server
+
+
+@pytest.fixture
+def pubmed():
+    """For a client in this process. For another process use `with serving(PubMed())`."""
+    with _serving_without_pauses(PubMed) as server:
+        yield server
+
+
+@pytest.fixture
+def openalex():
+    with _serving_without_pauses(OpenAlex) as server:
+        yield server
