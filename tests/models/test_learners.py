@@ -126,7 +126,7 @@ def test_the_prior_shift_restores_the_real_rate():
     sample = np.concatenate([links, others[: len(links)]])
     balanced = fit_linear("logistic", features[sample], labels[sample]).log_odds(features)
     needed = optimize.brentq(lambda s: probability(balanced + s).mean() - labels.mean(), -9, 0)
-    assert prior_shift(len(links), len(others)) == pytest.approx(needed, abs=0.05)
+    assert prior_shift(labels) == pytest.approx(needed, abs=0.05)
 
 
 def test_folds_hold_equal_shares_of_each_class():

@@ -10,7 +10,18 @@ from typing import Annotated
 
 import typer
 
-from coscout.cli import authors, backtest, build, export, fetch, inspect, study
+from coscout.cli import (
+    authors,
+    backtest,
+    build,
+    conflicts,
+    experts,
+    export,
+    fetch,
+    inspect,
+    study,
+    team,
+)
 from coscout.errors import CoscoutError
 
 app = typer.Typer(
@@ -25,7 +36,7 @@ app = typer.Typer(
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Get started": [fetch.fetch, inspect.inspect, build.build, build.sources],
-    "Find people": [authors.authors],
+    "Find people": [experts.experts, team.team, conflicts.conflicts, authors.authors],
     "Check the evidence": [backtest.backtest, study.study],
     "Take data out": [export.export],
 }

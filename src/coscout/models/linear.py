@@ -36,9 +36,9 @@ def probability(log_odds: Floats) -> Floats:
     return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))
 
 
-def prior_shift(positives: int, negatives: int) -> float:
+def prior_shift(labels: Flags) -> float:
     """What to add to log odds learned on a balanced sample of these, to reach their real rate."""
-    return float(np.log(positives / negatives))
+    return float(np.log(labels.sum() / (~labels).sum()))
 
 
 def fit_linear(learner: str, features: Floats, labels: Flags) -> LinearModel:

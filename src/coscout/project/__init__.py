@@ -4,10 +4,11 @@ from coscout.project.build import Building
 from coscout.project.contents import Contents
 from coscout.project.corrections import Correcting
 from coscout.project.evidence import Evidence
+from coscout.project.groups import Groups
 from coscout.project.people import Authors
 
 
-class Project(Building, Contents, Authors, Correcting, Evidence):
+class Project(Building, Contents, Authors, Correcting, Groups, Evidence):
     """A field's papers and people in a folder, and every question that can be asked of them.
 
     It always answers from the folder's current state, and may be shared between threads.

@@ -1,0 +1,76 @@
+"""`coscout backtest`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from coscout.cli.options import DEFAULT_PROJECT, ProjectFolder, Scheduler, Top, open_project
+from coscout.cli.output import console, say
+
+if TYPE_CHECKING:
+    from coscout.report.exhibits import Table
+
+
+def backtest(
+    project: ProjectFolder = DEFAULT_PROJECT,
+    cutoff: Annotated[
+        int | None,
+        typer.Option(
+            metavar="YEAR",
+            help="The last year that the models see. By default, three before the last full one.",
+        ),
+    ] = None,
+    top: Top = 10,
+    sample: Annotated[
+        int | None, typer.Option(metavar="N", help="Advise only so many people, drawn at random.")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write a page (.html), every table (.xlsx) or the first (.csv, .json, .parquet).",
+        ),
+    ] = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Show how right the advice would have been in your field's own past, beside simpler rules."""
+    from coscout.report.backtest_tables import backtest_tables
+    from coscout.report.reports import BACKTEST_SUFFIXES
+    from coscout.report.tables import check_output
+
+    if output is not None:
+        check_output(output, BACKTEST_SUFFIXES)
+    result = open_project(project).backtest(cutoff, top=top, sample=sample)
+    say(result.headline, "bold")
+    if output is None:
+        for table, _ in backtest_tables(result):
+            _print(table)
+        say("\nThe lower figures are 95% intervals.", "dim")
+    else:
+        result.save(output)
+        say(f"Wrote {output}.")
+    for caveat in result.caveats:
+        say(caveat, "dim")
+
+
+def _print(table: "Table") -> None:
+    from rich import box
+    from rich.table import Table
+    from rich.text import Text
+
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for place, cell in enumerate(table.head[-1]):
+        grid.add_column(
+            cell.text, justify="left" if place < table.stub else "right", overflow="fold"
+        )
+    for row in table.groups[0]:
+        grid.add_row(
+            *(Text.assemble(c.text, (f"\n{c.small}" if c.small else "", "dim")) for c in row)
+        )
+    say(f"\n{table.caption}")
+    console().print(grid)
+    if table.note:
+        say(table.note, "dim")

@@ -1,0 +1,43 @@
+"""What the paper's models and the study of them share: windows, the sample and its features."""
+
+import numpy as np
+import polars as pl
+
+from coscout.corpus import Corpus
+from coscout.models.design import Flags, Floats, Integers
+from coscout.network import FEATURES
+
+Years = tuple[int, int]
+
+MODEL_NAMES = {"logistic": "logistic regression", "svm": "support vector machine"}
+# With fewer links than this, ten folds and seven coefficients give noise.
+MIN_LINKS = 20
+
+
+def span(years: Years) -> str:
+    """As people write it: 2008–2010, or 2008."""
+    return "–".join(map(str, dict.fromkeys(years)))
+
+
+def last_full_year(corpus: Corpus) -> int:
+    """The last year with 60% or more of the papers of the year before, and of the three before."""
+    years, counts = np.unique(corpus.years, return_counts=True)
+    while len(counts) > 1 and counts[-1] < 0.6 * max(counts[-2], counts[-4:-1].mean()):
+        counts = counts[:-1]
+    return int(years[len(counts) - 1])
+
+
+def enough(linked: Flags) -> bool:
+    """Whether both classes are large enough to learn from."""
+    return min(int(linked.sum()), int((~linked).sum())) >= MIN_LINKS
+
+
+def balanced_rows(linked: Flags, rng: np.random.Generator) -> Integers:
+    """All of the rarer class, which is nearly always the links, and as many of the other."""
+    rare, common = sorted((np.flatnonzero(linked), np.flatnonzero(~linked)), key=len)
+    return np.sort(np.concatenate([rare, rng.choice(common, len(rare), replace=False)]))
+
+
+def feature_matrix(pairs: pl.DataFrame) -> Floats:
+    """Pairs by the six features."""
+    return pairs.select(pl.col(FEATURES).cast(pl.Float64)).to_numpy()

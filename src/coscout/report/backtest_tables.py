@@ -1,0 +1,83 @@
+"""A backtest's tables."""
+
+import polars as pl
+
+from coscout.report.exhibits import NAMES, Cell, Table, cells, estimated, number
+from coscout.study import Backtest
+
+
+def backtest_tables(backtest: Backtest) -> list[tuple[Table, pl.DataFrame]]:
+    """Each table in order, with the figures behind it."""
+    return [
+        (_models(backtest), backtest.models),
+        (_productivity(backtest), backtest.by_productivity),
+        (_distance(backtest), backtest.by_distance),
+        (_calibration(backtest), backtest.calibration),
+    ]
+
+
+def _models(backtest: Backtest) -> Table:
+    styles = {
+        "ndcg": ".3f",
+        "over_paper": ".2f",
+        "hit": ".1%",
+        "recall": ".1%",
+        "candidate_recall": ".1%",
+    }
+    rows = [
+        [Cell(NAMES[row["model"]]), *(estimated(row, *measure) for measure in styles.items())]
+        for row in backtest.models.to_dicts()
+    ]
+    head = cells(
+        "Model", f"nDCG@{backtest.top}", "× logistic", "Hit rate", "Recall", "Candidate recall"
+    )
+    note = (
+        "nDCG is 1 when a person's new partners head their list. Hit rate: people with a right "
+        "suggestion. Recall: the share of a person's new partners that were suggested. Candidate "
+        "recall: the share that the model considered at all."
+    )
+    caption = f"Advice given at the end of {backtest.cutoff}, against what followed."
+    return Table("backtest", caption, [head], [rows], note=note)
+
+
+def _by_model(
+    table: pl.DataFrame, by: str, count: str, measure: str, style: str
+) -> list[list[Cell]]:
+    return [
+        [
+            *cells(group[by][0], number(group[count][0])),
+            *(estimated(row, measure, style) for row in group.to_dicts()),
+        ]
+        for group in table.partition_by(by, maintain_order=True)
+    ]
+
+
+def _head(backtest: Backtest, *stub: str) -> list[list[Cell]]:
+    return [cells(*stub, *(NAMES[model] for model in backtest.models["model"]))]
+
+
+def _productivity(backtest: Backtest) -> Table:
+    rows = _by_model(backtest.by_productivity, "papers", "people", "ndcg", ".3f")
+    caption = f"nDCG@{backtest.top} by the number of papers that a person had at the cutoff."
+    return Table("backtest_productivity", caption, _head(backtest, "Papers", "People"), [rows])
+
+
+def _distance(backtest: Backtest) -> Table:
+    rows = _by_model(backtest.by_distance, "distance", "partners", "found", ".1%")
+    caption = "The share of new partners who were suggested, by how far away they stood."
+    note = "Two steps is a co-author's co-author. Further includes those with no path at all."
+    head = _head(backtest, "Distance", "Partners")
+    return Table("backtest_distance", caption, head, [rows], note=note)
+
+
+def _calibration(backtest: Backtest) -> Table:
+    rows = [
+        [
+            *cells(NAMES[row["model"]], number(row["suggestions"]), number(row["chance"], ".2%")),
+            estimated(row, "came_true", ".2%"),
+        ]
+        for row in backtest.calibration.filter(band="all").to_dicts()
+    ]
+    caption = "Stated chances and what came true, over everyone who was given suggestions."
+    head = cells("Model", "Suggestions", "Mean chance", "Came true")
+    return Table("backtest_calibration", caption, [head], [rows])

@@ -1,0 +1,106 @@
+"""Tables as they are printed: the same cells for the page and for LaTeX."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+NAMES = {
+    "logistic": "Logistic",
+    "svm": "SVM",
+    "ranker": "Ranker",
+    "recent_walk": "Recent walk",
+    "common_neighbors": "Common neighbours",
+    "jaccard": "Jaccard",
+    "adamic_adar": "Adamic/Adar",
+    "preferential_attachment": "Preferential attachment",
+    "katz": "Katz",
+    "propflow": "PropFlow",
+    "intercept": "Intercept",
+    "learned": "Learned",
+    "name-affiliation": "Name and organisation",
+    "name": "Name alone",
+    "own ids": "Ids in the records",
+}
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = ""
+    small: str = ""  # set under the text, such as an interval
+    span: int = 1
+    published: bool = False  # the paper's figure, not ours
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first `stub` columns hold words, and the others numbers."""
+
+    name: str  # of its files
+    caption: str
+    head: Sequence[Sequence[Cell]]
+    groups: Sequence[Sequence[Sequence[Cell]]]  # of rows, with a rule between groups
+    stub: int = 1
+    note: str = ""
+
+
+def cells(*texts: str) -> list[Cell]:
+    return [Cell(text) for text in texts]
+
+
+def number(value: float | None, style: str = ",") -> str:
+    """With a true minus sign, and a dash for no value."""
+    return "–" if value is None else format(value, "z" * ("." in style) + style).replace("-", "−")
+
+
+def estimated(row: Mapping[str, Any], name: str, style: str = ".3f") -> Cell:
+    """A measure with its interval."""
+    low, high = row.get(f"{name}_low"), row.get(f"{name}_high")
+    if low is None or high is None or low == high:
+        return Cell(number(row.get(name), style))
+    between = " to " if low < 0 else "–"
+    return Cell(
+        number(row[name], style), number(low, style).rstrip("%") + between + number(high, style)
+    )
+
+
+def measured(row: Mapping[str, Any], names: Sequence[str]) -> list[Cell]:
+    """The measures of a row, or the remark that stands in their place."""
+    if row.get("remark"):
+        return [Cell(row["remark"], span=len(names))]
+    return [estimated(row, name) for name in names]
+
+
+def latex(table: Table) -> str:
+    """A float for the booktabs package."""
+    from pylatexenc.latexencode import unicode_to_latex
+
+    def text(words: str) -> str:
+        return str(unicode_to_latex(words.replace("–", "--")))
+
+    def cell(one: Cell) -> str:
+        content = text(one.text)
+        if one.small:
+            under = rf"{content}\\[-2pt]{{\scriptsize {text(one.small)}}}"
+            content = rf"\begin{{tabular}}[t]{{@{{}}r@{{}}}}{under}\end{{tabular}}"
+        if one.published:
+            content = rf"\textit{{{content}}}"
+        return rf"\multicolumn{{{one.span}}}{{c}}{{{content}}}" if one.span > 1 else content
+
+    def rows(group: Sequence[Sequence[Cell]]) -> str:
+        return "\n".join(" & ".join(map(cell, row)) + r" \\" for row in group)
+
+    numbers = sum(one.span for one in table.head[0]) - table.stub
+    lines = [
+        r"% Needs \usepackage{booktabs, adjustbox}.",
+        r"\begin{table}\centering\small",
+        rf"\caption{{{text(f'{table.caption} {table.note}'.strip())}}}\label{{tab:{table.name}}}",
+        r"\begin{adjustbox}{max width=\linewidth}",
+        rf"\begin{{tabular}}{{{'l' * table.stub}{'r' * numbers}}}",
+        r"\toprule",
+        "\n\\midrule\n".join(map(rows, [table.head, *table.groups])),
+        r"\bottomrule",
+        r"\end{tabular}",
+        r"\end{adjustbox}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"

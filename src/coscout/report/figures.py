@@ -1,0 +1,207 @@
+"""The figures of the study and of a backtest. Figures 1 to 3 are numbered as in the paper."""
+
+from functools import partial
+
+import numpy as np
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from coscout.report import published
+from coscout.report.drawing import GREY, SERIES, Chart, dots, legend, panels
+from coscout.report.exhibits import NAMES
+from coscout.report.study_tables import set_name
+from coscout.study import Backtest, Study
+
+MODELS = ("logistic", "svm")
+
+
+def study_charts(study: Study) -> list[Chart]:
+    sets = "by the papers that the more productive author of a pair had in T1."
+    charts = [
+        Chart(
+            "productivity_logistic",
+            f"Logistic regression, {sets}",
+            partial(_sets, study, "logistic"),
+        ),
+        Chart("productivity_svm", f"The SVM, {sets}", partial(_sets, study, "svm")),
+        Chart(
+            "single_features", "Each feature alone, and all six together.", partial(_alone, study)
+        ),
+        Chart(
+            "curves",
+            "ROC and precision-recall curves of the held-out predictions. Sampling leaves the "
+            "ROC curve as it is, and raises precision.",
+            partial(_curves, study),
+        ),
+    ]
+    if study.by_identity["identity"].n_unique() > 1:
+        caption = "Logistic regression by productivity, under each way of identifying people."
+        charts.append(Chart("identities", caption, partial(_identities, study)))
+    return charts
+
+
+def backtest_chart(backtest: Backtest) -> Chart:
+    caption = (
+        "Left: how good each model's list was. Right: stated chances against what came true, in "
+        "bands of 30 suggestions or more; the diagonal is a chance that holds."
+    )
+    return Chart("backtest", caption, partial(_backtest, backtest))
+
+
+def _published(axes: Axes, x: float, y: float) -> None:
+    axes.plot(
+        x, y, "D", color="black", markerfacecolor="none", markeredgewidth=0.8, label="Yu et al."
+    )
+
+
+def _set_panels(table: pl.DataFrame) -> tuple[Figure, list[Axes]]:
+    figure, row = panels(4, 2.6, left=0.4, sharey=True)
+    sets = table["min_papers"].unique().sort()
+    for axes, title in zip(row, published.MEASURES.values(), strict=True):
+        axes.set(title=title, xlabel="Papers in T1", xlim=(-0.7, len(sets) - 0.4))
+        axes.set_xticks(
+            range(len(sets)), [set_name(n).replace(" ", "") for n in sets], fontsize=6.5
+        )
+        axes.grid(axis="y")
+        axes.axhline(0.5, color=GREY, linewidth=0.6, linestyle=":", label="Guessing")
+    return figure, row
+
+
+def _mark_too_few(axes: Axes, place: int, text: str) -> None:
+    where = axes.get_xaxis_transform()
+    axes.text(
+        place,
+        0.6,
+        text,
+        transform=where,
+        rotation=90,
+        ha="center",
+        va="center",
+        color=GREY,
+        fontsize=6.5,
+    )
+
+
+def _sets(study: Study, model: str) -> Figure:
+    figure, row = _set_panels(study.by_productivity)
+    sets = study.by_productivity.filter(model=model).to_dicts()
+    theirs = published.RESULTS["true", model]
+    for axes, measure, value in zip(row, published.MEASURES, theirs, strict=True):
+        dots(
+            axes,
+            range(len(sets)),
+            sets,
+            measure,
+            MODELS.index(model),
+            "This corpus, with 95% interval",
+        )
+        _published(axes, -0.35, value)
+        for place, one in enumerate(sets):
+            if one["remark"]:
+                links = f"{one['new_links']:,} link{'s' * (one['new_links'] != 1)}"
+                _mark_too_few(axes, place, f"too few ({links})")
+    legend(figure)
+    return figure
+
+
+def _identities(study: Study) -> Figure:
+    figure, row = _set_panels(study.by_identity)
+    table = study.by_identity.filter(model="logistic")
+    groups = table.partition_by("identity", maintain_order=True)
+    lacking = table.group_by("min_papers", maintain_order=True).agg(pl.col("auc").is_null().all())
+    for axes, measure in zip(row, published.MEASURES, strict=True):
+        for series, group in enumerate(groups):
+            places = np.arange(len(group)) + 0.26 * (series - (len(groups) - 1) / 2)
+            dots(axes, list(places), group.to_dicts(), measure, series, NAMES[group["identity"][0]])
+        for place in lacking["auc"].arg_true():
+            _mark_too_few(axes, place, "too few")
+    legend(figure)
+    return figure
+
+
+def _alone(study: Study) -> Figure:
+    figure, row = panels(4, 3.0, left=1.5, gap=0.16, sharex=True, sharey=True)
+    features = study.single_features["feature"].unique(maintain_order=True).to_list()
+    for column, (axes, (measure, title)) in enumerate(
+        zip(row, published.MEASURES.items(), strict=True)
+    ):
+        axes.axvline(0.5, color=GREY, linewidth=0.6, linestyle=":", label="Guessing")
+        for series, model in enumerate(MODELS):
+            rows = study.single_features.filter(model=model).to_dicts()
+            rows += study.accuracy.filter(model=model, labels="true").to_dicts()
+            places = np.arange(len(rows)) + 0.26 * series - 0.13
+            dots(axes, list(places), rows, measure, series, NAMES[model], lying=True)
+        for key, place in (("adamic_adar", features.index("adamic_adar")), ("true", len(features))):
+            _published(axes, published.RESULTS[key, "logistic"][column], place - 0.39)
+        axes.set(title=title, ylim=(len(features) + 0.6, -0.6))
+        axes.locator_params(axis="x", nbins=4, steps=[1, 2, 5, 10])
+        axes.grid(axis="x")
+    row[0].set_yticks(range(len(features) + 1), [*(NAMES[name] for name in features), "All six"])
+    legend(figure)
+    return figure
+
+
+def _curves(study: Study) -> Figure:
+    figure, (roc, balanced, real) = panels(3, 2.85, gap=0.3)
+    for series, model in enumerate(MODELS):
+        look = {"color": SERIES[series][0], "linestyle": ("-", "--")[series], "label": NAMES[model]}
+        sample, everything = (study.curves.filter(model=model, pairs=p) for p in ("sample", "all"))
+        roc.plot([0, *sample["false_positive_rate"]], [0, *sample["recall"]], **look)
+        balanced.plot(sample["recall"], sample["precision"], **look)
+        real.plot(everything["recall"], everything["precision"], **look)
+    guess = {"color": GREY, "linewidth": 0.8, "linestyle": ":", "label": "Guessing"}
+    roc.plot([0, 1], [0, 1], **guess)
+    roc.set(title="ROC, balanced sample", xlabel="False positive rate", ylabel="Recall")
+    rate = study.all_candidates["real_rate"][0]
+    for axes, title, level in ((balanced, "balanced sample", 0.5), (real, "all candidates", rate)):
+        axes.plot([0, 1], [level, level], **guess)
+        axes.set(title=f"Precision, {title}", xlabel="Recall", ylabel="Precision")
+    for axes in figure.axes:
+        axes.set(xlim=(0, 1), ylim=(0, 1.01), xticks=np.linspace(0, 1, 6))
+        axes.grid()
+    legend(figure)
+    return figure
+
+
+def _backtest(backtest: Backtest) -> Figure:
+    figure, (quality, chances) = panels(2, 3.0, left=0.9, gap=0.3)
+    models = backtest.models.to_dicts()
+    values, places = backtest.models["ndcg"], range(len(models))
+    colours = [colour for colour, _ in (SERIES[2], *SERIES[:2])] + ["#9ca3af"] * (len(models) - 3)
+    quality.barh(places, values, 0.6, color=colours)
+    quality.hlines(
+        places, backtest.models["ndcg_low"], backtest.models["ndcg_high"], "black", linewidth=1
+    )
+    quality.set_yticks(places, [NAMES[row["model"]] for row in models])
+    quality.set(
+        title="Quality of the list", xlabel=f"nDCG@{backtest.top}", ylim=(len(models) - 0.4, -0.6)
+    )
+    quality.grid(axis="x")
+    bands = backtest.calibration.filter(pl.col("band") != "all", pl.col("suggestions") >= 30)
+    for series, model in enumerate((*MODELS, "ranker")):
+        if len(own := bands.filter(model=model)):
+            dots(
+                chances, own["chance"].to_list(), own.to_dicts(), "came_true", series, NAMES[model]
+            )
+    chances.axline(
+        (0, 0), (0.01, 0.01), color=GREY, linewidth=0.8, linestyle=":", label="As stated"
+    )
+    # Chances run from a few in a thousand to one in two, and what came true can be none.
+    roots = (lambda share: np.sqrt(np.abs(share)), np.square)
+    for axis, scale in ((chances.xaxis, chances.set_xscale), (chances.yaxis, chances.set_yscale)):
+        scale("function", functions=roots)
+        axis.set_ticks([0, 0.01, 0.05, 0.1, 0.2, 0.4, 0.7])
+        axis.set_major_formatter(PercentFormatter(1, 0))
+    most = 1.1 * max([0.1, *bands["chance"], *bands["came_true_high"]])
+    chances.set(
+        title="Calibration",
+        xlabel="Stated chance",
+        ylabel="Came true",
+        xlim=(0, most),
+        ylim=(0, most),
+    )
+    chances.grid()
+    legend(figure)
+    return figure

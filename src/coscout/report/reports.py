@@ -1,0 +1,158 @@
+"""A study or a backtest together with its page and its files."""
+
+import json
+import platform
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from coscout import progress
+from coscout.atomic import replacing
+from coscout.errors import CoscoutError
+from coscout.models.measures import RESAMPLES
+from coscout.network import FEATURES
+from coscout.ranking.protocol import MIN_LINKS
+from coscout.report import published
+from coscout.report.backtest_tables import backtest_tables
+from coscout.report.exhibits import latex
+from coscout.report.study_tables import study_tables
+from coscout.report.tables import TABLE_SUFFIXES, check_output, write_table, write_workbook
+from coscout.study import Backtest, Study
+from coscout.study.backtest import CAVEAT
+
+if TYPE_CHECKING:
+    from coscout.report.drawing import Chart
+
+BACKTEST_SUFFIXES = (*TABLE_SUFFIXES, ".html")
+
+
+class BacktestReport(Backtest):
+    """A backtest that displays in a notebook and can be saved."""
+
+    def html(self) -> str:
+        """One offline page."""
+        from coscout.report.figures import backtest_chart
+        from coscout.report.pages import render
+
+        tables = [table for table, _ in backtest_tables(self)]
+        return render("backtest.html", tables, [backtest_chart(self)], backtest=self)
+
+    def save(self, path: str | Path) -> None:
+        """Write the page (.html), every table (.xlsx), or the models' (.csv, .json, .parquet)."""
+        path = Path(path).expanduser()
+        suffix = check_output(path, BACKTEST_SUFFIXES)
+        if suffix == ".html":
+            _write(path, self.html())
+        elif suffix == ".xlsx":
+            sheets = {table.name: figures for table, figures in backtest_tables(self)}
+            notes = pl.DataFrame({"note": [self.headline, *self.caveats]})
+            write_workbook({**sheets, "notes": notes}, path)
+        else:
+            write_table(self.models, path)
+
+    def _repr_html_(self) -> str:
+        from coscout.report.pages import framed
+
+        return framed(self.html())
+
+
+class StudyReport(Study):
+    """A study that displays in a notebook and can be saved."""
+
+    def html(self) -> str:
+        """One offline page, with the figures in it."""
+        return self._page(self._charts())
+
+    def summary(self) -> dict[str, Any]:
+        """What `study.json` holds: the counts, both models' measures, the settings, every table."""
+        models = self.accuracy.filter(labels="true").drop("labels", "model").to_dicts()
+        tables = {table.name: figures for table, figures in self._tables()} | self._details()
+        return {
+            **self.counts,
+            **dict(zip(("logistic", "svm"), models, strict=True)),
+            "forecast": self.forecast,
+            "settings": {**asdict(self.plan), **asdict(self.origin), "resamples": RESAMPLES},
+            "versions": _versions(),
+            "caveats": list(self.backtest.caveats if self.backtest else [CAVEAT]),
+            "tables": {name: figures.to_dicts() for name, figures in tables.items()},
+        }
+
+    def save(self, folder: str | Path) -> Path:
+        """Write the report, its tables, figures and data into a folder; give the report's path."""
+        folder, charts = check_folder(folder), self._charts()
+        with progress.task("Writing the report", len(charts)) as advance:
+            for chart in charts:
+                _write(folder / "figures" / f"{chart.name}.svg", chart.svg)
+                _write(folder / "figures" / f"{chart.name}.pdf", chart.pdf)
+                advance(1)
+        for table, figures in self._tables():
+            _write(folder / "tables" / f"{table.name}.tex", latex(table))
+            write_table(figures, folder / "tables" / f"{table.name}.csv")
+        for name, figures in {**self._details(), "curves": self.curves}.items():
+            write_table(figures, folder / "tables" / f"{name}.csv")
+        write_table(self.forecast_links, folder / "forecast.csv")
+        write_table(self.features, folder / "features.csv")
+        _write(folder / "features.arff", _arff(self.features))
+        _write(folder / "study.json", json.dumps(self.summary(), indent=1, allow_nan=False) + "\n")
+        _write(folder / "report.html", self._page(charts))
+        return folder / "report.html"
+
+    def _repr_html_(self) -> str:
+        from coscout.report.pages import framed
+
+        return framed(self.html())
+
+    def _tables(self) -> list[tuple[Any, pl.DataFrame]]:
+        return study_tables(self) + (backtest_tables(self.backtest) if self.backtest else [])
+
+    def _details(self) -> dict[str, pl.DataFrame]:
+        return {name: getattr(self, name) for name in ("single_features", "subsets", "forward")}
+
+    def _charts(self) -> list["Chart"]:
+        from coscout.report.figures import backtest_chart, study_charts
+
+        return study_charts(self) + ([backtest_chart(self.backtest)] if self.backtest else [])
+
+    def _page(self, charts: list["Chart"]) -> str:
+        from coscout.report.pages import render
+
+        return render(
+            "study.html",
+            [table for table, _ in self._tables()],
+            charts,
+            study=self,
+            published=published,
+            versions=_versions(),
+            resamples=RESAMPLES,
+            min_links=MIN_LINKS,
+        )
+
+
+def check_folder(folder: str | Path) -> Path:
+    """The folder for a study's files, or an error if a file is in the way. Call it before work."""
+    folder = Path(folder).expanduser()
+    for path in (folder / "tables", folder / "figures", folder, *folder.parents):
+        if path.is_file():
+            raise CoscoutError(f"{path} is a file. Name a folder for the study's report.")
+    return folder
+
+
+def _arff(features: pl.DataFrame) -> str:
+    """The six features and the class, which is all that Weka should learn from."""
+    attributes = "".join(f"@attribute {name} numeric\n" for name in FEATURES)
+    data = features.select(*FEATURES, "label").write_csv(include_header=False)
+    return f"@relation coauthor_links\n\n{attributes}@attribute label {{0,1}}\n\n@data\n{data}"
+
+
+def _versions() -> dict[str, str]:
+    packages = ("coscout", "numpy", "numba", "scipy", "polars", "matplotlib")
+    return {**{name: version(name) for name in packages}, "python": platform.python_version()}
+
+
+def _write(path: Path, content: str | bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as draft:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)

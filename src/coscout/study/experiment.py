@@ -1,0 +1,154 @@
+"""One run of the paper's protocol: authors, candidates, features, samples and their measures."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from coscout.corpus import Corpus
+from coscout.models.design import Flags, Floats, Integers, stratified_folds
+from coscout.models.linear import LEARNERS, cross_validate
+from coscout.models.measures import Draws, draw_authors, interval, measure
+from coscout.network import FEATURES, Graph, coauthor_graph, pair_features, two_hop_pairs
+from coscout.ranking.protocol import Years, balanced_rows, enough, feature_matrix
+from coscout.study.plan import FOLDS, Plan
+
+# A paper with n of the study's authors makes n³ walks of two steps: about 1,250 is the most.
+MAX_WALKS = 2e9
+
+Row = dict[str, object]
+
+
+def within(corpus: Corpus, years: Years) -> Flags:
+    """By paper, whether it appeared in these years."""
+    return (corpus.years >= years[0]) & (corpus.years <= years[1])
+
+
+def papers_in(corpus: Corpus, years: Years) -> Integers:
+    """By person, their papers in these years."""
+    return np.asarray(corpus.papers_of @ within(corpus, years).astype(np.float32), np.int64)
+
+
+def with_intervals(resampled: dict[str, Floats]) -> Row:
+    """Each measure as the columns `name`, `name_low` and `name_high`."""
+    return {
+        name + suffix: value
+        for name, values in resampled.items()
+        for suffix, value in zip(("", "_low", "_high"), interval(values), strict=True)
+    }
+
+
+def frame(rows: list[Row]) -> pl.DataFrame:
+    """Rows as a table, with nulls for what a row lacks."""
+    return pl.DataFrame(rows, infer_schema_length=None).fill_nan(None)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Balanced rows of an experiment's candidates, dealt into folds."""
+
+    rows: Integers
+    features: Floats
+    labels: Flags
+    folds: Integers
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """Each step is computed when first needed, and once."""
+
+    corpus: Corpus
+    plan: Plan
+
+    @cached_property
+    def productivity(self) -> Integers:
+        """By person, their papers in T1."""
+        return papers_in(self.corpus, self.plan.t1)
+
+    @cached_property
+    def kept(self) -> Flags:
+        """By person, whether they published in both windows."""
+        return (self.productivity > 0) & (papers_in(self.corpus, self.plan.t2) > 0)
+
+    @cached_property
+    def over_limit(self) -> Flags:
+        """By paper, whether it lies in a window and has too many authors to make links."""
+        return self.in_windows & (
+            np.diff(self.corpus.bylines.indptr) > (self.plan.max_authors or np.inf)
+        )
+
+    @cached_property
+    def in_windows(self) -> Flags:
+        return within(self.corpus, self.plan.t1) | within(self.corpus, self.plan.t2)
+
+    @property
+    def too_dense(self) -> bool:
+        sizes = self.corpus.bylines @ self.kept.astype(np.float64)
+        return bool((sizes[self.in_windows & ~self.over_limit] ** 3).sum() > MAX_WALKS)
+
+    def network(self, years: Years) -> Graph:
+        return coauthor_graph(self.corpus, *years, self.plan.max_authors, self.kept)
+
+    @cached_property
+    def before(self) -> Graph:
+        return self.network(self.plan.t1)
+
+    @cached_property
+    def after(self) -> Graph:
+        return self.network(self.plan.t2)
+
+    @cached_property
+    def pairs(self) -> pl.DataFrame:
+        """The candidates: u < v, and the six features."""
+        plan, pairs = self.plan, two_hop_pairs(self.before)
+        return pair_features(self.before, pairs, plan.beta, plan.length).select("u", "v", *FEATURES)
+
+    @cached_property
+    def linked(self) -> Flags:
+        """By candidate, whether the two share a paper in T2."""
+        return self.after.linked(self.pairs["u"], self.pairs["v"])
+
+    @cached_property
+    def draws(self) -> Draws:
+        return draw_authors(int(self.kept.sum()), self.plan.random("intervals"))
+
+    def ends(self, rows: Integers | slice) -> Integers:
+        """The two authors of these candidates, as rows of `draws`."""
+        ends: Integers = (np.cumsum(self.kept) - 1)[self.pairs[rows, ["u", "v"]].to_numpy()]
+        return ends
+
+    def members(self, papers: int) -> Integers:
+        """The candidates of which at least one author has so many papers in T1."""
+        productive = self.productivity >= papers
+        u, v = (self.pairs[end].to_numpy() for end in "uv")
+        return np.flatnonzero(productive[u] | productive[v])
+
+    def sample(self, papers: int = 1) -> Sample:
+        """The balanced sample of `members(papers)`, which must be `enough`."""
+        rng, members = self.plan.random(f"sample {papers}"), self.members(papers)
+        rows = members[balanced_rows(self.linked[members], rng)]
+        labels = self.linked[rows]
+        folds = stratified_folds(labels, FOLDS, rng)
+        return Sample(rows, feature_matrix(self.pairs[rows]), labels, folds)
+
+    def measures(self, sample: Sample, log_odds: Floats) -> Row:
+        return with_intervals(measure(log_odds, sample.labels, self.ends(sample.rows), self.draws))
+
+    def evaluate(self, sample: Sample, model: str) -> Row:
+        """The model's measures under cross-validation."""
+        log_odds = cross_validate(model, sample.features, sample.labels, sample.folds)
+        return {"model": model, **self.measures(sample, log_odds)}
+
+    def results(self, papers: int = 1) -> list[Row]:
+        """For each model, a productivity set's counts and, unless it has too few, its measures."""
+        linked = self.linked[self.members(papers)]
+        counts: Row = {
+            "authors": int((self.productivity[self.kept] >= papers).sum()),
+            "new_links": int(linked.sum()),
+            "possible_links": len(linked),
+        }
+        if not enough(linked):
+            return [{**counts, "model": model, "remark": "too few"} for model in LEARNERS]
+        sample = self.sample(papers)
+        return [{**counts, **self.evaluate(sample, model), "remark": None} for model in LEARNERS]

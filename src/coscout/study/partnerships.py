@@ -1,0 +1,48 @@
+"""The partnerships that began after a cutoff, and how far apart the two stood before."""
+
+import numpy as np
+import polars as pl
+
+from coscout.blocks import map_blocks, spans
+from coscout.corpus import Corpus
+from coscout.models.design import Integers
+from coscout.network import coauthor_graph
+from coscout.ranking import HORIZON
+from coscout.ranking.rows import Rows, multiply, overlap
+
+DISTANCES = {2: "2 steps", 3: "3 steps", 4: "further"}
+BLOCK = 4096
+
+
+def new_partners(
+    corpus: Corpus, cutoff: int, people: Integers, max_authors: int | None
+) -> pl.DataFrame:
+    """Whom `people` first wrote with in the three years after the cutoff, of those known by then.
+
+    Columns: person, candidate and distance, which is 4 for any past 3. A paper over `max_authors`
+    starts no partnership, but whoever shared one earlier is not new.
+    """
+    past = corpus.until(cutoff)
+    visible = np.flatnonzero(~past.ids["hidden"].to_numpy())
+    later = coauthor_graph(corpus, cutoff + 1, cutoff + HORIZON, max_authors, visible).matrix
+    shared = (
+        Rows.from_csr(later),
+        Rows.from_csr(past.papers_of),
+        Rows.from_csr(coauthor_graph(past, max_authors=max_authors).matrix),
+    )
+    blocks = [people[start:stop] for start, stop in spans(len(people), BLOCK)] or [people]
+    return pl.concat(map_blocks(_partners_of, shared, blocks))
+
+
+def _partners_of(shared: tuple[Rows, Rows, Rows], people: Integers) -> pl.DataFrame:
+    later, papers_of, links = shared
+    pairs = later.take(people)
+    pairs = pairs.where(overlap(papers_of.take(people), papers_of, pairs) == 0)
+    near = links.take(people)
+    reached = [overlap(walks, links, pairs) > 0 for walks in (near, multiply(near, links))]
+    found = {
+        "person": pairs.each(people),
+        "candidate": pairs.columns,
+        "distance": np.select(reached, [2, 3], 4),
+    }
+    return pl.DataFrame(found).cast(pl.UInt32)

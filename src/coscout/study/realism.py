@@ -1,0 +1,104 @@
+"""Where the protocol flatters: the same models, measured without its conveniences."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from coscout.models.design import Flags, Floats
+from coscout.models.linear import (
+    LEARNERS,
+    fit_folds,
+    fit_linear,
+    held_out_log_odds,
+    prior_shift,
+    probability,
+)
+from coscout.models.measures import measure
+from coscout.network import coauthor_graph
+from coscout.network.local import pair_blocks
+from coscout.ranking.protocol import enough, feature_matrix, span
+from coscout.study.experiment import Experiment, Row, Sample, frame, with_intervals
+from coscout.study.plan import FOLDS
+
+TOPS = (10, 100, 1000)
+CURVE_POINTS = 300
+
+
+def all_candidates(experiment: Experiment, sample: Sample) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Measures and curves when no candidate is sampled away, and no model scores its own rows."""
+    linked, features = experiment.linked, feature_matrix(experiment.pairs)
+    folds = experiment.plan.random("unsampled").integers(FOLDS, size=len(linked))
+    folds[sample.rows] = sample.folds
+    shift = prior_shift(linked)
+    rows: list[Row] = []
+    curves = []
+    for model in LEARNERS:
+        fits = fit_folds(model, sample.features, sample.labels, sample.folds)
+        log_odds = held_out_log_odds(fits, features, folds)
+        order = np.argsort(-log_odds, kind="stable")
+        ranked, labels, ends = log_odds[order], linked[order], experiment.ends(order)
+        resampled = measure(ranked, labels, ends, experiment.draws)
+        for top in TOPS:
+            if top <= len(order):
+                counts = experiment.draws[ends[:top]].prod(axis=1, dtype=np.float64)
+                total = counts.sum(axis=0)
+                precision = labels[:top] @ counts / np.where(total > 0, total, np.nan)
+                resampled[f"precision_at_{top}"] = precision
+        means = {
+            "real_rate": linked.mean(),
+            "mean_probability": probability(log_odds).mean(),
+            "mean_chance": probability(log_odds + shift).mean(),
+        }
+        rows.append({"model": model, **means, **with_intervals(resampled)})
+        sampled = np.isin(order, sample.rows, kind="table")
+        for pairs, kept in (("sample", sampled), ("all", slice(None))):
+            curve = _curve(ranked[kept], labels[kept])
+            curves.append(
+                curve.select(pl.lit(model).alias("model"), pl.lit(pairs).alias("pairs"), pl.all())
+            )
+    return frame(rows), pl.concat(curves)
+
+
+def _curve(falling: Floats, labels: Flags) -> pl.DataFrame:
+    """Points of the ROC and precision-recall curves, evenly spread over both axes."""
+    last = np.flatnonzero(np.diff(falling, append=-np.inf))
+    hits = np.cumsum(labels)[last]
+    recall, alarms = hits / hits[-1], (last + 1 - hits) / (len(labels) - hits[-1])
+    at = np.unique(np.searchsorted(recall + alarms, np.linspace(0, 2, CURVE_POINTS)[1:]))
+    points = {"false_positive_rate": alarms, "recall": recall, "precision": hits / (last + 1)}
+    return pl.DataFrame({name: values[at] for name, values in points.items()})
+
+
+def forward(experiment: Experiment, sample: Sample) -> pl.DataFrame:
+    """Models that learn one window earlier, with T1 as their labels, scored on the whole sample.
+
+    Empty if the corpus does not reach back that far, or had too few links then.
+    """
+    t1 = experiment.plan.t1
+    t0 = max(2 * t1[0] - t1[1] - 1, experiment.corpus.first_year), t1[0] - 1
+    earlier = Experiment(experiment.corpus, replace(experiment.plan, t1=t0, t2=t1))
+    if earlier.too_dense or not enough(earlier.linked):
+        return pl.DataFrame()
+    past = earlier.sample()
+    rows: list[Row] = []
+    for model in LEARNERS:
+        log_odds = fit_linear(model, past.features, past.labels).log_odds(sample.features)
+        rows.append({"model": model, "t0": span(t0), **experiment.measures(sample, log_odds)})
+    return frame(rows)
+
+
+def coverage(experiment: Experiment) -> Row:
+    """What the candidates leave out: links from further apart, and authors who stop publishing."""
+    plan, after = experiment.plan, experiment.after
+    u, v, _ = after.edges()
+    whole = coauthor_graph(experiment.corpus, *plan.t1, plan.max_authors)
+    pairs = links = 0
+    for block in pair_blocks(whole, np.flatnonzero(whole.degrees), upwards=True):
+        pairs += len(block)
+        links += int(after.linked(block["u"], block["v"]).sum())
+    return {
+        "new_partnerships": int((~experiment.before.linked(u, v)).sum()),
+        "possible_links_of_everyone": pairs,
+        "new_links_of_everyone": links,
+    }

@@ -1,0 +1,162 @@
+"""The paper's own tables and figures."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from coscout.blocks import map_blocks
+from coscout.models.design import Floats, stratified_folds
+from coscout.models.linear import LEARNERS, LinearModel, prior_shift, probability
+from coscout.models.wrapper import Subset, select_features
+from coscout.network import FEATURES, coauthor_graph, pair_features, two_hop_pairs
+from coscout.ranking.protocol import feature_matrix
+from coscout.study.experiment import Experiment, Row, Sample, frame, papers_in
+from coscout.study.plan import FOLDS
+
+PRODUCTIVITY_SETS = (1, 5, 10, 25, 50, 100)
+FORECAST_PAPERS = 5
+
+
+def by_productivity(experiment: Experiment) -> pl.DataFrame:
+    """Table 2 and Figures 1 and 2: each set with its own balanced sample."""
+    return frame(
+        [
+            {"min_papers": papers, **row}
+            for papers in PRODUCTIVITY_SETS
+            for row in experiment.results(papers)
+        ]
+    )
+
+
+def accuracy(experiment: Experiment, sample: Sample) -> pl.DataFrame:
+    """Table 3: both models on the true labels, and on the same labels shuffled."""
+    rng = experiment.plan.random("shuffle")
+    labels = rng.permutation(sample.labels)
+    shuffled = replace(sample, labels=labels, folds=stratified_folds(labels, FOLDS, rng))
+    return frame(
+        [
+            {"labels": name, **experiment.evaluate(labelled, model)}
+            for name, labelled in (("true", sample), ("shuffled", shuffled))
+            for model in LEARNERS
+        ]
+    )
+
+
+def selection(experiment: Experiment, sample: Sample) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Table 4 with the nested estimate, and the accuracy of every subset."""
+    stages: list[Row] = []
+    subsets: list[Row] = []
+    for model in LEARNERS:
+        found = select_features(model, sample.features, sample.labels, sample.folds)
+        for stage, subset in (("before", tuple(range(len(FEATURES)))), ("after", found.best)):
+            row = experiment.evaluate(_only(sample, subset), model)
+            stages.append({"stage": stage, "features": _names(subset), **row})
+        nested = experiment.measures(sample, found.nested_log_odds)
+        stages.append({"stage": "nested", "model": model, **nested})
+        subsets += [
+            {
+                "model": model,
+                "features": _names(subset),
+                "accuracy": right,
+                "chosen_in_folds": found.best_without.count(subset),
+            }
+            for subset, right in zip(found.subsets, found.accuracy.tolist(), strict=True)
+        ]
+    return frame(stages), frame(subsets)
+
+
+def single_features(experiment: Experiment, sample: Sample) -> pl.DataFrame:
+    """Figure 3: each feature alone."""
+    trials = [(model, feature) for model in LEARNERS for feature in range(len(FEATURES))]
+    return frame(list(map_blocks(_try_alone, (experiment, sample), trials, "Each feature alone")))
+
+
+def _try_alone(shared: tuple[Experiment, Sample], trial: tuple[str, int]) -> Row:
+    (experiment, sample), (model, feature) = shared, trial
+    return {"feature": FEATURES[feature], **experiment.evaluate(_only(sample, (feature,)), model)}
+
+
+def _only(sample: Sample, subset: Subset) -> Sample:
+    return replace(sample, features=sample.features[:, subset])
+
+
+def _names(subset: Subset) -> list[str]:
+    return [FEATURES[feature] for feature in subset]
+
+
+def weights(experiment: Experiment, sample: Sample, fits: dict[str, LinearModel]) -> pl.DataFrame:
+    """Each model's log odds per unit of a feature, and per standard deviation in the sample."""
+    spread = sample.features.std(axis=0)
+    reach = 1.96 * _standard_errors(experiment, sample, fits["logistic"])
+    rows: list[Row] = []
+    for model, fit in fits.items():
+        for name, weight, sd, half in zip(FEATURES, fit.weights, spread, reach, strict=True):
+            row = {"model": model, "feature": name, "weight": weight, "per_sd": weight * sd}
+            if model == "logistic":
+                row |= {"per_sd_low": weight * sd - half, "per_sd_high": weight * sd + half}
+            rows.append(row)
+        rows.append({"model": model, "feature": "intercept", "weight": fit.intercept})
+    return frame(rows)
+
+
+def _standard_errors(experiment: Experiment, sample: Sample, fit: LinearModel) -> Floats:
+    """Of the logistic weights per standard deviation: a sandwich estimate clustered on authors.
+
+    Each pair counts under both of its authors, which errs on the wide side, as resampling does.
+    """
+    centred = sample.features - sample.features.mean(axis=0)
+    spread = centred.std(axis=0)
+    design = np.column_stack([centred / np.where(spread > 0, spread, 1), np.ones(len(centred))])
+    chance = probability(fit.log_odds(sample.features))
+    bread = np.linalg.pinv((design.T * chance * (1 - chance)) @ design)
+    influence = (design * (sample.labels - chance)[:, None]) @ bread
+    ends = experiment.ends(sample.rows).ravel()
+    by_author = np.array([np.bincount(ends, column.repeat(2)) for column in influence.T[:-1]])
+    return np.asarray(np.linalg.norm(by_author, axis=1))
+
+
+def forecast(experiment: Experiment, logistic: LinearModel) -> tuple[Row, pl.DataFrame]:
+    """The links that the logistic weights predict among productive authors: counts, and the list.
+
+    `probability` is on the balanced sample's scale, and `chance` at the real rate.
+    """
+    corpus, plan, linked = experiment.corpus, experiment.plan, experiment.linked
+    productive = papers_in(corpus, plan.t1) + papers_in(corpus, plan.t2) >= FORECAST_PAPERS
+    graph = coauthor_graph(corpus, plan.t1[0], plan.t2[1], plan.max_authors, productive)
+    pairs = pair_features(graph, two_hop_pairs(graph), plan.beta, plan.length)
+    log_odds = logistic.log_odds(feature_matrix(pairs))
+    chance = probability(log_odds + prior_shift(linked))
+    predicted = log_odds >= 0
+    counts: Row = {
+        "authors": int(productive.sum()),
+        "possible_links": len(pairs),
+        "predicted_links": int(predicted.sum()),
+        "expected_among_predicted": float(chance[predicted].sum()),
+        "expected_links": float(chance.sum()),
+    }
+    ids, hidden = corpus.ids["author_id"], corpus.ids["hidden"].to_numpy()
+    u, v = (pairs[end].to_numpy() for end in "uv")
+    rows = np.flatnonzero(predicted & ~hidden[u] & ~hidden[v])
+    rows = rows[np.argsort(-log_odds[rows], kind="stable")]
+    links = {
+        "author_id": ids.gather(u[rows]),
+        "candidate_id": ids.gather(v[rows]),
+        "author": corpus.people["name"].gather(u[rows]),
+        "candidate": corpus.people["name"].gather(v[rows]),
+        "probability": probability(log_odds[rows]),
+        "chance": chance[rows],
+    }
+    return counts, pl.DataFrame(links)
+
+
+def feature_table(experiment: Experiment, sample: Sample) -> pl.DataFrame:
+    """The labelled sample, with each row's fold, for others to check."""
+    pairs, ids = experiment.pairs[sample.rows], experiment.corpus.ids["author_id"]
+    return pairs.select(
+        ids.gather(pairs["u"]),
+        ids.gather(pairs["v"]).alias("candidate_id"),
+        *FEATURES,
+        fold=pl.Series(sample.folds),
+        label=pl.Series(sample.labels).cast(pl.Int8),
+    )

@@ -1,0 +1,133 @@
+"""A model's suggestions held against the partnerships that followed."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike
+
+from coscout.models.design import Integers
+from coscout.ranking import Recommender
+from coscout.study.experiment import Row
+from coscout.study.partnerships import DISTANCES
+
+PAIR = ["person", "candidate"]
+MEASURES = ("ndcg", "hit", "recall")
+PRODUCTIVITY = {"1": (1, 1), "2–4": (2, 4), "5–9": (5, 9), "10 or more": (10, np.inf)}
+CHANCE_BANDS = (0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 1)
+
+
+@dataclass(frozen=True)
+class Trial:
+    model: str  # the one that answered, which is a fallback where the past is too short
+    description: str
+    suggestions: pl.DataFrame  # person, chance, right
+    partners: pl.DataFrame  # person, distance, found
+    people: pl.DataFrame  # those with a new partner, ascending, and their `MEASURES`
+    retrieved: pl.Series  # for some of them, the share of their partners that the model scored
+
+
+def try_model(
+    advisor: Recommender, truth: pl.DataFrame, asked: Integers, probed: Integers, top: int
+) -> Trial:
+    """nDCG is Σ 1 / log₂(rank + 1) over the right suggestions, over its highest possible value."""
+    suggestions = advisor.suggest(asked, top)
+    partners = truth.join(suggestions.select(*PAIR, "rank"), PAIR, "left", maintain_order="left")
+    partners = partners.with_columns(found=pl.col("rank").is_not_null())
+    place = pl.int_range(1, pl.len() + 1)
+    people = partners.group_by("person", maintain_order=True).agg(
+        ndcg=_gain(pl.col("rank")).sum() / _gain(place.filter(place <= top)).sum(),
+        hit=pl.col("found").any().cast(pl.Float64),
+        recall=pl.col("found").mean(),
+    )
+    retrieved = (
+        _flag(truth.filter(np.isin(truth["person"], probed)), advisor.candidates(probed), "scored")
+        .group_by("person", maintain_order=True)
+        .agg(pl.col("scored").mean())["scored"]
+    )
+    suggestions = _flag(suggestions, truth, "right").select("person", "chance", "right")
+    return Trial(advisor.name, advisor.description, suggestions, partners, people, retrieved)
+
+
+def _gain(rank: pl.Expr) -> pl.Expr:
+    return 1 / (rank + 1).log(2)
+
+
+def _flag(pairs: pl.DataFrame, among: pl.DataFrame, name: str) -> pl.DataFrame:
+    marks = among.select(*PAIR, pl.lit(True).alias(name))
+    flagged = pairs.join(marks, PAIR, "left", maintain_order="left")
+    return flagged.with_columns(pl.col(name).fill_null(False))
+
+
+def estimate(name: str, values: ArrayLike, weights: ArrayLike = 1, most: float = 1) -> Row:
+    """Σ values / Σ weights over people, with the 95% interval of the ratio estimator."""
+    above = np.asarray(values, np.float64)
+    below = np.broadcast_to(np.asarray(weights, np.float64), above.shape)
+    if not below.sum():
+        return dict.fromkeys((name, f"{name}_low", f"{name}_high"), np.nan)
+    ratio = above.sum() / below.sum()
+    half = 1.96 * np.sqrt(((above - ratio * below) ** 2).sum()) / below.sum()
+    if not ratio:
+        half = 3 / len(above)  # the rule of three: having seen none does not prove that none exist
+    return {
+        name: ratio,
+        f"{name}_low": max(ratio - half, 0.0),
+        f"{name}_high": min(ratio + half, most),
+    }
+
+
+def _means(people: pl.DataFrame) -> Row:
+    return {k: v for name in MEASURES for k, v in estimate(name, people[name]).items()}
+
+
+def overall(trial: Trial, paper: Trial) -> Row:
+    """`over_paper` is the nDCG as a multiple of the paper's, person by person."""
+    return {
+        **_means(trial.people),
+        **estimate("candidate_recall", trial.retrieved),
+        **estimate("over_paper", trial.people["ndcg"], paper.people["ndcg"], np.inf),
+        "answered_by": trial.model,
+        "description": trial.description,
+    }
+
+
+def by_productivity(trial: Trial, papers: Integers) -> list[Row]:
+    sets = {name: (papers >= low) & (papers <= high) for name, (low, high) in PRODUCTIVITY.items()}
+    return [
+        {"papers": name, "people": int(members.sum()), **_means(trial.people.filter(members))}
+        for name, members in sets.items()
+    ]
+
+
+def by_distance(trial: Trial) -> list[Row]:
+    rows: list[Row] = []
+    for steps, name in DISTANCES.items():
+        partners = trial.partners.filter(distance=steps)
+        counts = {"partners": len(partners), "share": len(partners) / len(trial.partners)}
+        rows.append({"distance": name, **counts, **_share(partners, "found")})
+    return rows
+
+
+def calibration(trial: Trial) -> list[Row]:
+    """Over everyone asked, whether or not they wrote again. Null for a model without chances."""
+    rated = trial.suggestions.drop_nulls("chance")
+    bands = {"all": trial.suggestions}
+    for low, high in pairwise(CHANCE_BANDS):
+        band = rated.filter(pl.col("chance").is_between(low, high, "right"))
+        if len(band):
+            bands[f"{100 * low:g}–{100 * high:g}%"] = band
+    return [
+        {
+            "band": name,
+            "suggestions": len(band),
+            "chance": band["chance"].to_numpy().mean() if len(rated) else np.nan,
+            **_share(band.rename({"right": "came_true"}), "came_true"),
+        }
+        for name, band in bands.items()
+    ]
+
+
+def _share(pairs: pl.DataFrame, flag: str) -> Row:
+    people = pairs.group_by("person", maintain_order=True).agg(pl.col(flag).sum(), pl.len())
+    return estimate(flag, people[flag], people["len"])
