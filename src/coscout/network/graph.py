@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -67,6 +68,26 @@ class Graph:
         """By node, the walks of two steps that leave it: what a look at its pairs costs."""
         return self.row_sums(self.degrees[self.neighbours])
 
+    @cached_property
+    def shares(self) -> Values:
+        """By entry of `neighbours`, the edge's part of its node's total weight."""
+        return self.weights / np.repeat(self.row_sums(self.weights), self.degrees)
+
+    @cached_property
+    def search_order(self) -> Nodes:
+        """The linked nodes, sorted by the three best-connected nodes among each and its neighbours.
+
+        Nodes that stand together here see nearly the same part of the network.
+        """
+        linked = np.flatnonzero(self.degrees)
+        ranks = np.empty(self.size, np.uint32)
+        ranks[np.argsort(~self.degrees, kind="stable")] = np.arange(self.size)
+        around, keys = ranks[self.neighbours], [ranks[linked]]
+        for _ in range(3):
+            keys.append(np.minimum.reduceat(around, self.starts[linked]))
+            around[around == np.repeat(keys[-1], self.degrees[linked])] = self.size
+        return linked[np.lexsort(np.sort(keys, axis=0)[::-1])].astype(np.uint32)
+
     def row_sums(self, by_edge: NDArray[Any]) -> Values:
         """Add up, for each node, a value that is given for every entry of `neighbours`."""
         sums = np.zeros(self.size)
@@ -87,7 +108,7 @@ class Graph:
         """Whether each (u[i], v[i]) is an edge."""
         if not np.size(u):
             return np.zeros(0, np.bool_)
-        return np.asarray(self.matrix[np.asarray(u), np.asarray(v)] != 0)
+        return np.asarray(self.matrix[np.array(u, np.int32), np.array(v, np.int32)] != 0)
 
 
 def starts_of(lengths: ArrayLike) -> Nodes:
@@ -99,4 +120,4 @@ def balanced_spans(costs: NDArray[Any], budget: float) -> list[tuple[int, int]]:
     """Cut `range(len(costs))` into (start, stop) blocks that cost about `budget` each."""
     shares = (np.cumsum(costs, dtype=np.float64) - costs) // budget
     cuts = [0, *(np.flatnonzero(np.diff(shares)) + 1).tolist(), len(costs)]
-    return list(zip(cuts, cuts[1:], strict=False))
+    return list(pairwise(cuts))

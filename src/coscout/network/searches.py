@@ -1,0 +1,74 @@
+"""Values for pairs of nodes, found by one search from each distinct first end."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from coscout.blocks import kernel, map_blocks
+from coscout.network.graph import Graph, Nodes, Values, balanced_spans, starts_of
+from coscout.network.lanes import LANES, every_lane, set_row
+
+WALKS_PER_BLOCK = 1 << 19
+LOOK_AHEAD = 3  # nodes: how early their edges are asked into the cache
+
+
+@dataclass(frozen=True)
+class Searches:
+    """The search from `sources[i]` is asked about `targets[starts[i]:starts[i + 1]]`."""
+
+    sources: Nodes
+    starts: Nodes
+    targets: Nodes
+
+    def between(self, first: int, stop: int) -> "Searches":
+        starts = self.starts[first : stop + 1]
+        targets = self.targets[starts[0] : starts[-1]]
+        return Searches(self.sources[first:stop], starts - starts[0], targets)
+
+
+def search_pairs(
+    search: Callable[[Any, Searches], Values],
+    shared: Any,
+    graph: Graph,
+    sources: Nodes,
+    targets: Nodes,
+    label: str | None,
+) -> Values:
+    """The value of each pair, where `search(shared, searches)` gives those of a block."""
+    values = np.empty(len(sources))
+    counts = np.bincount(sources, minlength=graph.size)
+    order = graph.search_order[counts[graph.search_order] > 0]
+    starts = starts_of(counts[order])
+    slots = np.empty(graph.size, np.uint32)
+    slots[order] = starts[:-1]
+    rows, grouped = _group(slots, sources, targets)
+    searches = Searches(order, starts, grouped)
+    # A block clears scratch space for every node, so it must have that much other work to do.
+    budget = max(WALKS_PER_BLOCK, 2 * graph.size)
+    costs = np.add.reduceat(graph.two_step_walks[order], np.arange(0, len(order), LANES))
+    spans = [(LANES * a, min(LANES * b, len(order))) for a, b in balanced_spans(costs, budget)]
+    blocks = [searches.between(*span) for span in spans]
+    answers = map_blocks(search, shared, blocks, label if len(blocks) > 1 else None)
+    for answer, (first, stop) in zip(answers, spans, strict=True):
+        values[rows[starts[first] : starts[stop]]] = answer
+    return values
+
+
+@kernel
+def _group(slots: Nodes, sources: Nodes, targets: Nodes) -> tuple[Nodes, Nodes]:
+    """Counting sort: each source's rows, and their targets, from its slot on."""
+    rows, grouped = np.empty(len(sources), np.uint32), np.empty(len(sources), np.uint32)
+    for row, source in enumerate(sources):
+        rows[slots[source]], grouped[slots[source]] = row, targets[row]
+        slots[source] += 1
+    return rows, grouped
+
+
+@kernel
+def clear(nodes: Nodes, seen: Any, table: Values) -> None:
+    """Reset scratch space only where it was used: all of it would make the cost quadratic."""
+    for node in nodes:
+        seen[node] = 0
+        set_row(table, node, every_lane(0.0))
