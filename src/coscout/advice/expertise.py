@@ -9,13 +9,17 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from coscout.advice.index import Index, Scores
-from coscout.advice.search import Question, ask, relevance
+from coscout.advice.search import Question, ask, nearness
 from coscout.advice.wording import Numbers
 from coscout.corpus import Corpus
 
-DECAY = 0.8  # what is left of a paper's weight after a year
-MIDDLE = 0.6  # a middle author's part, the first and the last having 1
-CROWD = 8  # beyond this many authors, the middle ones share that many parts
+DECAY = 0.85  # what is left of a paper's weight after a year
+MIDDLE = 0.7  # a middle author's part, the first and the last having 1
+CROWD = 10  # beyond this many authors, the middle ones share that many parts
+SHARPNESS = 3  # so that many passing mentions do not outweigh a few papers on the very subject
+BORROWED = 1000  # how many of the field's words pad out a person's own, about five papers' worth
+FLUENCY, FEW_TERMS = 6, 40  # how much `fluency` counts, and for how short a text it counts half
+CITATION = ("title", "year", "doi", "pmid", "paper_id")
 ECHOES = 4  # topics looked at for each one listed, since some repeat a stronger one's words
 
 
@@ -48,8 +52,21 @@ class Expertise:
         return recency
 
     def relevance(self, question: Question) -> Scores:
-        """By paper, from 0 to 1."""
-        return relevance(self.index, question, len(self.corpus.papers))
+        """By paper, from 0 to 1: its nearness to the text, to the power SHARPNESS."""
+        return nearness(self.index, question, len(self.corpus.papers)) ** SHARPNESS
+
+    def fluency(self, question: Question, people: NDArray[np.int64]) -> NDArray[np.float64]:
+        """How much likelier than the field each person is to use the text's terms, as a factor.
+
+        It is exp(FLUENCY * the mean log likelihood ratio), with Dirichlet smoothing. Unlike
+        relevance it rewards having written on all of the text, if in different papers.
+        """
+        theirs = self._credit_of(people)
+        usual = question.postings.sum(axis=1) / self.index.lengths.sum()
+        used = (question.postings @ theirs.T).toarray().astype(np.float64)
+        ratios = (used / usual[:, None] + BORROWED) / (theirs @ self.index.lengths + BORROWED)
+        logs = (question.weights[:, None] * np.log(ratios)).sum(axis=0)
+        return np.asarray(np.exp(FLUENCY * logs / (question.weights.sum() + FEW_TERMS)))
 
     def topics(self, person: int, top: int = 10) -> pl.DataFrame:
         """A person's main topics: topic, papers, and weight (1 for the first)."""
@@ -99,25 +116,23 @@ class Expertise:
             lists.append(papers[order[weights[order] > 0.05 * weights.max()]].tolist())
         return pl.Series("papers", lists, pl.List(pl.UInt32))
 
-    def cite(self, papers: pl.Series) -> pl.DataFrame:
-        """Lists of paper numbers as `papers` ("Title (year)") and `paper_ids`."""
-        numbers = papers.explode().drop_nulls().unique()
-        cited = self.corpus.papers.select("paper_id", "title", "year")[numbers].select(
-            papers=pl.format("{} ({})", pl.coalesce("title", "paper_id"), "year"),
-            paper_ids="paper_id",
-        )
-        return pl.DataFrame(
-            papers.list.eval(pl.element().replace_strict(numbers, texts)).alias(texts.name)
-            for texts in cited
-        ).cast(pl.List(pl.String))
+    def cite(self, papers: pl.Series) -> pl.Series:
+        """Lists of paper numbers as lists of structs with the fields of `CITATION`."""
+        cited = self.corpus.papers.select(CITATION)
+        lists = [cited[numbers].to_struct() for numbers in papers.to_list()]
+        return pl.Series(papers.name, lists, pl.List(pl.Struct(cited.schema)))
 
     def _profiles(self, people: NDArray[np.int64]) -> sparse.csr_array:
         """People by topics: credit times mention, times how rare and how central the topic is."""
-        theirs = self.credit[people]
-        theirs.resize(len(people), self.index.mentions.shape[0])
-        profiles = theirs @ self.index.mentions
+        profiles = self._credit_of(people) @ self.index.mentions
         profiles.data *= self._interest[profiles.indices]
         return profiles
+
+    def _credit_of(self, people: NDArray[np.int64]) -> sparse.csr_array:
+        """Their rows of `credit`, as wide as the index, of which a cut corpus has only a part."""
+        theirs = self.credit[people]
+        theirs.resize(len(people), len(self.index.lengths))
+        return theirs
 
     @cached_property
     def _interest(self) -> Scores:

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from coscout import progress
@@ -36,7 +36,8 @@ from coscout.blocks import map_blocks, spans
 from coscout.records import Records
 
 FIELD_WEIGHTS = np.array([3, 2, 1], np.float32)  # title, keywords, abstract
-SATURATION, LENGTH_NORM = 2.0, 0.75  # BM25's k1 and b
+HALF_COUNT = 2  # a paper that counts a term this often says half of all that it could about it
+RARITY = 0.75  # the power of a term's rarity in a paper's vector
 SLACK = 2
 TOKENISER = 1  # changes with `tokenise` and `paper_texts`, so that old tokens are not reused
 
@@ -59,7 +60,7 @@ def build_index(records: Records, into: Path, previous: Path | None = None) -> N
         _save(into, phrase_keys=topics.book.keys, phrase_topics=topics.book.topics)
         alone = topics.uses.filter("alone")
         mentions = _count_uses(alone, len(digests), len(topics.table)).tocsr()
-        mentions.data /= mentions.data + SATURATION
+        mentions.data /= mentions.data + HALF_COUNT
         _save_matrix(into, "mentions", mentions)
         advance(1)
 
@@ -68,7 +69,7 @@ def build_index(records: Records, into: Path, previous: Path | None = None) -> N
             texts.to_frame("text").write_ipc(into / f"{name}.arrow")
         postings, focus = _postings(stream.starts, words, stem_of, topics)
         _save_matrix(into, "postings", postings)
-        _save(into, focus=focus, stem_of=stem_of[word_of])
+        _save(into, focus=focus, stem_of=stem_of[word_of], **_measures(postings))
         advance(1)
 
 
@@ -98,7 +99,7 @@ class Index:
 
     @cached_property
     def postings(self) -> sparse.csr_array:
-        """Terms by papers: BM25's saturated count, from 0 to 1."""
+        """Terms by papers: 1 + ln(count), where a use counts its field's weight."""
         return self._matrix("postings")
 
     @cached_property
@@ -106,21 +107,30 @@ class Index:
         """By term: the share of its papers that have it in the title or among the keywords."""
         return self._array("focus")
 
+    @cached_property
+    def norms(self) -> Scores:
+        """By paper: the length of its vector of postings times rarity^RARITY."""
+        return self._array("norms")
+
+    @cached_property
+    def lengths(self) -> Scores:
+        """By paper: the sum of its postings."""
+        return self._array("lengths")
+
     @property
     def first_topic(self) -> int:
         """The term of topic 0."""
         return len(self._stems)
 
     def rarity(self, terms: NDArray[np.integer]) -> Scores:
-        """BM25's inverse document frequency."""
         having = self.postings.indptr[terms + 1] - self.postings.indptr[terms]
-        rarity: Scores = np.log((self.postings.shape[1] + 1) / (having + 0.5)).astype(np.float32)
-        return rarity
+        return rarity(having, self.postings.shape[1])
 
     def holders(self, term: int) -> tuple[Numbers, Scores]:
-        """The papers that have a term, and how much of it."""
+        """The papers that have a term, and how much each says about it, from 0 to 1."""
         span = slice(*self.postings.indptr[term : term + 2])
-        return self.postings.indices[span], self.postings.data[span]
+        counts = np.exp(self.postings.data[span] - 1)
+        return self.postings.indices[span], counts / (counts + HALF_COUNT)
 
     def together(self, stems: list[int]) -> tuple[Numbers, Scores]:
         """Like `holders`, for stems in any order with at most `SLACK` other tokens between."""
@@ -177,6 +187,11 @@ class Index:
         return sparse.csr_array(arrays, shape=tuple(self._array(f"{name}_shape")))
 
 
+def rarity(having: ArrayLike, papers: int) -> Scores:
+    """The inverse document frequency: ln((papers + 1) / (those having the term + 0.5))."""
+    return np.asarray(np.log((papers + 1) / np.add(having, 0.5)), np.float32)
+
+
 def _look_up(known: pl.Series, texts: pl.Series) -> pl.Series:
     """Each text's row in the sorted `known`; null for "" and for unknown texts."""
     rows = known.search_sorted(texts).clip(upper_bound=len(known) - 1).cast(pl.Int32)
@@ -217,16 +232,22 @@ def _postings(
     blocks = spans(len(starts) - 1, BLOCK_TEXTS)
     counted = list(map_blocks(_count_stems, (starts, words, stem_of), blocks))
     counts = sparse.vstack([part for part, _ in counted], format="csr")
-    lengths = counts.sum(axis=1)
     uses = _count_uses(topics.uses, papers, len(topics.table))
     postings = sparse.vstack([counts.T.tocsr(), uses.T], format="csr")
-    norms = SATURATION * (1 - LENGTH_NORM + LENGTH_NORM * lengths / max(lengths.mean(), 1))
-    postings.data /= postings.data + norms[postings.indices]
+    postings.data = 1 + np.log(postings.data)
 
     featured = _count_uses(topics.uses.filter(pl.col("field") != ABSTRACT), *uses.shape)
     features = np.r_[sum((part for _, part in counted), np.zeros(stems)), np.diff(featured.indptr)]
     # One more paper, with the usual share, keeps a rare term's figure modest.
     return postings, ((features + 0.2) / (np.diff(postings.indptr) + 1)).astype(np.float32)
+
+
+def _measures(postings: sparse.csr_array) -> dict[str, Scores]:
+    squares = sparse.csr_array(
+        (postings.data**2, postings.indices, postings.indptr), postings.shape
+    )
+    weights = rarity(np.diff(postings.indptr), postings.shape[1]) ** (2 * RARITY)
+    return {"norms": np.sqrt(weights @ squares).clip(min=1e-9), "lengths": postings.sum(axis=0)}
 
 
 def _count_stems(

@@ -1,20 +1,19 @@
-"""From a user's text to the relevance of every paper."""
+"""From a user's text to how near every paper is to it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from scipy import sparse
 
-from coscout.advice.index import Index, Reading, Scores
-from coscout.advice.wording import Places
+from coscout.advice.index import RARITY, Index, Reading, Scores
+from coscout.advice.wording import Places, listed_words
 from coscout.errors import CoscoutError
 
 MOST_CHARACTERS = 200_000
-MOST_TERMS = 150
+MOST_TERMS = 200
 PHRASE = 0.5  # a topic's weight beside that of its words
-FILLER = 0.1
-FOCUS = 0.5
-SHARPNESS = 6  # so that many passing mentions do not outweigh a few papers on the very subject
+REPEATS = 0.25  # the power of a term's count in the text
 
 
 @dataclass(frozen=True)
@@ -22,43 +21,34 @@ class Question:
     reading: Reading
     terms: Places
     weights: Scores
-
-    def reweighted(self, factors: Scores) -> "Question":
-        return replace(self, weights=self.weights * factors)
+    postings: sparse.csr_array  # of these terms
 
 
 def ask(index: Index, text: str) -> Question:
-    """Weigh the text's stems and topics: sqrt(count) * rarity * focus^FOCUS.
+    """The text's stems and topics.
 
-    Focus quietens a call's boilerplate, which is rare in papers but never their subject.
+    Of a long text, those stay that are frequent in it, rare in the corpus, and often a paper's
+    subject. That leaves out a call's small print.
     """
     reading = index.read(checked_text(text))
-    stems = reading.tokens.drop_nulls("stem").select(
-        term="stem", kind=pl.when("ends").then(FILLER).otherwise(1.0)
-    )
-    topics = reading.topics.select(term=pl.col("topic") + index.first_topic, kind=PHRASE)
-    counted = (
-        pl.concat([stems, topics], how="vertical_relaxed")
-        .group_by("term")
-        .agg(weight=pl.len().sqrt() * pl.col("kind").max())
-        .sort("term")
-    )
-    terms = counted["term"].to_numpy().astype(np.int64)
-    weights = counted["weight"].to_numpy() * index.rarity(terms) * index.focus[terms] ** FOCUS
-    best = np.argsort(-weights, kind="stable")[:MOST_TERMS]
-    return Question(reading, terms[best], weights[best].astype(np.float32))
+    stems = reading.tokens.filter(~pl.col("word").is_in(listed_words("request")))["stem"]
+    if reading.tokens["ends"].all() and stems.null_count() == len(stems):
+        stems = reading.tokens["stem"]
+    found = np.r_[stems.drop_nulls(), reading.topics["topic"] + index.first_topic]
+    terms, counts = np.unique(found.astype(np.int64), return_counts=True)
+    telling = counts * index.rarity(terms) * index.focus[terms]
+    kept = np.argsort(-telling, kind="stable")[:MOST_TERMS]
+    terms, counts = terms[kept], counts[kept]
+    weights = counts**REPEATS * np.where(terms < index.first_topic, 1, PHRASE)
+    return Question(reading, terms, weights.astype(np.float32), index.postings[terms])
 
 
-def bm25(index: Index, question: Question) -> Scores:
-    scores: Scores = question.weights @ index.postings[question.terms]
-    return scores
-
-
-def relevance(index: Index, question: Question, papers: int) -> Scores:
-    """For the first `papers`: (BM25 / the best paper's BM25)^SHARPNESS."""
-    scores = bm25(index, question)[:papers]
-    shares: Scores = scores / scores.max(initial=1e-30)
-    return shares**SHARPNESS
+def nearness(index: Index, question: Question, papers: int) -> Scores:
+    """For the first `papers`: the TF-IDF cosine with the text, as a share of the nearest's."""
+    weights = question.weights * index.rarity(question.terms) ** (1 + RARITY)
+    cosines = ((weights @ question.postings) / index.norms)[:papers]
+    shares: Scores = cosines / cosines.max(initial=1e-30)
+    return shares
 
 
 def checked_text(text: str) -> str:

@@ -120,11 +120,12 @@ def stems_of(words: pl.Series) -> pl.Series:
 
 @cache
 def listed_words(name: str) -> list[str]:
-    """One of four lists of words that say little about a subject.
+    """One of the lists of words that say little about a subject.
 
-    "stop" words are never searched for. "filler" words ("novel", "applicants") end a phrase.
-    "generic" words ("expression", "humans") may be part of a topic but do not make one. "broad"
-    words ("delivery") make a topic only in company.
+    "stop" words are never searched for, and "request" words ("applicants", "someone") only for
+    want of others. Both end a phrase, as "filler" words ("novel") do. "generic" words
+    ("expression", "humans") may be part of a topic but do not make one. "broad" words ("delivery")
+    make a topic only in company.
     """
     lists = resources.files(__package__) / "word_lists"
     text = STOP_WORDS if name == "stop" else (lists / f"{name}.txt").read_text(encoding="utf-8")
@@ -136,10 +137,10 @@ def word_kinds(words: pl.Series) -> pl.DataFrame:
     `first` (unlike "induced") or `last` (unlike most adjectives).
     """
     word = pl.col("word")
-    stop, filler, generic, broad = (
-        word.is_in(listed_words(name)) for name in ("stop", "filler", "generic", "broad")
+    stop, request, filler, generic, broad = (
+        word.is_in(listed_words(name)) for name in ("stop", "request", "filler", "generic", "broad")
     )
-    ends = (word == "") | stop | filler
+    ends = (word == "") | stop | request | filler
     return words.to_frame("word").select(
         ends=ends,
         telling=~(ends | generic | word.str.contains(r"^(\d+(st|nd|rd|th)?|.)$")),

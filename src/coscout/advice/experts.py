@@ -1,0 +1,92 @@
+"""Who knows most about a text."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from coscout.advice.expertise import Expertise
+from coscout.advice.index import Scores
+from coscout.advice.search import Question, ask
+from coscout.advice.themes import known_by, split_call, strengths
+from coscout.advice.wording import Places
+from coscout.corpus import Corpus
+from coscout.errors import CoscoutError
+
+SHORTLIST = 400  # how many people are scored in full
+
+Mask = NDArray[np.bool_]
+
+
+def find_experts(expertise: Expertise, text: str, top: int, allowed: Mask) -> pl.DataFrame:
+    """The `top` allowed people: rank, who they are, score, knows (topics of the text), papers.
+
+    The score is a share of the best allowed person's.
+    """
+    top = checked_count(top, "The number of people to list")
+    question = ask(expertise.index, text)
+    worth = matching(expertise, question)
+    people = best((expertise.credit @ worth) * allowed, max(SHORTLIST, top))
+    scores = expert_scores(expertise, question, worth, people)
+    order = best(scores, top)
+    shown = evidence(expertise, question, worth, people[order])
+    return (
+        named(expertise.corpus, people[order].tolist())
+        .with_columns(
+            score=scores[order], knows=shown["knows"], papers=expertise.cite(shown["papers"])
+        )
+        .with_row_index("rank", 1)
+    )
+
+
+def expert_scores(
+    expertise: Expertise, question: Question, worth: Scores, people: Places
+) -> NDArray[np.float64]:
+    """The sum over a person's papers of credit times relevance, times their fluency; the best 1."""
+    scores = (expertise.credit[people] @ worth) * expertise.fluency(question, people)
+    return np.asarray(scores / scores.max(initial=1e-300))
+
+
+def evidence(
+    expertise: Expertise, question: Question, worth: Scores, people: Places
+) -> pl.DataFrame:
+    """By person: which of the text's topics they know, and their best papers on it."""
+    themes = split_call(expertise.index, question)
+    knows = known_by(themes, strengths(expertise, themes, people))
+    return pl.DataFrame([knows.alias("knows"), expertise.best_papers(people, worth)])
+
+
+def matching(expertise: Expertise, question: Question) -> Scores:
+    """Each paper's relevance; an error if the text has nothing in common with any."""
+    worth = expertise.relevance(question)
+    if not worth.any():
+        papers = expertise.corpus.papers
+        raise CoscoutError(
+            "No paper in this project mentions that. Check the spelling, or try other words for it."
+            if papers["title"].null_count() < len(papers) or len(expertise.index.topics)
+            else "The project's papers have no titles. Export them with titles and abstracts."
+        )
+    return worth
+
+
+def best(scores: NDArray[np.floating], top: int) -> Places:
+    """The places of the `top` highest scores above 0, highest first, the earlier among equals."""
+    places = np.flatnonzero(scores > 0)
+    if len(places) > top:
+        places = places[scores[places] >= np.partition(scores[places], -top)[-top]]
+    return places[np.argsort(-scores[places], kind="stable")[:top]]
+
+
+def named(corpus: Corpus, people: Sequence[int | None]) -> pl.DataFrame:
+    """What a result says of each person; nulls for `None`."""
+    columns = corpus.people.select("author_id", "name", "organisation", "country", "last_year")
+    return columns[pl.Series(people, dtype=pl.UInt32)]
+
+
+def checked_count(count: int, what: str, most: int | None = None) -> int:
+    whole = isinstance(count, int | np.integer) and not isinstance(count, bool)
+    if not whole or count < 1 or (most is not None and count > most):
+        limits = "1 or more" if most is None else f"from 1 to {most}"
+        raise CoscoutError(f"{what} must be a whole number, {limits}, not {count!r}.")
+    return int(count)

@@ -1,0 +1,213 @@
+"""A team for a call: people who together cover its themes and can work together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from coscout import progress
+from coscout.advice.expertise import SHARPNESS, Expertise
+from coscout.advice.experts import Mask, best, checked_count, expert_scores, matching
+from coscout.advice.index import Scores
+from coscout.advice.search import ask
+from coscout.advice.seating import Floats, Seating
+from coscout.advice.themes import Theme, listed_themes, split_call, strengths
+from coscout.advice.wording import Places
+from coscout.corpus import in_stage
+from coscout.errors import CoscoutError
+from coscout.ranking import Recommender
+
+MOST_MEMBERS = 30
+# The objective's parts beside coverage, which weighs 1. Each is a mean, and lies between 0 and 1.
+KNOWLEDGE = 0.3
+TO_LEAD = 0.8
+AMONG = 0.1
+TIE_DECAY = 0.7  # what is left of a joint paper after a year
+ON_SUBJECT = 1.5  # the power of a joint paper's nearness to the call
+OFF_SUBJECT = 0.05  # what a joint paper on something else still counts
+HALF_TIE = 0.3
+# How many enter the pool as experts on the whole call, on each theme, and through ties.
+POOL_EXPERTS, POOL_THEME, POOL_TIES = 120, 25, 120
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What is asked of a team. People are person numbers."""
+
+    text: str | None
+    allowed: Mask  # the lead and the included need not pass
+    size: int = 5
+    topics: Sequence[str] = ()
+    lead: int | None = None
+    include: Sequence[int] = ()
+    organisations: int = 0
+    early_career: bool = False
+
+    @property
+    def fixed(self) -> list[int]:
+        return list(dict.fromkeys(p for p in (self.lead, *self.include) if p is not None))
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Those worth considering, the fixed members first."""
+
+    people: Places
+    themes: list[Theme]
+    worth: Scores  # by paper: its relevance to the call
+    strength: Scores  # people by themes
+    knowledge: Floats  # of the call as a whole, from 0 to 1
+    ties: Floats  # people by people: from joint papers, from 0 to 1
+    chances: dict[int, Floats] = field(default_factory=dict)  # of a first paper, for some rows
+
+
+@dataclass(frozen=True)
+class Choice:
+    pool: Pool
+    seating: Seating
+    members: list[int]  # rows of the pool
+
+
+def choose_team(expertise: Expertise, recommender: Recommender, brief: Brief) -> Choice:
+    """Maximise coverage + KNOWLEDGE * knowledge + TO_LEAD * ties to the lead + AMONG * best ties.
+
+    Two people without a joint paper are tied by the model's chance of one. That is costly, so it
+    is asked for the fixed members, and for those of a first choice before the final one is made.
+    """
+    _check(brief)
+    pool = gather_pool(expertise, recommender, brief)
+    fixed = list(range(len(brief.fixed)))
+    members = fixed
+    for _ in range(2):
+        _learn_chances(pool, recommender, members)
+        seating = seating_of(expertise, pool, brief)
+        members = seating.choose(fixed, brief.size)
+    _learn_chances(pool, recommender, members)
+    _check_conditions(seating, members, brief)
+    return Choice(pool, seating, members)
+
+
+def gather_pool(expertise: Expertise, recommender: Recommender, brief: Brief) -> Pool:
+    text = " ; ".join(part for part in (brief.text, *brief.topics) if part)
+    question = ask(expertise.index, text)
+    worth = matching(expertise, question)
+    themes = (
+        listed_themes(expertise.index, brief.topics)
+        if brief.topics
+        else split_call(expertise.index, question, brief.size)
+    )
+    scores, strength = expertise.credit @ worth, strengths(expertise, themes)
+    open_to = brief.allowed & (scores > 0)
+    joint = _joint_weights(expertise, worth)
+    wrote = expertise.corpus.papers_of
+
+    leading = best(scores * open_to, POOL_EXPERTS)
+    anchors = np.array(brief.fixed or leading[:10], np.int64)
+    groups = [
+        np.array(brief.fixed, np.int64),
+        leading,
+        *(best(column * open_to, POOL_THEME) for column in strength.T),
+        best((wrote @ (wrote[anchors].sum(axis=0) * joint)) * open_to, POOL_TIES),
+        recommender.suggest(brief.fixed, 20, open_to)["candidate"].to_numpy(),
+        *_for_conditions(expertise, brief, scores * open_to),
+    ]
+    people = pl.Series(np.concatenate(groups)).unique(maintain_order=True).to_numpy()
+    if not len(people):
+        raise CoscoutError("Nobody who passes the filters has written on that. Loosen them.")
+    theirs = wrote[people]
+    ties = (theirs @ sparse.diags_array(joint) @ theirs.T).toarray().astype(np.float64)
+    np.fill_diagonal(ties, 0)
+    knowledge = np.sqrt(expert_scores(expertise, question, worth, people))
+    return Pool(people, themes, worth, strength[people], knowledge, ties / (ties + HALF_TIE))
+
+
+def seating_of(expertise: Expertise, pool: Pool, brief: Brief) -> Seating:
+    size = brief.size
+    ties = pool.ties.copy()
+    for row, chances in pool.chances.items():
+        # A likely first paper counts only as far as it would be on this subject.
+        likely = np.nan_to_num(chances) * np.sqrt(pool.knowledge) * (pool.ties[row] == 0)
+        ties[row] = ties[:, row] = np.maximum(ties[row], likely)
+    np.fill_diagonal(ties, 0)
+    merit = KNOWLEDGE * pool.knowledge / size
+    if brief.lead is not None:
+        merit = merit + TO_LEAD * ties[0] / max(size - 1, 1)
+    weights = np.array([theme.weight for theme in pool.themes])
+    seating = Seating(
+        pool.strength * weights / weights.sum(),
+        merit,
+        AMONG * ties / size,
+        _doubles(expertise, pool.people),
+        np.full(len(merit), -1),
+    )
+    if brief.organisations:
+        names = expertise.corpus.people["organisation"][pool.people]
+        places = names.rank("dense").cast(pl.Int64).fill_null(-1).to_numpy()
+        seating = replace(seating, places=places, organisations=brief.organisations)
+    if brief.early_career:
+        seating = replace(seating, wanted=in_stage(expertise.corpus, "early")[pool.people])
+    return seating
+
+
+def _joint_weights(expertise: Expertise, worth: Scores) -> Scores:
+    """What each paper adds to a tie: more if it is recent, on the subject, and by few people."""
+    corpus = expertise.corpus
+    ages = np.minimum(corpus.last_year - corpus.years, 40)
+    partners = np.maximum(corpus.papers["size"].to_numpy() - 1, 1)
+    subject = OFF_SUBJECT + worth ** (ON_SUBJECT / SHARPNESS)
+    return np.asarray(TIE_DECAY**ages * subject * np.minimum(1, 8 / partners), np.float32)
+
+
+def _for_conditions(expertise: Expertise, brief: Brief, scores: Scores) -> list[Places]:
+    """The best early-career people, and the best of as many organisations as may be needed."""
+    groups = []
+    if brief.early_career:
+        groups.append(best(scores * in_stage(expertise.corpus, "early"), POOL_THEME))
+    if brief.organisations:
+        ranked = best(scores, len(scores))
+        places = expertise.corpus.people["organisation"][ranked]
+        firsts = (places.is_first_distinct() & places.is_not_null()).to_numpy()
+        groups.append(ranked[firsts][: 3 * brief.organisations])
+    return groups
+
+
+def _learn_chances(pool: Pool, recommender: Recommender, rows: list[int]) -> None:
+    for row in rows:
+        if row not in pool.chances:
+            pool.chances[row] = recommender.chances(int(pool.people[row]), pool.people)
+
+
+def _doubles(expertise: Expertise, people: Places) -> Mask:
+    """Which of the people may be one person, who should not get two seats."""
+    rows = np.full(len(expertise.corpus.ids), -1)
+    rows[people] = np.arange(len(people))
+    a, b = (rows[expertise.corpus.doubts[side].to_numpy()] for side in "ab")
+    both = (a >= 0) & (b >= 0)
+    doubles = np.zeros((len(people), len(people)), np.bool_)
+    doubles[a[both], b[both]] = True
+    return doubles | doubles.T
+
+
+def _check(brief: Brief) -> None:
+    size = checked_count(brief.size, "The team's size", MOST_MEMBERS)
+    if len(brief.fixed) > size:
+        raise CoscoutError(
+            f"{len(brief.fixed)} people must be in a team of {size}. Raise its size, or name fewer."
+        )
+    if brief.organisations != 0:
+        checked_count(brief.organisations, f"The number of organisations in a team of {size}", size)
+
+
+def _check_conditions(seating: Seating, members: list[int], brief: Brief) -> None:
+    advice = "Free a seat, loosen the filters, or drop that condition."
+    if seating.wanted is not None and not seating.wanted[members].any():
+        raise CoscoutError(f"No early-career person who knows the subject can be seated. {advice}")
+    if (found := len(set(seating.places[members]) - {-1})) < brief.organisations:
+        raise CoscoutError(
+            f"The best team found has {found} of the {brief.organisations} organisations asked "
+            f"for; people without an address count for none. {advice}"
+        )
+    if len(members) < brief.size:
+        progress.note(f"Only {len(members)} people pass the filters and have written on this.")

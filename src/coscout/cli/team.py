@@ -1,0 +1,98 @@
+"""`coscout team`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from coscout.cli import options
+from coscout.cli.calls import Text, TextFile, call_text, first_paper, write_sheets
+from coscout.cli.output import say, show
+
+if TYPE_CHECKING:
+    from coscout.advice import Team
+
+
+def team(
+    text: Text = None,
+    file: TextFile = None,
+    size: Annotated[int, typer.Option(metavar="N", help="Seats, the lead's among them.")] = 5,
+    lead: Annotated[
+        str | None, typer.Option(metavar="PERSON", help="Build the team around this person.")
+    ] = None,
+    topic: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TEXT", help="A topic to cover, in place of the text's. Repeatable."),
+    ] = None,
+    include: Annotated[
+        list[str] | None, typer.Option(metavar="PERSON", help="Must have a seat. Repeatable.")
+    ] = None,
+    min_organisations: Annotated[
+        int, typer.Option(metavar="N", min=0, help="At least so many organisations.")
+    ] = 0,
+    early_career: Annotated[
+        bool, typer.Option("--early-career", help="Keep a seat for an early-career person.")
+    ] = False,
+    project: options.ProjectFolder = options.DEFAULT_PROJECT,
+    output: options.Output = None,
+    country: options.Countries = None,
+    organisation: options.Organisations = None,
+    other_organisation: options.OtherOrganisation = False,
+    roster: options.Roster = None,
+    active_since: options.ActiveSince = None,
+    stage: options.Stage = None,
+    exclude: options.Exclude = None,
+) -> None:
+    """People who together cover a call, and have worked or are likely to work together.
+
+    An .xlsx output has sheets of members, topics and ties; the other formats hold the members.
+    """
+    filters = options.make_filters(
+        country, organisation, other_organisation, roster, active_since, stage, exclude
+    )
+    chosen = options.open_project(project).team(
+        call_text(text, file),
+        size,
+        lead=lead,
+        topics=topic or (),
+        include=include or (),
+        min_organisations=min_organisations,
+        early_career=early_career,
+        filters=filters,
+    )
+    if output is None:
+        _print(chosen)
+    else:
+        write_sheets(chosen.sheets(), output)
+    if chosen.uncovered:
+        say(f"Not covered: {'; '.join(chosen.uncovered)}.")
+
+
+def _print(chosen: "Team") -> None:
+    import polars as pl
+
+    marks = pl.concat_str(
+        "role",
+        pl.when("early_career").then(pl.lit("early career")),
+        separator=", ",
+        ignore_nulls=True,
+    )
+    members = chosen.members.with_columns(role=marks)
+    columns = ["seat", "author_id", "name", "organisation", "role", "covers", "stand_in"]
+    show(members, None, title="Members", columns=columns)
+    if len(chosen.topics):
+        topics = chosen.topics.select(
+            "topic",
+            "coverage",
+            best_member="name",
+            their_paper=pl.when(pl.col("papers_in_corpus") == 0)
+            .then(pl.lit("(no paper in this corpus has this topic)"))
+            .otherwise(first_paper()),
+        )
+        title = f"\nTopics: {chosen.coverage:.0%} covered"
+        show(topics, None, title=title, formats={"coverage": ".0%"})
+    ties = chosen.ties.filter((pl.col("joint_papers") > 0) | (pl.col("chance") >= 0.01))
+    if len(ties):
+        columns = ["name", "other", "joint_papers", "last_year", "chance"]
+        show(ties, None, title="\nTies", columns=columns, formats={"chance": ".0%"})
+    elif len(chosen.ties):
+        say("\nNo two members have written together.")

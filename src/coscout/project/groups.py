@@ -1,0 +1,130 @@
+"""Building groups: what people know, experts, teams and conflicts of interest."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from coscout import progress
+from coscout.errors import CoscoutError
+from coscout.project.base import ProjectBase
+from coscout.project.state import State
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from coscout.advice import Conflicts, Expertise, People, Team
+    from coscout.corpus import Filters
+
+CONFLICT_YEARS = 5
+
+
+def expertise(state: State) -> "Expertise":
+    from coscout.advice import Expertise
+
+    return state.load("expertise", lambda: Expertise(state.corpus, state.part("index")))
+
+
+class Groups(ProjectBase):
+    def topics(self, person: str, top: int = 10) -> "pl.DataFrame":
+        """A person's main topics: `topic`, `papers`, and `weight`, which favours recent ones."""
+        from coscout.advice.experts import checked_count
+        from coscout.corpus import find_person
+
+        state = self._state()
+        top = checked_count(top, "The number of topics")
+        return expertise(state).topics(find_person(state.corpus, person), top)
+
+    def needs(self, text: str, size: int = 5) -> "pl.DataFrame":
+        """The topics that a call needs, as in `team`: `topic`, `weight`, `papers_in_corpus`."""
+        from coscout.advice.search import ask
+        from coscout.advice.themes import split_call, tabulate
+
+        index = expertise(self._state()).index
+        return tabulate(split_call(index, ask(index, text), size))
+
+    def experts(
+        self,
+        text: str,
+        top: int = 10,
+        *,
+        filters: "Filters | None" = None,
+        no_conflicts_with: "People | None" = None,
+        years: int = CONFLICT_YEARS,
+    ) -> "pl.DataFrame":
+        """Who knows most about a phrase, an abstract or a whole call, with their best papers.
+
+        `no_conflicts_with` names applicants, as for `conflicts`, and leaves out whoever has a
+        conflict with one in the last `years`. The column `conflicts` then says how far that
+        could be checked.
+        """
+        import polars as pl
+
+        from coscout.advice import find_experts, free_of_conflicts
+        from coscout.advice.vetting import NONE_FOUND, UNCHECKED
+        from coscout.corpus import Filters
+
+        state = self._state()
+        allowed = (filters or Filters()).allowed(state.corpus)
+        if no_conflicts_with is None:
+            return find_experts(expertise(state), text, top, allowed)
+        free, unchecked = free_of_conflicts(state.corpus, no_conflicts_with, years)
+        verdict = f"{UNCHECKED} against {'; '.join(unchecked)}" if unchecked else NONE_FOUND
+        if unchecked:
+            progress.note(f"These reviewers are {verdict}. `coscout conflicts` says why.")
+        found = find_experts(expertise(state), text, top, allowed & free)
+        return found.with_columns(conflicts=pl.lit(verdict))
+
+    def team(
+        self,
+        text: str | None = None,
+        size: int = 5,
+        *,
+        lead: str | None = None,
+        topics: Sequence[str] = (),
+        include: Sequence[str] = (),
+        exclude: Sequence[str] = (),
+        min_organisations: int = 0,
+        early_career: bool = False,
+        filters: "Filters | None" = None,
+    ) -> "Team":
+        """`size` people, the lead among them, who together cover a call and can work together.
+
+        `topics` replaces those found in the text. The lead and those to `include` need not pass
+        the filters. To swap one member, include the others and exclude that one.
+        """
+        from coscout.advice import Brief, choose_team, describe_team
+        from coscout.corpus import Filters, find_person
+        from coscout.project.models import recommender
+
+        state = self._state()
+        corpus, filters = state.corpus, filters or Filters()
+        leader = None if lead is None else find_person(corpus, lead)
+        if filters.other_organisation and leader is None:
+            raise CoscoutError("Name a lead, whose organisation the others are not to be at.")
+        pinned = [find_person(corpus, typed) for typed in _several(include)]
+        dropped = [find_person(corpus, typed) for typed in (*_several(exclude), *filters.exclude)]
+        if both := [person for person in dropped if person in (leader, *pinned)]:
+            name = corpus.people["name"][both[0]]
+            raise CoscoutError(f"{name} is both to be in the team and to be left out. Choose one.")
+        allowed = filters.allowed(corpus, leader)
+        allowed[dropped] = False
+        brief = Brief(
+            text, allowed, size, _several(topics), leader, pinned, min_organisations, early_career
+        )
+        choice = choose_team(expertise(state), recommender(state), brief)
+        return describe_team(expertise(state), brief, choice)
+
+    def conflicts(
+        self, applicants: "People", reviewers: "People", years: int = CONFLICT_YEARS
+    ) -> "Conflicts":
+        """Joint papers and shared organisations in the corpus's last `years` years.
+
+        Each side is a list of names, ORCIDs or ids, or the `Path` of a file of them. A name that
+        is ambiguous or not found is unchecked, never clear.
+        """
+        from coscout.advice import check_conflicts
+
+        return check_conflicts(self._state().corpus, applicants, reviewers, years)
+
+
+def _several(texts: Sequence[str] | None) -> list[str]:
+    return [texts] if isinstance(texts, str) else list(texts or ())
