@@ -34,7 +34,7 @@ class FileSummary:
 
 @dataclass(frozen=True)
 class Account:
-    """Each of the `records` found is one of the kept `papers`, or counted under one other heading."""
+    """Each of the `records` found is among the kept `papers` or under one other heading."""
 
     records: int
     papers: int

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import polars as pl
 
 from coscout.records import identifiers
-from coscout.records.draft import ITEM, PARALLEL, PART, filled, listed, one_line, rewritten
+from coscout.records.draft import ITEM, PARALLEL, PART, filled, listed, one_line, replaced
 from coscout.records.linking import link_emails, link_names, with_keys
 from coscout.records.names import is_group, is_others, is_placeholder, split_names
+from coscout.records.places.joint import separate
 from coscout.records.source import ADDRESSES, AUTHOR, AUTHORS
 
 _EMAIL = r"[a-z0-9][a-z0-9._%+'-]*@[a-z0-9-]+(?:\.[a-z0-9-]+)+"
@@ -99,7 +100,7 @@ def _addresses(authors: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
     claimed = claimed.join(sole, on="record", how="left", maintain_order="left").select(
         "record", pl.coalesce("position", "sole"), "address"
     )
-    addresses = pl.concat([own.explode("address"), claimed])
+    addresses = pl.concat([separate(own.explode("address"), authors), claimed])
     # A reprint address mostly repeats another with a street added, so it only fills a gap.
     contacts = contacts.drop_nulls().join(addresses, on=AUTHOR, how="anti", maintain_order="left")
     return pl.concat([addresses, contacts])
@@ -108,9 +109,7 @@ def _addresses(authors: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
 def _tidy_addresses(addresses: pl.DataFrame) -> pl.DataFrame:
     """Less e-mail addresses and repeats, and in the order of the bylines."""
     written = addresses["address"].unique()
-    bare = rewritten(
-        one_line(written), "@", lambda some: some.str.replace_all(_EMAIL_IN_ADDRESS, "")
-    )
+    bare = replaced(one_line(written), "@", _EMAIL_IN_ADDRESS, "")
     spellings = pl.DataFrame({"address": written, "tidy": bare.str.strip_chars(" .,;")})
     tidy = addresses.join(
         spellings.filter(pl.col("tidy") != ""), on="address", maintain_order="left"

@@ -79,7 +79,7 @@ def filled(text: pl.Expr) -> pl.Expr:
 def one_line(texts: pl.Series) -> pl.Series:
     """Text in composed Unicode with single spaces, or null where there is none."""
     texts = texts.str.replace_all(ITEM, " ", literal=True)
-    texts = rewritten(texts, r"[^ -~]|  ", lambda some: some.str.replace_all(_ODD_SPACE, " "))
+    texts = replaced(texts, r"[^ -~]|  ", _ODD_SPACE, " ")
     texts = rewritten(texts, _DECOMPOSED, lambda some: some.str.normalize("NFC"))
     return texts.str.strip_chars().replace("", None)
 
@@ -88,6 +88,10 @@ def rewritten(texts: pl.Series, sign: str, rewrite: Callable[[pl.Series], pl.Ser
     """A slow rewrite, spent only on the few texts that hold the pattern `sign`."""
     rows = texts.str.contains(sign).arg_true()
     return texts.clone().scatter(rows, rewrite(texts.gather(rows))) if len(rows) else texts
+
+
+def replaced(texts: pl.Series, sign: str, pattern: str, replacement: str) -> pl.Series:
+    return rewritten(texts, sign, lambda some: some.str.replace_all(pattern, replacement))
 
 
 def listed(draft: pl.DataFrame, column: str) -> pl.DataFrame:

@@ -98,14 +98,15 @@ class _Allowance:
 
 
 def files_under(path: Path) -> list[Path]:
-    """The file itself, or a folder's files in order, less hidden ones and coscout's own projects."""
+    """The file itself, or a folder's files in order, less hidden ones and coscout's projects."""
     if not path.is_dir():
         return [path]
 
     def refuse(error: OSError) -> None:
         raise unopened(Path(error.filename), error)
 
-    found, seen = [], set()
+    found: list[Path] = []
+    seen: set[Path] = set()
     for folder, folders, names in os.walk(path, onerror=refuse, followlinks=True):
         real = Path(folder).resolve()
         if real in seen or (PROJECT_MARK in names and seen):

@@ -8,25 +8,27 @@ ERRATUM = "erratum"
 RETRACTED = "retracted"
 
 _SYNONYMS = {
-    "article": ("journal article", "jour", "ejour", "article in press", "original article"),
-    "review": ("review article", "short survey"),
-    "editorial": ("editorial material",),
-    "conference paper": ("proceedings paper", "conference proceedings article", "proceedings article", "proceeding", "inproceedings", "conference", "conf", "cpaper"),
-    "meeting abstract": ("conference abstract", "abst"),
-    "book chapter": ("chapter", "chap", "incollection", "inbook"),
-    "thesis": ("thes", "phdthesis", "mastersthesis", "dissertation"),
-    "report": ("rprt", "techreport"),
-    "case report": ("case reports",),
-    "other": ("gen", "misc"),
-    ERRATUM: ("correction", "correction, addition", "published erratum", "corrigendum", "retraction", "retraction of publication", "retraction notice", "expression of concern"),
-    RETRACTED: ("retracted publication", "withdrawn publication"),
-}  # fmt: skip
-_STANDARD = {synonym: kind for kind, synonyms in _SYNONYMS.items() for synonym in synonyms}
+    "article": "journal article; jour; ejour; article in press; original article",
+    "review": "review article; short survey",
+    "editorial": "editorial material",
+    "conference paper": "proceedings paper; conference proceedings article; proceedings article; "
+    "proceeding; inproceedings; conference; conf; cpaper",
+    "meeting abstract": "conference abstract; abst",
+    "book chapter": "chapter; chap; incollection; inbook",
+    "thesis": "thes; phdthesis; mastersthesis; dissertation",
+    "report": "rprt; techreport",
+    "case report": "case reports",
+    "other": "gen; misc",
+    ERRATUM: "correction; correction, addition; published erratum; corrigendum; retraction; "
+    "retraction of publication; retraction notice; expression of concern",
+    RETRACTED: "retracted publication; withdrawn publication",
+}
+_STANDARD = {name: kind for kind, names in _SYNONYMS.items() for name in names.split("; ")}
 
 # "Correction of scoliosis" is a paper, so these words count only before a colon or the like.
 _ERRATUM_TITLE = (
     r"(?i)^\W*(?:(?:errat(?:um|a)|corrigend(?:um|a))(?: (?:to|for|in)\b|\s*(?:[:.(\[-]|$))|"
-    r"(?:(?:author|publisher) )?(?:correction|retraction(?: not(?:ic)?e)?)(?: to|for)?\s*(?::|\.?$))"
+    r"(?:author |publisher )?(?:correction|retraction(?: not(?:ic)?e)?)(?: to| for)?\s*(?::|\.?$))"
 )
 _RETRACTED_TITLE = r"(?i)^\W*(?:retracted(?: article)?|withdrawn)\s*:"
 

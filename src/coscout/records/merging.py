@@ -7,9 +7,9 @@ import polars as pl
 
 from coscout import progress
 from coscout.records.account import Account, draw_up
-from coscout.records.addresses import parse_addresses
 from coscout.records.combining import combined_records, enriched
-from coscout.records.organisations import unify
+from coscout.records.places.addresses import parse_addresses
+from coscout.records.places.organisations import unify
 from coscout.records.reading import Paths, read_with_strays
 from coscout.records.selection import KEPT, Selection, decide, fingerprints
 from coscout.records.source import Source, Tables, stack

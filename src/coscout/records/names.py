@@ -1,6 +1,7 @@
 """Written names: their parts, and whether they belong to a person at all."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 import polars as pl
@@ -9,41 +10,10 @@ _SUFFIX = r"(?:[JS]n?r|JR|SR|II|III|IV|2nd|3rd|[4-9]th)\.?"
 _IS_SUFFIX = re.compile(_SUFFIX)
 _TITLES = re.compile(r"(?:(?:Dr|Prof|Professor|Mr|Mrs|Ms|Sir)\.?\s+)+(?=\S+,? \S)")
 _DEGREE = re.compile(r"Ph\.? ?D\.?|MPH|MSc|MBBS|FRCP|PharmD")
-_PARTICLES = frozenset(
-    [
-        "af",
-        "al",
-        "bin",
-        "da",
-        "dal",
-        "das",
-        "de",
-        "degli",
-        "dei",
-        "del",
-        "della",
-        "den",
-        "der",
-        "des",
-        "di",
-        "do",
-        "dos",
-        "du",
-        "el",
-        "la",
-        "le",
-        "op",
-        "te",
-        "ten",
-        "ter",
-        "van",
-        "vande",
-        "vanden",
-        "vander",
-        "von",
-        "zu",
-        "zur",
-    ]
+_PARTICLE = re.compile(
+    "af|al|bin|da|dal|das|de|degli|dei|del|della|den|der|des|di|do|dos|du|el|la|le|op|te|ten|ter|"
+    "van|vande|vanden|vander|von|zu|zur",
+    re.IGNORECASE,
 )
 # Words that no person's name holds, and words that name a group only within a longer phrase.
 _GROUP = (
@@ -81,55 +51,54 @@ def parse_name(text: str, *, given_first: bool = False) -> Name:
     parts[1:] = [part for part in parts[1:] if not _DEGREE.fullmatch(part)]
     if not parts:
         return Name("")
-    suffix = None
-    for index, part in enumerate(parts[1:], 1):
-        # In "Ivanov, IV" and "Smith, JR" these are initials.
-        if _IS_SUFFIX.fullmatch(part) and (len(parts) > 2 or not part.isupper()):
-            if part.isupper() and index < len(parts) - 1 and _IS_SUFFIX.fullmatch(parts[-1]):
-                continue
-            suffix = parts.pop(index)
-            break
+    suffix = _take_suffix(parts)
     if len(parts) == 1 and not text.endswith(","):
         return _without_comma(parts[0].split(), suffix, given_first)
-    family, after_family = _less_suffix(parts[0].split(), 1)
-    given, after_given = _less_suffix(parts[1].split() if len(parts) > 1 else [], 1)
+    family, after_family = _less_suffix(parts[0].split())
+    given, after_given = _less_suffix(parts[1].split() if len(parts) > 1 else [])
     return Name(" ".join(family), " ".join(given) or None, suffix or after_given or after_family)
 
 
-def _less_suffix(words: list[str], keep: int) -> tuple[list[str], str | None]:
-    if words and _IS_SUFFIX.fullmatch(last := words[-1]):
-        could_be_initials = last.isupper() and last != "III"
-        if len(words) > (keep if could_be_initials else 1):
-            return words[:-1], last
+def _take_suffix(parts: list[str]) -> str | None:
+    """From "Smith, John, Jr" or "Smith, Jr, John". In "Ivanov, IV" the capitals are initials."""
+    for at in reversed(range(1, len(parts))):
+        if _IS_SUFFIX.fullmatch(parts[at]) and (len(parts) > 2 or not parts[at].isupper()):
+            return parts.pop(at)
+    return None
+
+
+def _less_suffix(words: list[str]) -> tuple[list[str], str | None]:
+    if len(words) > 1 and _IS_SUFFIX.fullmatch(words[-1]):
+        return words[:-1], words[-1]
     return words, None
 
 
 def _without_comma(words: list[str], suffix: str | None, given_first: bool) -> Name:
-    if suffix is None and not (
-        len(words) > 2 and words[0].lower() in _PARTICLES and words[-1].isupper()
-    ):
-        words, suffix = _less_suffix(words, 2)
+    # "Ivanov IV" and "de Vries JR" end in initials.
+    one_name = len(words) < 3 or starts_with_particle(words[0])
+    if suffix is None and not (one_name and words[-1].isupper()):
+        words, suffix = _less_suffix(words)
     cut = len(words)
     while cut > 1 and _is_initials(words[cut - 1], bare=not given_first and cut == len(words)):
         cut -= 1
     if cut < len(words) and not _is_initials(words[0], bare=False):
         return Name(" ".join(words[:cut]), " ".join(words[cut:]), suffix)
     inner = range(1, len(words) - 1)
-    cut = next((at for at in inner if words[at].lower() in _PARTICLES), len(words) - 1)
+    cut = next((at for at in inner if starts_with_particle(words[at])), len(words) - 1)
     return Name(" ".join(words[cut:]), " ".join(words[:cut]) or None, suffix)
 
 
+@lru_cache(1 << 14)
 def _is_initials(word: str, bare: bool) -> bool:
-    """ "J", "J.A." and "J.-p." always are; with `bare`, so is "JA"."""
-    letters = [run for run in re.split(r"[.\-]", word) if run]
-    if not letters or not word[0].isupper() or not "".join(letters).isalpha():
+    """Initials are "J", "J.A." and "J.-p.", and with `bare` also "JA"."""
+    runs = [run for run in re.split(r"[.\-]", word) if run]
+    letters = "".join(runs)
+    if not word[0].isupper() or not letters.isalpha():
         return False
-    if all(len(run) == 1 for run in letters) or (
-        word.endswith(".") and len(max(letters, key=len)) < 3
-    ):
+    if max(map(len, runs)) <= (2 if word.endswith(".") and len(runs) > 1 else 1):
         return True
-    longest = 3 if re.search("[AEIOU]", word[1:]) else 4
-    return bare and word.isupper() and len("".join(letters)) <= longest
+    # Four capitals with a vowel among them are rather a name, such as "WANG".
+    return bare and word.isupper() and len(letters) <= (3 if re.search("[AEIOU]", word[1:]) else 4)
 
 
 def continues_name(text: str) -> bool:
@@ -138,7 +107,7 @@ def continues_name(text: str) -> bool:
 
 
 def starts_with_particle(text: str) -> bool:
-    return text.partition(" ")[0].lower() in _PARTICLES
+    return bool(_PARTICLE.fullmatch(text.partition(" ")[0]))
 
 
 def split_names(written: pl.Series) -> pl.DataFrame:
@@ -166,10 +135,10 @@ def is_group(written: pl.Expr) -> pl.Expr:
 
 
 def is_placeholder(written: pl.Expr) -> pl.Expr:
-    """ "[Anonymous]" and its kin."""
+    """Whether a name is "[Anonymous]" or the like."""
     return written.str.contains(_NOBODY)
 
 
 def is_others(written: pl.Expr) -> pl.Expr:
-    """ "et al.", which marks a shortened byline."""
+    """Whether a name is "et al.", which marks a shortened byline."""
     return written.str.contains(_OTHERS)

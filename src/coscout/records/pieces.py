@@ -14,6 +14,7 @@ from coscout.records.draft import ITEM, PART
 from coscout.records.files import Readable, Stream
 
 PIECE_BYTES = 16 * limits.MEGABYTE
+LINE_END = re.compile(rb"\n|\r(?=[^\n])")
 
 
 @dataclass(frozen=True)
@@ -67,15 +68,18 @@ def cut(stream: Stream, format: Format) -> Iterator[tuple[bytes, int, bool]]:
         while end is None and (more := stream.read(max(len(data) - start, PIECE_BYTES // 64, 64))):
             data += more
             end = _next_record(data, start, format)
-            if (end or len(data)) - start > limit:
-                what = "a record" if format.boundary else "a sheet"
-                raise CoscoutError(
-                    f"{stream.name} holds {what} of over {limit // limits.MEGABYTE} MB after line "
-                    f"{line + data.count(10, 0, start)}, which is the limit. Mend or split the file."
-                )
+            if (end or len(data)) - (start if format.boundary else 0) > limit:
+                raise _too_large(stream, format, limit, line + data.count(b"\n", 0, start))
         data, rest = data[:end], data[end:] if end else b""
         yield data, line, end is None
         line += data.count(b"\n") or data.count(b"\r")
+
+
+def _too_large(stream: Stream, format: Format, limit: int, line: int) -> CoscoutError:
+    size = f"over {limit // limits.MEGABYTE} MB"
+    if format.boundary is None:
+        return CoscoutError(f"{stream.name} is {size}. Split it, or write it as JSON Lines.")
+    return CoscoutError(f"{stream.name} has a record of {size} at line {line}. Take it out.")
 
 
 def _next_record(data: bytes, start: int, format: Format) -> int | None:

@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import count, groupby
+from itertools import chain, count, groupby, islice
 from pathlib import Path
 
 import polars as pl
@@ -14,7 +14,7 @@ from coscout.blocks import map_blocks
 from coscout.errors import CoscoutError
 from coscout.records import limits, pieces
 from coscout.records.draft import CUT_OFF, ITEM
-from coscout.records.files import Stray, Stream, files_under, streams
+from coscout.records.files import Stray, files_under, streams
 from coscout.records.formats import recognise
 from coscout.records.pieces import Piece
 from coscout.records.source import Problem, Source, stack
@@ -23,6 +23,7 @@ from coscout.records.tidying import tidy
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 _NOTED_STRAYS = 10
+_BLOCKS_FOR_PROCESSES = 3
 
 
 @dataclass(frozen=True)
@@ -75,12 +76,8 @@ def read_with_strays(paths: Paths, brief: bool = False) -> tuple[list[Source], l
     files = {path: files_under(path) for path in named}
     size = sum(file.stat().st_size for each in files.values() for file in each if file.is_file())
     found: dict[Path, list[_Export | Stray]] = {path: [] for path in files}
-    parts: dict[int, _Part] = {}
     with progress.task("Reading exports", size or None) as advance:
-        blocks = _blocks(_pieces(files, found, brief, advance))
-        for in_python, run in groupby(blocks, lambda block: any(p.format.in_python for p in block)):
-            for done in map_blocks(_read_block, None, run, processes=in_python):
-                parts |= done
+        parts = _read_blocks(_blocks(_pieces(files, found, brief, advance)))
     sources: list[Source] = []
     strays: list[Stray] = []
     for path, contents in found.items():
@@ -97,17 +94,18 @@ def _pieces(
     brief: bool,
     advance: Callable[[int], None],
 ) -> Iterator[Piece]:
-    """The pieces of all exports; `found` learns what each named path holds."""
+    """The pieces of all exports. `found` learns what each named path holds."""
     numbers = count()
     for path, paths in files.items():
-        for stream in (stream for file in paths for stream in streams(file, advance)):
-            if isinstance(stream, Stream):
-                stream = pieces.as_bytes(stream)
-            format = recognise(stream) if isinstance(stream, Stream) else stream
+        for member in (member for file in paths for member in streams(file, advance)):
+            if isinstance(member, Stray):
+                found[path].append(member)
+                continue
+            stream = pieces.as_bytes(member)
+            format = recognise(stream)
             if isinstance(format, Stray):
                 found[path].append(format)
                 continue
-            assert isinstance(stream, Stream)
             export, digest = _Export(stream.name, format.name), hashlib.sha256()
             found[path].append(export)
             for data, line, last in pieces.cut(stream, format):
@@ -115,8 +113,19 @@ def _pieces(
                 export.pieces.append(number := next(numbers))
                 yield Piece(number, stream.name, format, data, line, last, brief)
             export.digest = digest.hexdigest()
-        if not any(isinstance(each, _Export) for each in found[path]):
+        if all(isinstance(each, Stray) for each in found[path]):
             _check_any_export(path, [each for each in found[path] if isinstance(each, Stray)])
+
+
+def _read_blocks(blocks: Iterator[list[Piece]]) -> dict[int, _Part]:
+    """In threads, or in processes where Python does the work and there is enough to repay them."""
+    parts: dict[int, _Part] = {}
+    for in_python, run in groupby(blocks, lambda block: any(p.format.in_python for p in block)):
+        first = list(islice(run, _BLOCKS_FOR_PROCESSES))
+        processes = in_python and len(first) == _BLOCKS_FOR_PROCESSES
+        for done in map_blocks(_read_block, None, chain(first, run), processes=processes):
+            parts |= done
+    return parts
 
 
 def _blocks(stream: Iterator[Piece]) -> Iterator[list[Piece]]:

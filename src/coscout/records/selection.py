@@ -129,7 +129,7 @@ def _ranked_copies(records: pl.DataFrame, tables: Tables) -> pl.DataFrame:
 
 
 def fingerprints(wanted: pl.Series, tables: Tables) -> pl.Series:
-    """A hash of all that each wanted record holds, to break ties whatever the order of the files."""
+    """A hash of all that each wanted record holds, to break ties whatever the files' order."""
     records, *others = tables
     found = pl.DataFrame({"record": wanted, "content": records[wanted].hash_rows()})
     for table in others:

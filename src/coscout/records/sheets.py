@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from statistics import multimode
 
 import polars as pl
 
@@ -29,7 +30,7 @@ def heading_key(heading: str) -> str:
 
 
 def split_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that hold anything, with their cells stripped, each after its first line's number."""
+    """The rows that hold anything: each one's first line, and its stripped cells."""
     csv.field_size_limit(MAX_WHOLE_BYTES)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     line = 1
@@ -69,27 +70,37 @@ def read_rows(path: Path) -> Rows:
     rows = load_sheet(path)
     if isinstance(rows, str):
         rows = list(split_rows(rows, guess_separator(rows)))
-    rows = [row for row in rows if not row[1][0].lower().startswith("sep=")]
     if not rows:
         raise CoscoutError(f"{path} is empty.")
-    filled = [sum(map(bool, cells)) for _, cells in rows[:_SAMPLE_ROWS]]
-    usual = Counter(filled[len(filled) // 2 :]).most_common(1)[0][0]
-    start = next(at for at, count in enumerate(filled) if count >= max(usual, min(max(filled), 2)))
-    return rows[start:]
+    widths = [sum(map(bool, cells)) for _, cells in rows[:_SAMPLE_ROWS]]
+    usual = max(multimode(widths[len(widths) // 2 :]))
+    for start, ((line, cells), width) in enumerate(zip(rows[:-1], widths, strict=False)):
+        set_off = rows[start + 1][0] > line + 1
+        title = width < usual and (width == 1 or 2 * width < usual or set_off)
+        if not title and not cells[0].lower().startswith(("# ", "sep=")):
+            return rows[start:]
+    return rows[-1:]
+
+
+def check_widths(path: Path, rows: Rows) -> None:
+    """Refuse a row with more cells than the header, which is the first of the rows."""
+    width = len(rows[0][1])
+    for line, cells in rows:
+        if any(cells[width:]):
+            raise CoscoutError(
+                f"{path}, line {line} has more cells than the {width} headings. Put double quotes "
+                'around any cell that holds the separator, as in "Smith, Jane".'
+            )
 
 
 def read_table(path: str | Path) -> pl.DataFrame:
     """A user's sheet as strings, with null for an empty cell. Columns keep their headings.
 
-    Any encoding, separator and line end will do, and so will title rows, empty rows and workbooks.
+    Any separator and line end will do, and so will title rows, empty rows and workbooks.
     """
-    (_, header), *body = read_rows(Path(path))
-    for line, cells in body:
-        if any(cells[len(header) :]):
-            raise CoscoutError(
-                f"{path}, line {line} has {len(cells)} cells under {len(header)} headings. "
-                "Put double quotes around any cell that holds the separator."
-            )
+    rows = read_rows(Path(path))
+    check_widths(Path(path), rows)
+    (_, header), *body = rows
     columns: dict[str, list[str | None]] = {}
     for at, heading in enumerate(header):
         values = [cells[at] or None if at < len(cells) else None for _, cells in body]
@@ -110,7 +121,7 @@ def read_aliases(path: str | Path) -> dict[str, str]:
     for line, cells in rows:
         if len(cells) != 2:
             raise CoscoutError(
-                f"{path}, line {line} must hold two cells: a spelling, and its organisation's name. "
+                f"{path}, line {line} must hold two cells: a spelling and its organisation. "
                 "Put double quotes around a name with a comma."
             )
         if aliases.setdefault(cells[0], cells[1]) != cells[1]:

@@ -6,7 +6,7 @@ import polars as pl
 
 from coscout.records import identifiers
 from coscout.records.bylines import read_bylines
-from coscout.records.draft import ITEM, filled, one_line, rewritten
+from coscout.records.draft import ITEM, filled, one_line, replaced, rewritten
 from coscout.records.kinds import document_type
 from coscout.records.source import RECORDS, Tables
 
@@ -56,4 +56,4 @@ def _less_markup(texts: pl.Series) -> pl.Series:
         return pl.Series([html.unescape(text) for text in some.to_list()], dtype=pl.String)
 
     texts = rewritten(texts, r"&(?:amp|lt|gt|quot|nbsp|#[0-9]{2,5}|#x[0-9A-Fa-f]{2,4});", unescaped)
-    return rewritten(texts, "</", lambda some: some.str.replace_all(_MARKUP, ""))
+    return replaced(texts, "</", _MARKUP, "")

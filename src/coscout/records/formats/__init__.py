@@ -1,14 +1,20 @@
 """The export formats, recognised by content and never by a file's name."""
 
+from collections.abc import Callable
+
 from coscout.errors import CoscoutError
 from coscout.records.decoding import decode
 from coscout.records.files import HEAD_BYTES, Stray, Stream
 from coscout.records.formats import bibtex, json_records, medline, pubmed_xml, ris, tabular, wos
 from coscout.records.pieces import Format
 
-_KNOWN = (
-    "is no export that coscout knows. It reads Web of Science, PubMed, Scopus, OpenAlex, Embase, "
-    "Lens and Dimensions exports, RIS, BibTeX, JSON Lines, and sheets with author and year columns"
+# In this order, as the later ones go by looser signs.
+_RECOGNISERS: tuple[Callable[[str], Format | None], ...] = tuple(
+    module.recognise for module in (pubmed_xml, wos, json_records, medline, ris, bibtex)
+)
+_UNKNOWN = (
+    "is no export that coscout knows (Web of Science, PubMed, Scopus, OpenAlex, Embase, Lens, "
+    "Dimensions, RIS, BibTeX, JSON Lines, or a sheet with author and year columns)"
 )
 
 
@@ -20,13 +26,11 @@ def recognise(stream: Stream) -> Format | Stray:
     try:
         text = decode(head, stream.name)
     except CoscoutError:
-        return Stray(
-            stream.name, "is not text in a known encoding; if it is an export, save it as UTF-8"
-        )
+        return Stray(stream.name, "is not text in UTF-8, UTF-16 or the Windows code page")
     if not text.strip():
         return Stray(stream.name, "is empty")
-    for module in (pubmed_xml, wos, json_records, medline, ris, bibtex):
-        if found := module.recognise(text):
+    for recognised in _RECOGNISERS:
+        if found := recognised(text):
             return found
     sheet = tabular.recognise(text)
-    return sheet if isinstance(sheet, Format) else Stray(stream.name, sheet or _KNOWN)
+    return sheet if isinstance(sheet, Format) else Stray(stream.name, sheet or _UNKNOWN)

@@ -28,6 +28,6 @@ def find_pmid(text: str) -> str | None:
 
 
 def database_of(text: str) -> str:
-    """ "Scopus " and the like, to stand before a format's name; empty if no id tells."""
+    """What stands before a format's name, such as "Scopus "; empty if no id tells."""
     names = {"WOS": "Web of Science ", "scopus": "Scopus ", "embase": "Embase "}
     return names.get((find_source_id(text) or "").partition(":")[0], "")

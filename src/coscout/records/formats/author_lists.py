@@ -30,30 +30,23 @@ def split_authors(cell: str, commas_within: bool = False) -> list[str]:
 def _at_commas(text: str) -> list[str]:
     names: list[str] = []
     for part in filter(None, map(str.strip, text.split(","))):
-        # A lone word or "van Berg" is only a family name, and wants what follows.
-        unfinished = (
-            names
-            and "," not in names[-1]
-            and (
-                " " not in names[-1]
-                or (starts_with_particle(names[-1]) and not continues_name(names[-1].split()[-1]))
-            )
-        )
-        lone_given = (
-            names
-            and "," not in names[-1]
-            and " " not in part
-            and not continues_name(names[-1].split()[-1])
-        )
-        if names and (unfinished or lone_given or continues_name(part)):
+        if names and (continues_name(part) or _is_family_name(names[-1], part)):
             names[-1] += f", {part}"
         else:
             names.append(part)
     return names
 
 
+def _is_family_name(text: str, following: str) -> bool:
+    """Whether a given name must follow: "Li", "van Berg", or "García López" before "Ana"."""
+    *others, last = text.split()
+    if "," in text or (others and continues_name(last)):
+        return False
+    return not others or starts_with_particle(text) or " " not in following
+
+
 def embase_addresses(cell: str) -> str:
-    """ "(Li X., li@a.org; Wu Y.) address , (…) …" as a draft's `addresses`."""
+    """Write "(Li X., li@a.org; Wu Y.) address , (…) …" as a draft's `addresses`."""
     addresses = []
     for entry in filter(None, _EMBASE_ENTRY.split(cell)):
         people, bracket, address = entry.partition(") ")

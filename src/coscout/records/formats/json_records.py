@@ -12,9 +12,8 @@ from coscout.errors import CoscoutError
 from coscout.records.draft import CUT_OFF, PART, Row, drafted, items
 from coscout.records.formats import openalex
 from coscout.records.formats.json_fields import Malformed, text, texts
-from coscout.records.pieces import Format, Piece
+from coscout.records.pieces import LINE_END, Format, Piece
 
-_LINE = re.compile(rb"\n|\r(?=[^\n])")
 _NEXT_WORK = re.compile(rb'\}\s*,\s*(?=\{\s*"id"\s*:\s*"https:\\?/\\?/openalex\.org\\?/W)')
 _ONE_A_LINE = re.compile(r'^[ \t]*\{[ \t]*".*(?:\}[ \t]*$|\Z)', re.MULTILINE)
 _PAGE = re.compile(r'\{\s*"(?:meta|results)"\s*:')
@@ -34,7 +33,7 @@ def recognise(head: str) -> Format | None:
         return None
     name = "OpenAlex JSON" if works else "JSON Lines"
     if _ONE_A_LINE.search(head) and not re.match(r"\s*(?:\[|\{\s*\n)", head):
-        return Format(name, read_lines, _LINE)
+        return Format(name, read_lines, LINE_END)
     paged = not head.lstrip().startswith("[")
     return Format(name, read_document, _NEXT_WORK if works and not paged else None)
 

@@ -7,7 +7,8 @@ from typing import Any
 _ESCAPED = re.compile(r"\\([&%_#$])")
 # One command with its argument, as \"{o}, \"o, \c{c}, \v c or \ss.
 _COMMAND = re.compile(
-    r"\\(?:[\"'`^~=.] ?(?:\{\\?\w\}|\\[ij]\b ?|\w)|[bcdHkruv](?: ?\{\\?\w\}| \w)|[A-Za-z]+ ?|[^A-Za-z])"
+    r"\\(?:[\"'`^~=.] ?(?:\{\\?\w\}|\\[ij]\b ?|\w)|"
+    r"[bcdHkruv](?: ?\{\\?\w\}| \w)|[A-Za-z]+ ?|[^A-Za-z])"
 )
 
 

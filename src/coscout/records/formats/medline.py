@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 
 import polars as pl
 
@@ -25,22 +26,21 @@ def recognise(head: str) -> Format | None:
 
 
 def read_medline(pieces: Sequence[Piece]) -> pl.DataFrame:
-    rows = []
-    for piece in pieces:
-        records = list(each_record([piece], _DIALECT, _TAGS))
-        rows += [place | _record(fields) for place, fields in records]
-        # No line closes a record, but PubMed ends every article with its source and a line break.
-        closed = [any(tag in ("SO", "BTI") for tag, _ in fields) for _, fields in records]
-        unended = any(closed) or not piece.data.endswith((b"\n", b"\r"))
-        if (
-            piece.last
-            and records
-            and not closed[-1]
-            and unended
-            and (any(closed) or not rows[-1]["names"])
-        ):
+    rows: list[Row] = []
+    ending = {piece.number for piece in pieces if piece.last}
+    records = each_record(pieces, _DIALECT, _TAGS)
+    for number, group in groupby(records, lambda record: record[0]["piece"]):
+        own = list(group)
+        rows += [place | _record(fields) for place, fields in own]
+        if number in ending and _is_cut_off([fields for _, fields in own]):
             rows[-1]["problem"] = CUT_OFF
     return drafted(rows)
+
+
+def _is_cut_off(records: list[Fields]) -> bool:
+    """No line closes a record, but PubMed ends each with its source, unless it is a book."""
+    *earlier, last = (any(tag in ("SO", "BTI") for tag, _ in fields) for fields in records[-4:])
+    return not last and bool(earlier) and all(earlier)
 
 
 def _record(fields: Fields) -> Row:
@@ -73,26 +73,24 @@ def _byline(fields: Fields) -> Row:
     names: list[str] = []
     orcids: list[str] = []
     places: list[list[str]] = []
-    early: list[str] = []  # before 2014 the first author's address could stand above the names
-    previous, is_author = "", False
-    for tag, value in fields:
+    # Before 2014 the first author's address could stand above the names.
+    addresses: list[str] = []
+    above, previous, is_author = addresses, "", False
+    for tag, lines in fields:
         if tag == "FAU" or (tag == "AU" and previous != "FAU"):
-            name = value.replace(ITEM, " ")
-            names.append(
-                f"{name}," if tag == "FAU" and "," not in name and name != "et al." else name
-            )
+            name = lines.replace(ITEM, " ")
+            only_family = tag == "FAU" and "," not in name
+            addresses, is_author = [] if names else above, True
+            names.append(f"{name}," if only_family else name)
             orcids.append("")
-            places.append([] if places else early)
-            is_author = True
+            places.append(addresses)
         elif tag in _NOT_AUTHORS:
-            is_author = False
-        elif tag == "AD" and (is_author or not (names or previous in _NOT_AUTHORS)):
-            (places[-1] if is_author else early).append(value.replace(ITEM, " "))
-        elif tag == "AUID" and is_author and value.startswith("ORCID"):
-            orcids[-1] = value.removeprefix("ORCID").lstrip(": ").replace(ITEM, "")
-        previous = (
-            tag if tag not in ("AD", "AUID") else previous if previous in _NOT_AUTHORS else ""
-        )
+            addresses, is_author = [], False
+        elif tag == "AD":
+            addresses.append(lines.replace(ITEM, " "))
+        elif tag == "AUID" and is_author and lines.startswith("ORCID"):
+            orcids[-1] = lines.removeprefix("ORCID").lstrip(": ").replace(ITEM, "")
+        previous = tag
     return {
         "names": items(names),
         "orcids": items(orcids),

@@ -1,4 +1,4 @@
-"""OpenAlex works. Author ids and profile ORCIDs come from its own clustering, so they stay apart."""
+"""OpenAlex works. Its author ids and profile ORCIDs are inferred: evidence, not fact."""
 
 import re
 
@@ -24,7 +24,7 @@ def author_id(link: str | None) -> str | None:
 
 
 def family_first(name: str | None) -> str | None:
-    """ "Wei LI" as "LI, Wei", for databases that put the given name first. Groups stay as they are."""
+    """Where given names come first, the capitals in "Wei LI" are no initials."""
     if not name or "," in name or name.count(" ") > 1 or not name[-2:].isupper():
         return name
     return str(parse_name(name, given_first=True))

@@ -1,21 +1,25 @@
 """A user's own sheet: a row for each paper, or a row for each author of each paper."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from coscout.records.draft import ITEM, PART, Row, items
 from coscout.records.formats.author_lists import split_authors
 from coscout.records.formats.vendors import Cells, Vendor
 from coscout.records.formats.wos import ADDRESS_IN_CELL
 
+Rows = list[tuple[Row, Cells]]
+
 _COPIED = ("own_id", "doi", "pmid", "year", "title", "abstract", "venue")
+_PAPER_KEYS = ("own_id", "doi", "pmid", "number", "title")
 _ADDRESS = re.compile(ADDRESS_IN_CELL)
+_HABIT = 0.2  # what this share of the rows does is the sheet's way of writing
 
 OWN_SHEET = Vendor(
-    "a sheet",
+    "own sheet",
     "",
     {
-        "authors": "author full names | authors | author | author names | author name | author(s) | "
+        "authors": "author full names | authors | author | author names | author name | "
         "author list | autoren | auteurs | autores | name",
         "year": "year | publication year | pub year | year published | year of publication | "
         "jahr | année | año | date | publication date | published",
@@ -34,60 +38,65 @@ OWN_SHEET = Vendor(
         "author_ids": "author_id | author ids",
         "orcids": "orcid | orcids",
     },
-    lambda cells: {},
+    None,
 )
 
 
-def papers(rows: Iterable[tuple[Row, Cells]]) -> Iterator[Row]:
-    """The draft's rows. Where every row has one author, the rows of one paper are its byline."""
-    rows = list(rows)
-    semicolons = sum(";" in cells["authors"] for _, cells in rows) * 5 > len(rows)
+def papers(rows: Rows) -> Iterator[Row]:
+    """The draft's rows. Where rows hold one author each, those of one paper are its byline."""
+    semicolons = sum(";" in cells["authors"] for _, cells in rows) > _HABIT * len(rows)
     bylines = [split_authors(cells["authors"], commas_within=semicolons) for _, cells in rows]
-    if sum(len(names) > 1 for names in bylines) * 5 > len(rows):
-        for (place, cells), names in zip(rows, bylines, strict=True):
-            yield place | _paper(cells) | _listed(cells, names)
-        return
-    gathered: dict[object, list[tuple[Row, Cells]]] = {}
-    for place, cells in rows:
-        key = next(
-            (cells[name] for name in ("own_id", "doi", "pmid", "number", "title") if cells[name]),
-            None,
-        )
-        gathered.setdefault((key, cells["year"]) if key else place["line"], []).append(
-            (place, cells)
-        )
-    for group in gathered.values():
-        (place, first), authors = group[0], {cells["authors"]: cells for _, cells in group}.values()
-        if len(authors) == 1:
-            yield from (
-                at | _paper(cells) | _listed(cells, split_authors(cells["authors"], semicolons))
-                for at, cells in group
-            )
+    for group in _gathered(rows, bylines):
+        authors = [rows[at][1] for at in group]
+        if len({cells["authors"] for cells in authors}) > 1:
+            yield rows[group[0]][0] | _paper(authors[0]) | _byline_of_rows(authors)
             continue
-        yield (
-            place
-            | _paper(first)
-            | {
-                "names": items(cells["authors"] for cells in authors),
-                "own_ids": items(cells["author_ids"] for cells in authors),
-                "orcids": items(cells["orcids"] for cells in authors),
-                "affiliations": items(cells["addresses"].replace(";", PART) for cells in authors),
-            }
-        )
+        for at, cells in zip(group, authors, strict=True):
+            yield rows[at][0] | _paper(cells) | _byline_of_cells(cells, bylines[at])
+
+
+def _gathered(rows: Rows, bylines: list[list[str]]) -> list[list[int]]:
+    """The rows of each paper."""
+    gathered: dict[object, list[int]] = {}
+    for at, (_, cells) in enumerate(rows):
+        key = next((cells[name] for name in _PAPER_KEYS if cells[name]), None)
+        gathered.setdefault((key, cells["year"]) if key else at, []).append(at)
+    lists_authors = sum(len(names) > 1 for names in bylines) > _HABIT * len(rows)
+    repeats_papers = len(rows) - len(gathered) > _HABIT * len(rows)
+    if repeats_papers and not lists_authors:
+        return list(gathered.values())
+    return [[at] for at in range(len(rows))]
 
 
 def _paper(cells: Cells) -> Row:
     keywords = cells["keywords"]
-    return {name: cells[name] for name in _COPIED} | {
+    return {
+        **{name: cells[name] for name in _COPIED},
         "types": cells["types"].replace(";", ITEM),
         "keywords": keywords.replace(";" if ";" in keywords else ",", ITEM),
     }
 
 
-def _listed(cells: Cells, names: list[str]) -> Row:
+def _byline_of_cells(cells: Cells, names: list[str]) -> Row:
     return {
         "names": items(names),
         "own_ids": cells["author_ids"].replace(";", ITEM),
         "orcids": cells["orcids"].replace(";", ITEM),
         "addresses": items(_ADDRESS.findall(cells["addresses"])),
+    }
+
+
+def _byline_of_rows(rows: list[Cells]) -> Row:
+    """An author may have a row for each address."""
+    places: dict[tuple[str, str], list[str]] = {}
+    orcids: dict[tuple[str, str], str] = {}
+    for cells in rows:
+        author = cells["authors"], cells["author_ids"]
+        places.setdefault(author, []).extend(cells["addresses"].split(";"))
+        orcids[author] = orcids.get(author) or cells["orcids"]
+    return {
+        "names": items(name for name, _ in places),
+        "own_ids": items(own_id for _, own_id in places),
+        "orcids": items(orcids.values()),
+        "affiliations": items(items(each, PART) for each in places.values()),
     }

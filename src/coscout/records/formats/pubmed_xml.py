@@ -81,45 +81,41 @@ def _less_references(record: str) -> tuple[str, str]:
 def _record(root: "Element") -> Row:
     """Children are reached by exact paths, as PMIDs, DOIs and names recur in comments and books."""
     top = _children(root)
-    citation = _children(top.get("MedlineCitation", top.get("BookDocument")))
-    article = _children(citation["Article"]) if "Article" in citation else citation
+    outer = top.get("MedlineCitation", top.get("BookDocument"))
+    citation = _children(outer)
+    document = citation.get("Article", outer)
+    article = _children(document)
     source = _children(article.get("Journal", citation.get("Book")))
     issue = _children(source["JournalIssue"]) if "JournalIssue" in source else source
-    data = _children(top.get("PubmedData", top.get("PubmedBookData")))
-    dates = (citation.get("ContributionDate"), issue.get("PubDate"), article.get("ArticleDate"))
-    years = (_text(_children(date).get(tag)) for date in dates for tag in ("Year", "MedlineDate"))
-    pmid = citation.get("PMID")
-    version = "" if pmid is None else pmid.get("Version", "1")
-    return {
-        "pmid": _text(pmid),
-        "doi": _doi(
-            data.get("ArticleIdList"), citation.get("Article"), citation.get("ArticleIdList")
+    ids = _children(top.get("PubmedData", top.get("PubmedBookData"))).get("ArticleIdList")
+    titles = (article.get("ArticleTitle"), article.get("VernacularTitle"), source.get("BookTitle"))
+    types = _each(article.get("PublicationTypeList", document), "PublicationType")
+    headings = _each(citation.get("MeshHeadingList"))
+    return _byline(document, citation.get("Book")) | {
+        "pmid": _text(citation.get("PMID")),
+        "doi": _doi(ids, document, citation.get("ArticleIdList")),
+        "revised": _revised(citation),
+        "year": _year(
+            citation.get("ContributionDate"), issue.get("PubDate"), article.get("ArticleDate")
         ),
-        "revised": f"{version:0>3} "
-        + "".join(_text(each).zfill(2) for each in _each(citation.get("DateRevised"))),
-        "year": next(filter(None, years), None),
-        "title": _text(article.get("ArticleTitle"))
-        or _text(article.get("VernacularTitle"))
-        or _text(source.get("BookTitle")),
+        "title": next(filter(None, map(_text, titles)), None),
         "abstract": items(map(_text, _each(article.get("Abstract"), "AbstractText"))),
         "venue": _text(source.get("Title", source.get("BookTitle"))),
-        "types": items(
-            map(
-                _text,
-                _each(
-                    article.get("PublicationTypeList", top.get("BookDocument")), "PublicationType"
-                ),
-            )
-        ),
-        "keywords": items(
-            _text(word)
-            for words in _each(top.get("MedlineCitation", top.get("BookDocument")), "KeywordList")
-            for word in words
-        ),
-        "mesh": items(
-            _text(heading[0]) for heading in _each(citation.get("MeshHeadingList")) if len(heading)
-        ),
-    } | _byline(citation.get("Article", top.get("BookDocument")), citation.get("Book"))
+        "types": items(map(_text, types)),
+        "keywords": items(_text(word) for words in _each(outer, "KeywordList") for word in words),
+        "mesh": items(_text(heading[0]) for heading in headings if len(heading)),
+    }
+
+
+def _year(*dates: "Element | None") -> str:
+    return next((_text(year) for date in dates for year in _each(date, "Year", "MedlineDate")), "")
+
+
+def _revised(citation: dict[str, "Element"]) -> str:
+    """The record's version and the date of its last revision, so that the latest sorts last."""
+    version = citation["PMID"].get("Version", "1") if "PMID" in citation else "1"
+    date = "".join(_text(part).zfill(2) for part in _each(citation.get("DateRevised")))
+    return f"{version:0>3} {date}"
 
 
 def _byline(document: "Element | None", book: "Element | None") -> Row:
@@ -130,7 +126,8 @@ def _byline(document: "Element | None", book: "Element | None") -> Row:
     for author in _each(byline, "Author"):
         if author.get("ValidYN") == "N":  # a misspelling, kept beside its correction
             continue
-        parts, places, orcid = {}, [], None
+        parts, orcid = {}, None
+        places: list[str] = []
         for child in author:
             tag = child.tag
             if tag == "AffiliationInfo":

@@ -42,7 +42,7 @@ def finish(cells: dict[str, str]) -> Row:
 
 
 def _affiliations(cell: str, names: list[str], known: list[str]) -> list[list[str]]:
-    """ "Name, address, address; Name, …" as each author's addresses."""
+    """Each author's addresses in "Name, address, address; Name, …"."""
     entries = cell.split("; ")
     families = [name.partition(",")[0].partition(" ")[0] for name in names]
     longest_first = sorted(known, key=len, reverse=True)

@@ -22,7 +22,7 @@ class Vendor:
     name: str
     marks: str  # headings, any of which only this vendor has
     columns: Mapping[str, str]
-    finish: Callable[[Cells], Row] | None  # None: the fields are Web of Science's tags
+    finish: Callable[[Cells], Row] | None  # None: rows are read together, not one by one
     authors: tuple[str, ...] = ("authors",)  # fields, one of which a sheet must have
 
 
@@ -71,7 +71,7 @@ def _lens(cells: Cells) -> Row:
 
 
 def _dimensions(cells: Cells) -> Row:
-    """ "Family, Given (address; address); …", where addresses have brackets of their own."""
+    """Authors are "Family, Given (address; address); …". Addresses may hold brackets too."""
     addresses, depth, start, name = [], 0, 0, ""
     linked = cells["linked"]
     for bracket in re.finditer(r"[()]", linked):

@@ -9,33 +9,10 @@ from coscout.records.draft import ITEM, completed, filled
 from coscout.records.formats.tagged import Dialect, split_fields
 from coscout.records.pieces import Format, Piece
 
-TAGS = tuple(
-    [
-        "UT",
-        "DI",
-        "PM",
-        "PY",
-        "EA",
-        "EY",
-        "TI",
-        "AB",
-        "SO",
-        "DT",
-        "DE",
-        "ID",
-        "CR",
-        "CA",
-        "GP",
-        "AU",
-        "AF",
-        "C1",
-        "RP",
-        "EM",
-        "OI",
-        "RI",
-    ]
+TAGS = (
+    *("UT", "DI", "PM", "PY", "EA", "EY", "TI", "AB", "SO", "DT", "DE", "ID", "CR"),
+    *("CA", "GP", "AU", "AF", "C1", "RP", "EM", "OI", "RI"),
 )
-
 ADDRESS_IN_CELL = r"(?:\[[^\[\]]*\]|[^;])+"  # semicolons also part the names in brackets
 
 _DIALECT = Dialect(
@@ -89,7 +66,7 @@ def from_tags(records: pl.DataFrame, between: str) -> pl.DataFrame:
     return completed(
         records.select(
             "piece", "line", "problem",
-            source_id=accession(pl.col("UT")),
+            source_id=_accession(pl.col("UT")),
             doi="DI", pmid="PM",
             year=pl.coalesce(filled(pl.col(tag)) for tag in ("PY", "EY", "EA")),
             title="TI", abstract="AB", venue="SO",
@@ -108,14 +85,14 @@ def from_tags(records: pl.DataFrame, between: str) -> pl.DataFrame:
     )  # fmt: skip
 
 
-def accession(text: pl.Expr) -> pl.Expr:
-    """A UT such as "WOS:000247900000049". Older exports write "ISI:" or nothing before the number."""
+def _accession(text: pl.Expr) -> pl.Expr:
+    """A UT such as "WOS:000247900000049", where older exports have "ISI:" or no prefix."""
     whole = text.str.strip_chars().str.replace(r"^(?:ISI:)?([0-9A-Z]{15})$", "WOS:${1}")
     return pl.when(whole.str.contains(r"^[A-Z]+:\S+$")).then(whole)
 
 
 def _contacts(reprint: pl.Expr) -> pl.Expr:
-    """ "A; B (corresponding author), address.; C (…), address." as "[A; B] address" items."""
+    """Write "A; B (corresponding author), address.; C (…), address." as "[A; B] address" items."""
     parted = reprint.str.replace_all(ITEM, " ", literal=True).str.replace_all(
         ".; ", f".{ITEM}[", literal=True
     )

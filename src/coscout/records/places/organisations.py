@@ -6,7 +6,7 @@ cannot regroup earlier ones. Only the spelling that is shown is put to the vote.
 
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 import polars as pl
 
@@ -28,42 +28,9 @@ polytech polytechn, prov provincial, psychiat psychiatr, publ public, reg region
 sch school, sci scien, so southern, st saint, tech technical technische, technol technolog,
 tradit traditional, univ universi, vet veterans veterinary, 1 first, 2 second, 3 third, 4 fourth
 """
-_STOP_WORDS = frozenset(
-    [
-        "the",
-        "of",
-        "and",
-        "at",
-        "in",
-        "for",
-        "de",
-        "del",
-        "della",
-        "degli",
-        "di",
-        "da",
-        "do",
-        "du",
-        "des",
-        "la",
-        "le",
-        "les",
-        "d",
-        "y",
-        "e",
-        "et",
-        "fur",
-        "zu",
-        "der",
-        "studi",
-        "inc",
-        "ltd",
-        "llc",
-        "gmbh",
-        "co",
-        "corp",
-        "corporation",
-    ]
+_STOP_WORD = re.compile(
+    "the|of|and|at|in|for|de|del|della|degli|di|da|do|du|des|la|le|les|d|y|e|et|fur|zu|der|studi|"
+    "inc|ltd|llc|gmbh|co|corp|corporation"
 )
 _TOWNS = {
     "munchen": "munich", "koln": "cologne", "wien": "vienna", "torino": "turin", "milano": "milan",
@@ -72,60 +39,35 @@ _TOWNS = {
     "goettingen": "gottingen", "tuebingen": "tubingen", "muenster": "munster",
     "wuerzburg": "wurzburg", "duesseldorf": "dusseldorf", "zuerich": "zurich",
 }  # fmt: skip
-_ACRONYMS = {
-    "ucl": "univ coll london", "ucla": "univ calif los angeles", "ucsd": "univ calif san diego",
-    "ucsf": "univ calif san francisco", "mit": "massachusetts inst technol", "nih": "natl inst hlth",
-    "nyu": "new york univ", "nci": "natl canc inst", "ku leuven": "katholieke univ leuven",
-    "harvard med sch": "univ harvard", "washington univ st louis": "washington univ",
-}  # fmt: skip
+_OTHER_NAMES = {
+    "eth": "eth zurich",
+    "harvard med sch": "univ harvard",
+    "ku leuven": "katholieke univ leuven",
+    "ludwig maximilians univ": "univ munich",
+    "ludwig maximilians univ munich": "univ munich",
+    "mayo clin coll med": "mayo clin",
+    "mayo clin fdn": "mayo clin",
+    "mit": "massachusetts inst technol",
+    "nci": "natl canc inst",
+    "nih": "natl inst hlth",
+    "nyu": "new york univ",
+    "ucl": "univ coll london",
+    "ucla": "univ calif los angeles",
+    "ucsd": "univ calif san diego",
+    "ucsf": "univ calif san francisco",
+    "univ calif jolla": "univ calif san diego",
+    "washington univ st louis": "washington univ",
+}
 # Washington University is not the University of Washington.
 _ORDER_MATTERS = frozenset({"washington", "miami", "york", "victoria", "georgia", "soochow"})
 # A name of such words alone, as "University Hospital", needs its place to tell it from others.
-_COMMON = frozenset(
-    [
-        "univ",
-        "hosp",
-        "hop",
-        "med",
-        "ctr",
-        "inst",
-        "gen",
-        "cent",
-        "natl",
-        "reg",
-        "childrens",
-        "city",
-        "peoples",
-        "affiliated",
-        "teaching",
-        "canc",
-        "heart",
-        "res",
-        "sch",
-        "coll",
-        "fac",
-        "clin",
-        "hlth",
-        "publ",
-        "minist",
-        "acad",
-        "sci",
-        "technol",
-        "tech",
-        "vet",
-        "affairs",
-        "va",
-        "state",
-        "mil",
-        "museum",
-        "archaeol",
-        "1",
-        "2",
-        "3",
-        "4",
-    ]
+_COMMON = re.compile(
+    "(?:(?:univ|hosp|hop|med|ctr|inst|gen|cent|natl|reg|childrens|city|peoples|affiliated|teaching|"
+    "canc|heart|res|sch|coll|fac|clin|hlth|publ|minist|acad|sci|technol|tech|vet|affairs|va|state|"
+    "mil|museum|archaeol|[1-4])(?: |$))+"
 )
 _NATIONAL = frozenset({"natl", "minist", "acad"})
+_WITH_CAMPUSES = frozenset({"univ calif", "univ texas", "calif state univ", "state univ new york"})
 _ONE_OF_A_KIND = frozenset({"natl inst hlth", "natl canc inst"})
 
 
@@ -138,12 +80,13 @@ def organisation_key(name: str) -> str:
     return _key(fold(name))
 
 
+@lru_cache(1 << 17)
 def _key(folded: str) -> str:
-    words = [_abbreviated(word) for word in folded.split() if word not in _STOP_WORDS]
+    words = [short for short in map(_abbreviated, folded.split()) if short]
     if len(words) == 2 and words[1] == "univ" and words[0] not in _ORDER_MATTERS:
         words.reverse()
     key = " ".join(words) or folded
-    return _ACRONYMS.get(key, key)
+    return _OTHER_NAMES.get(key, key)
 
 
 @cache
@@ -153,8 +96,10 @@ def _beginnings() -> tuple[re.Pattern[str], dict[str, str]]:
     return re.compile(f"({'|'.join(short)})[a-z]{{0,5}}"), short
 
 
-@cache
+@lru_cache(1 << 16)
 def _abbreviated(word: str) -> str:
+    if _STOP_WORD.fullmatch(word):
+        return ""
     pattern, short = _beginnings()
     match = pattern.fullmatch(word)
     return short[match[1]] if match else _TOWNS.get(word, word)
@@ -162,40 +107,42 @@ def _abbreviated(word: str) -> str:
 
 def unify(places: pl.DataFrame, aliases: Mapping[str, str]) -> pl.Series:
     """One spelling of `organisation` for each row of (organisation, city, country, uses)."""
-    names = places["organisation"].drop_nulls().unique()
-    keys = [_key(folded) for folded in fold_all(names).to_list()]
-    known = pl.DataFrame(
-        {"organisation": names, "key": keys, "within": [_within(key) for key in keys]},
-        schema=dict.fromkeys(("organisation", "key", "within"), pl.String),
-    )
-    places = places.join(known, on="organisation", how="left", maintain_order="left")
-    spelling = pl.col("organisation")
-    place = pl.when(within="city").then("city").when(within="country").then("country")
-    places = places.with_columns(spelling=pl.coalesce(spelling + ", " + place, spelling))
-    placed = places.filter(pl.col("spelling") != spelling)["spelling"].unique()
-    placed_keys = {name: organisation_key(name) for name in placed}
-    key = pl.col("spelling").replace_strict(
-        placed_keys, default=pl.col("key"), return_dtype=pl.String
-    )
+    written = pl.col("organisation")
+    places = places.with_columns(bare=_keys(places["organisation"]))
+    within = {key: _within(key) for key in places["bare"].drop_nulls().unique().to_list()}
+    scope = pl.col("bare").replace_strict(within, default=None, return_dtype=pl.String)
+    place = pl.when(scope == "city").then("city").when(scope == "country").then("country")
+    places = places.select("bare", "uses", spelling=pl.coalesce(written + ", " + place, written))
+    places = places.with_columns(key=_keys(places["spelling"]))
     preferred = _preferred(aliases)
-    chosen = pl.coalesce(
-        each.replace_strict(preferred, default=None, return_dtype=pl.String)
-        for each in (key, pl.col("key"))
+    chosen = (
+        pl.col(key).replace_strict(preferred, default=None, return_dtype=pl.String)
+        for key in ("key", "bare")
     )
-    places = places.select("spelling", "uses", key=key, chosen=chosen)
-    shouted = pl.col("spelling") == pl.col("spelling").str.to_uppercase()
+    places = places.join(_elected(places), on="key", how="left", maintain_order="left")
+    return places.select(organisation=pl.coalesce(*chosen, "elected")).to_series()
+
+
+def _keys(names: pl.Series) -> pl.Series:
+    distinct = names.drop_nulls().unique()
+    keys = [_key(folded) for folded in fold_all(distinct).to_list()]
+    return names.replace(distinct, pl.Series(keys, dtype=pl.String))
+
+
+def _elected(places: pl.DataFrame) -> pl.DataFrame:
+    """Each key's commonest spelling, and not in capitals if there is a choice."""
     votes = places.drop_nulls("key").group_by("key", "spelling").agg(pl.col("uses").sum())
-    winners = votes.sort(shouted, "uses", "spelling", descending=[False, True, False]).unique(
-        "key", keep="first"
-    )
-    elected = places.join(winners, on="key", how="left", maintain_order="left", suffix="_elected")
-    return elected.select(organisation=pl.coalesce("chosen", "spelling_elected")).to_series()
+    shouted = pl.col("spelling") == pl.col("spelling").str.to_uppercase()
+    ranked = votes.sort(shouted, "uses", "spelling", descending=[False, True, False])
+    return ranked.unique("key", keep="first").select("key", elected="spelling")
 
 
 def _within(key: str) -> str | None:
-    words = set(key.split())
-    if not words <= _COMMON or key in _ONE_OF_A_KIND:
+    if key in _WITH_CAMPUSES:
+        return "city"
+    if not _COMMON.fullmatch(key) or key in _ONE_OF_A_KIND:
         return None
+    words = set(key.split())
     return "country" if words & _NATIONAL and "med" not in words else "city"
 
 

@@ -50,7 +50,8 @@ _OTHER_NAMES = {
 _FEDERAL = ("US", "CA", "AU", "CN", "IN", "BR", "JP", "MX")
 _OTHER_REGIONS = (
     "vic, qld, tas, ont, que, calif, mass, guangxi, xinjiang, ningxia, inner mongolia, catalonia, "
-    "catalunya, bavaria, gyeonggi, jeonbuk, jeonnam, chungbuk, chungnam, gyeongbuk, gyeongnam, "
+    "catalunya, bavaria, flanders, lombardy, scania, andalusia, basque country, gauteng, "
+    "gyeonggi, jeonbuk, jeonnam, chungbuk, chungnam, gyeongbuk, gyeongnam, "
     "gangwon, selangor, surrey, kent, essex, devon, avon, berks, hants, herts, lancs, leics, oxon, "
     "cambs, middx, dorset, norfolk, suffolk, cheshire, merseyside, midlothian, lanark, antrim, "
     "tyne wear, w midlands, w yorkshire, s yorkshire, n yorkshire, s glam, e sussex"
@@ -67,7 +68,7 @@ def parse_country(text: str) -> str | None:
 
     key = fold(text).removeprefix("the ")
     if key not in country_names() and len(key) in (2, 3):
-        coded = pycountry.countries.get(**{f"alpha_{len(key)}": key})
+        coded = pycountry.countries.get(alpha_2=key) or pycountry.countries.get(alpha_3=key)
         key = fold(coded.name) if coded else key
     return country_names().get(key)
 
@@ -82,7 +83,7 @@ def country_names() -> dict[str, str]:
         for country, names in _OTHER_NAMES.items()
         for name in (fold(country), *names.split(", "))
     }
-    spellings = {}
+    spellings: dict[str, str] = {}
     for country in pycountry.countries:
         names = [getattr(country, f"{kind}name", "") for kind in ("common_", "", "official_")]
         names = [name for name in names if name]

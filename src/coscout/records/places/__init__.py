@@ -1,0 +1,1 @@
+"""Addresses, and the organisations and countries in them."""
