@@ -13,9 +13,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from coscout import progress
 from coscout.atomic import DRAFT_PREFIX, flush
 from coscout.errors import CoscoutError
+from coscout.locks import holding
 from coscout.project.manifest import MANIFEST, Manifest, Part
 
 LOCK = ".coscout-lock"
@@ -42,29 +42,15 @@ def check_writable(project: Path) -> None:
 @contextmanager
 def writing(project: Path, *, wait: bool = True) -> Iterator[None]:
     """Be the project's one writer. Whatever the manifest does not name afterwards is cleared."""
-    from filelock import FileLock, Timeout
-
     check_writable(project)
     project.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(project / LOCK, preserve_lock_file=True)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        if not wait:
-            raise Busy(f"{project} is being changed. Try again when that has finished.") from None
-        with progress.task("Waiting for another change to this project") as advance:
-            while not lock.is_locked:
-                with suppress(Timeout):
-                    lock.acquire(timeout=0.2)
-                advance(0)  # gives the listener its chance to cancel
-    try:
+    busy = Busy(f"{project} is being changed. Try again when that has finished.")
+    with holding(project / LOCK, "Waiting for another change to this project" if wait else busy):
         _sweep(project)
         try:
             yield
         finally:
             _sweep(project)
-    finally:
-        lock.release()
 
 
 def add_part(project: Path, name: str, fill: Callable[[Path], object]) -> Part:
