@@ -23,6 +23,7 @@ _SYNONYMS = {
     "retraction of publication; retraction notice; expression of concern",
     RETRACTED: "retracted publication; withdrawn publication",
 }
+USUAL = frozenset({*_SYNONYMS, "letter", "book", "preprint", "note"})
 _STANDARD = {name: kind for kind, names in _SYNONYMS.items() for name in names.split("; ")}
 
 # "Correction of scoliosis" is a paper, so these words count only before a colon or the like.

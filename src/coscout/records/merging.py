@@ -110,6 +110,8 @@ def _identified(kept: pl.DataFrame, members: pl.DataFrame, tables: Tables) -> pl
 
 def _made_ids(papers: pl.DataFrame, tables: Tables) -> pl.DataFrame:
     """Ids from year, title and byline. Papers that agree in all three are numbered."""
+    if papers.is_empty():
+        return papers.select("record", id="own_id")
     names = tables[1].join(papers, on="record", how="semi", maintain_order="left")
     bylines = names.group_by("record").agg(byline=pl.col("family").str.join(";"))
     papers = papers.join(bylines, on="record")

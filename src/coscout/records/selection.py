@@ -24,17 +24,18 @@ class Selection:
     aliases: Mapping[str, str] = field(default_factory=dict)  # a spelling, and its organisation
 
     def __post_init__(self) -> None:
-        if isinstance(self.types, str) or not all(
-            isinstance(kind, str) for kind in self.types or ()
-        ):
+        types = self.types or ()
+        if not isinstance(types, list | tuple) or not all(map(_is_text, types)):
             raise CoscoutError('Give document types as a list, such as ["article", "review"].')
-        names = (
-            [*self.aliases, *self.aliases.values()] if isinstance(self.aliases, Mapping) else [None]
-        )
-        if not all(isinstance(name, str) and name.strip() for name in names):
-            raise CoscoutError(
-                "Give aliases as a mapping from a spelling to its organisation's name."
-            )
+        aliases = self.aliases
+        if not isinstance(aliases, Mapping) or not all(
+            map(_is_text, [*aliases, *aliases.values()])
+        ):
+            raise CoscoutError("Give aliases as a mapping from spellings to their organisations.")
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and bool(value.strip())
 
 
 def decide(sources: Sequence[Source], tables: Tables, selection: Selection) -> pl.DataFrame:
@@ -45,16 +46,17 @@ def decide(sources: Sequence[Source], tables: Tables, selection: Selection) -> p
     types and richness.
     """
     records = _described(sources, tables)
-    copies = _ranked_copies(records, tables)
-    pooled = copies.group_by("best").agg(
-        pl.col("year", "full_names", "linked", "any_address", "abstract", "references").max(),
-        pl.col("erratum", "retracted", "withdrawn").any(),
-        pl.col("types").explode().unique().sort(),
-    )
+    found = suspects(records.filter(~pl.col("withdrawn")))
     records = records.with_columns(best="record", rank=pl.lit(0, pl.UInt32))
-    if not copies.is_empty():
+    if not found.is_empty():
+        copies = _ranked_copies(found, tables)
+        pooled = copies.group_by(record="best").agg(
+            pl.col("year", "full_names", "linked", "any_address", "abstract", "references").max(),
+            pl.col("erratum", "retracted").any(),
+            pl.col("types").explode().unique().sort(),
+        )
         records = records.update(copies.select("record", "best", "rank"), on="record")
-        records = records.update(pooled.rename({"best": "record"}), on="record")
+        records = records.update(pooled, on="record")
     return records.with_columns(fate=_fate(selection, records))
 
 
@@ -102,12 +104,11 @@ def _described(sources: Sequence[Source], tables: Tables) -> pl.DataFrame:
     )
 
 
-def _ranked_copies(records: pl.DataFrame, tables: Tables) -> pl.DataFrame:
-    """The records that may have copies, with `best` and `rank`."""
+def _ranked_copies(found: pl.DataFrame, tables: Tables) -> pl.DataFrame:
+    """Those of the `suspects` that do have copies, with `best` and `rank`."""
     abstract = pl.col("types").list.contains("meeting abstract")
     genre = pl.when("erratum").then(pl.lit("erratum")).when(abstract).then(pl.lit("abstract"))
-    found = suspects(records.filter(~pl.col("withdrawn"))).with_columns(genre=genre)
-    found = found.with_columns(content=fingerprints(found["record"], tables))
+    found = found.with_columns(genre=genre, content=fingerprints(found["record"], tables))
     found = found.sort(
         "own_id", "source_id", "pmid", "doi", "title", "content", "format", nulls_last=True
     )
@@ -145,17 +146,22 @@ def fingerprints(wanted: pl.Series, tables: Tables) -> pl.Series:
     return found["content"]
 
 
+def _wanted_types(selection: Selection, records: pl.DataFrame) -> list[str]:
+    """A type that is neither a usual one nor in any record is a slip, and would lose papers."""
+    typed = pl.Series(list(selection.types), dtype=pl.String)
+    wanted = pl.select(kinds.document_type(pl.lit(typed))).to_series().to_list()
+    present = records["types"].explode().drop_nulls().unique().sort().to_list()
+    for written, kind in zip(selection.types, wanted, strict=True):
+        if kind not in present and not (kind in kinds.USUAL and set(wanted) & set(present)):
+            raise CoscoutError(
+                f"No record has the type {written}. The types are: {', '.join(present) or 'none'}."
+            )
+    return wanted
+
+
 def _fate(selection: Selection, records: pl.DataFrame) -> pl.Expr:
-    wanted = pl.select(
-        kinds.document_type(pl.lit(pl.Series(list(selection.types or ()), dtype=pl.String)))
-    ).to_series()
-    present = records["types"].explode().drop_nulls().unique().sort()
-    if len(wanted) and not wanted.is_in(present.implode()).any():
-        raise CoscoutError(
-            f"No record has the type {' or '.join(selection.types)}. "
-            f"The types are: {', '.join(present) or 'none'}."
-        )
-    typed = pl.col("types").list.eval(pl.element().is_in(wanted.implode())).list.any()
+    wanted = _wanted_types(selection, records) if selection.types else []
+    typed = pl.col("types").list.eval(pl.element().is_in(wanted)).list.any()
     reasons = {
         "deleted": pl.col("withdrawn"),
         "merged": pl.col("best") != pl.col("record"),
@@ -163,7 +169,7 @@ def _fate(selection: Selection, records: pl.DataFrame) -> pl.Expr:
         "undated": pl.col("year").is_null(),
         "errata": pl.col("erratum") & (not selection.keep_errata),
         "retracted": pl.col("retracted") & ~pl.col("erratum") & (not selection.keep_retracted),
-        "other_types": ~typed if len(wanted) else pl.lit(False),
+        "other_types": ~typed if wanted else pl.lit(False),
     }
     return pl.coalesce(
         *(pl.when(test).then(pl.lit(fate)) for fate, test in reasons.items()), pl.lit(KEPT)

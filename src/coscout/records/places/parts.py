@@ -40,7 +40,7 @@ _STREET = (
     r"\b(?:street|road|rd|avenue|ave|av|avda|avenida|boulevard|blvd|drive|dr|lane|way|highway|"
     r"square|rue|rua|via|viale|calle|piazza\w*|\w*strasse|str|\w+weg|\w+laan|\w+vej|\w*platz|box|"
     r"pob|building|bldg|room|rm|floor|suite|campus|district|dist|ku|gu|dong|ro|cho|private bag)\b|"
-    r"\w st$|^(?:no )?[0-9]{1,2}[a-z]? [a-z]|[a-z]{3} [0-9]{1,2}[a-z]?$"
+    r"\w st$|^(?:no )?[0-9]{1,2}[a-z]? [a-z]|[a-z]{2}[a-wyz] [0-9]{1,2}[a-z]?$"
 )
 _POSTCODE = r"[^ ]*[0-9][^ ]*|(?i-u:\b(?:cedex|province|prefecture)\b)"
 _CODE_BESIDE_TOWN = r"^ *(?:[A-Z]{1,2} +)+|(?: +[A-Z]{1,2})+ *$"

@@ -1,0 +1,133 @@
+import polars as pl
+import pytest
+from records.samples import json_lines
+
+from coscout.errors import CoscoutError
+from coscout.records import parse_country
+from coscout.records.places.addresses import parse_addresses
+
+US, UK = "United States", "United Kingdom"
+ADDRESSES = {
+    "Univ Melbourne, Dept Med, Fitzroy, Vic 3065, Australia": (
+        "Dept Med",
+        "Univ Melbourne",
+        "Fitzroy",
+        "Australia",
+    ),
+    "Mayo Clin, Dept Surg, Rochester, MN 55905 USA": ("Dept Surg", "Mayo Clin", "Rochester", US),
+    "Wuhan Univ, Wuhan 430030, Hubei, Peoples R China": (None, "Wuhan Univ", "Wuhan", "China"),
+    "UCL, Inst Archaeol, London WC1H 0PY, England": ("Inst Archaeol", "UCL", "London", UK),
+    "Georgia Inst Technol, Atlanta, GA 30332 USA": (None, "Georgia Inst Technol", "Atlanta", US),
+    "Emory University School of Medicine, Atlanta, Georgia": (
+        None,
+        "Emory University",
+        "Atlanta",
+        US,
+    ),
+    "Ilia State University, Tbilisi, Georgia": (
+        None,
+        "Ilia State University",
+        "Tbilisi",
+        "Georgia",
+    ),
+    "Division of Cardiology, Beth Israel Hospital, Boston": (
+        "Division of Cardiology",
+        "Beth Israel Hospital",
+        "Boston",
+        None,
+    ),
+    "Unit of Ageing, Rockefeller University, 1230 York Avenue, New York, NY 10065": (
+        "Unit of Ageing",
+        "Rockefeller University",
+        "New York",
+        US,
+    ),
+    "University of New Mexico, Albuquerque, New Mexico": (
+        None,
+        "University of New Mexico",
+        "Albuquerque",
+        US,
+    ),
+    "Genentech, Inc., South San Francisco, California, USA": (
+        None,
+        "Genentech Inc",
+        "South San Francisco",
+        US,
+    ),
+    "Hôpital Bichat, F-75018 Paris Cedex 18, France": (None, "Hôpital Bichat", "Paris", "France"),
+    "Department of Medicine": ("Department of Medicine", None, None, None),
+    "Norway": (None, None, None, "Norway"),
+}
+
+
+def test_addresses_are_taken_apart():
+    assert (
+        dict(zip(ADDRESSES, parse_addresses(pl.Series(list(ADDRESSES))).rows(), strict=True))
+        == ADDRESSES
+    )
+
+
+def test_an_address_is_read_alone_as_among_others():
+    for address, parts in list(ADDRESSES.items())[::3]:
+        assert parse_addresses(pl.Series([address])).rows() == [parts]
+
+
+def test_countries_have_one_spelling():
+    written = ["USA", "U.K.", "England", "de", "KOR", "The Netherlands", "Turkey", "Atlantis", ""]
+    assert [parse_country(name) for name in written] == [
+        US,
+        UK,
+        UK,
+        "Germany",
+        "South Korea",
+        "Netherlands",
+        "Türkiye",
+        None,
+        None,
+    ]
+
+
+@pytest.fixture
+def organisations(load):
+    def of(*addresses, **selection):
+        authors = [{"name": f"Name{n}", "affiliations": [each]} for n, each in enumerate(addresses)]
+        records, _ = load(json_lines([{"year": 2020, "authors": authors}]), **selection)
+        return records.affiliations["organisation"].to_list()
+
+    return of
+
+
+def test_spellings_of_an_organisation_become_the_commonest(organisations):
+    spellings = [
+        "UNIV TOKYO",
+        "Tokyo Univ, Japan",
+        "The University of Tokyo",
+        "The University of Tokyo, Japan",
+    ]
+    assert organisations(*spellings) == ["The University of Tokyo"] * 4
+    campus = ["Univ Calif San Diego, La Jolla, CA USA", "University of California, San Diego, CA"]
+    assert len(set(organisations(*campus))) == 1
+
+
+def test_like_names_stay_apart(organisations):
+    names = [
+        "Washington Univ, St Louis, MO USA",
+        "Univ Washington, Seattle, WA USA",
+        "University Hospital, Basel, Switzerland",
+        "Univ Hosp, Essen, Germany",
+        "University of California, Davis, CA",
+        "University of California, Irvine, CA",
+        "Natl Canc Ctr, Tokyo, Japan",
+        "Natl Canc Ctr, Goyang, South Korea",
+    ]
+    assert len(set(organisations(*names))) == len(names)
+
+
+def test_aliases_join_organisations(organisations):
+    aliases = {"Ullevål Hospital": "Rikshospitalet", "RIKSHOSPITALET": "Oslo University Hospital"}
+    addresses = ["Ulleval Hosp, Oslo", "Rikshospitalet, Oslo", "Oslo Univ Hosp, Oslo", "Univ Lyon"]
+    assert organisations(*addresses, aliases=aliases) == ["Oslo University Hospital"] * 3 + [
+        "Univ Lyon"
+    ]
+    with pytest.raises(CoscoutError, match="circle"):
+        organisations("Alpha", aliases={"Alpha": "Beta", "Beta": "Alpha"})
