@@ -19,6 +19,9 @@ from coscout.cli import (
     export,
     fetch,
     inspect,
+    pair,
+    predict,
+    recommend,
     study,
     team,
 )
@@ -36,7 +39,15 @@ app = typer.Typer(
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Get started": [fetch.fetch, inspect.inspect, build.build, build.sources],
-    "Find people": [experts.experts, team.team, conflicts.conflicts, authors.authors],
+    "Find people": [
+        recommend.recommend,
+        pair.pair,
+        predict.predict,
+        experts.experts,
+        team.team,
+        conflicts.conflicts,
+        authors.authors,
+    ],
     "Check the evidence": [backtest.backtest, study.study],
     "Take data out": [export.export],
 }

@@ -1,0 +1,196 @@
+"""New partners for one person, for everyone, and for the field as a whole."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike
+
+from coscout import progress
+from coscout.advice.complements import Newcomer, needs
+from coscout.advice.experts import Mask
+from coscout.advice.reasons import Witness, explain, listed, spoken_names
+from coscout.blocks import spans
+from coscout.corpus import Corpus, Filters
+from coscout.errors import CoscoutError
+from coscout.ranking import Recommender
+
+PAIRS_PER_BLOCK = 100_000
+FIRST_LOOK = 5  # suggestions a person from which `likeliest_links` starts
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """Who may be suggested."""
+
+    filters: Filters = field(default_factory=Filters)
+    beyond_circle: bool = False
+
+
+def partners_of(
+    witness: Witness, recommender: Recommender, person: int, top: int, wishes: Wishes
+) -> pl.DataFrame:
+    corpus = witness.corpus
+    allowed, barred = wishes.filters.allowed(corpus, person), corpus.dismissed.to_numpy()
+    found = recommender.suggest([person], top, allowed, wishes.beyond_circle, barred, explain=True)
+    return _describe(witness, found, recommender.name)
+
+
+def partners_of_all(
+    witness: Witness, recommender: Recommender, top: int, wishes: Wishes
+) -> pl.DataFrame:
+    """For everyone with a paper in the last three years, in the order of their ids."""
+    corpus = witness.corpus
+    people = _active(corpus, ~corpus.ids["hidden"].to_numpy())
+    allowed = wishes.filters.allowed(corpus)
+    found = _suggest(corpus, recommender, people, top, allowed, wishes, explain=True)
+    by_id = corpus.ids["author_id"].rank("ordinal").gather(found["person"])
+    return _describe(witness, found.sort(pl.lit(by_id), "rank"), recommender.name)
+
+
+def first_look(corpus: Corpus, recommender: Recommender, wishes: Wishes) -> pl.DataFrame:
+    """Every active person's first few suggestions. Both ends of a link must pass the filters."""
+    allowed = wishes.filters.allowed(corpus)
+    return _suggest(corpus, recommender, _active(corpus, allowed), FIRST_LOOK, allowed, wishes)
+
+
+def likeliest_links(
+    witness: Witness, recommender: Recommender, seen: pl.DataFrame, top: int, wishes: Wishes
+) -> pl.DataFrame:
+    """The `top` pairs of the field, each from the side that rates it higher, given a first look."""
+    corpus = witness.corpus
+    links = _strongest_links(corpus, seen, top)
+    # Whoever has all of their first few among the best may have more there.
+    least = links["likelihood"].min() if len(links) == top else -np.inf
+    crowded = seen.filter(pl.col("rank") == FIRST_LOOK, _likelihood() >= least)["person"]
+    if len(crowded):
+        more = _suggest(corpus, recommender, crowded, top, wishes.filters.allowed(corpus), wishes)
+        links = _strongest_links(corpus, pl.concat([seen, more]), top)
+    links = links.with_columns(rank=pl.int_range(1, pl.len() + 1, dtype=pl.UInt32))
+    links = links.hstack(recommender.drivers(links["person"], links["candidate"]))
+    described = _describe(witness, links, recommender.name, addressed=False)
+    own = corpus.people["organisation"].gather(links["person"]).alias("author_organisation")
+    return described.insert_column(described.columns.index("organisation"), own)
+
+
+def partners_who_know(
+    witness: Witness, recommender: Recommender, person: int, text: str, top: int, wishes: Wishes
+) -> pl.DataFrame:
+    """Those who know `text` and are within reach, with `expertise`, `reach`, `knows`, `papers`."""
+    corpus = witness.corpus
+    allowed = wishes.filters.allowed(corpus, person)
+    allowed[corpus.dismissed.filter(person=person)["candidate"].to_numpy()] = False
+    barred = recommender.circles.eligible(np.array([person]), allowed, wishes.beyond_circle).barred
+    found = needs(witness.expertise, recommender, person, text, top, allowed, barred.columns)
+    found = found.with_columns(person=pl.lit(person, pl.UInt32), lift=pl.lit(None, pl.Float64))
+    found = found.hstack(recommender.drivers(found["person"], found["candidate"]))
+    return _with_knowledge(witness, _describe(witness, found, recommender.name), found)
+
+
+def partners_of_newcomer(
+    witness: Witness,
+    recommender: Recommender,
+    newcomer: Newcomer,
+    text: str | None,
+    top: int,
+    filters: Filters,
+) -> pl.DataFrame:
+    """For someone with no paper in the corpus. An introducer is at the newcomer's organisation."""
+    corpus = witness.corpus
+    allowed, colleagues = filters.allowed(corpus), np.zeros(len(corpus.ids), np.bool_)
+    if newcomer.organisation:
+        colleagues = Filters(organisations=[newcomer.organisation]).allowed(corpus)
+    if filters.other_organisation:
+        if not newcomer.organisation:
+            raise CoscoutError("Say where you work, so that people there can be left out.")
+        allowed &= ~colleagues
+    found = needs(witness.expertise, recommender, newcomer, text, top, allowed)
+    via = corpus.people[found["via"]]
+    near = pl.lit(pl.Series(colleagues[found["candidate"].to_numpy()]))
+    through = spoken_names(via["name"]) + " at " + via["organisation"] + " has written with them."
+    reach = pl.when(near).then(pl.format("They work at {}.", "organisation")).otherwise(through)
+    introducer = pl.when(found["via"].is_not_null()).then(
+        via.select("author_id", "name").to_struct()
+    )
+    described = _candidates(corpus, found).with_columns(
+        found["score"],
+        reasons=pl.concat_list(reach).list.drop_nulls(),
+        chain=pl.concat_list(introducer).list.drop_nulls(),
+    )
+    return _with_knowledge(witness, described.insert_column(0, found["rank"]), found)
+
+
+def _active(corpus: Corpus, among: Mask) -> ArrayLike:
+    people = corpus.active()
+    return people[among[people]]
+
+
+def _suggest(
+    corpus: Corpus,
+    recommender: Recommender,
+    people: ArrayLike,
+    top: int,
+    allowed: Mask,
+    wishes: Wishes,
+    explain: bool = False,
+) -> pl.DataFrame:
+    barred, apart = corpus.dismissed.to_numpy(), {}
+    if wishes.filters.other_organisation:
+        places = corpus.people["organisation"].rank("dense").cast(pl.Int32).fill_null(-1)
+        apart = {"apart": places.to_numpy()}
+    return recommender.suggest(people, top, allowed, wishes.beyond_circle, barred, explain, **apart)
+
+
+def _likelihood() -> pl.Expr:
+    return pl.coalesce("chance", "score")
+
+
+def _strongest_links(corpus: Corpus, suggestions: pl.DataFrame, top: int) -> pl.DataFrame:
+    ends = "person", "candidate"
+    return (
+        suggestions.join(corpus.dismissed, left_on=ends, right_on=ends[::-1], how="anti")
+        .with_columns(likelihood=_likelihood())
+        .sort("likelihood", *ends, descending=[True, False, False])
+        .filter(pl.struct(a=pl.min_horizontal(ends), b=pl.max_horizontal(ends)).is_first_distinct())
+        .head(top)
+    )
+
+
+def _candidates(corpus: Corpus, found: pl.DataFrame) -> pl.DataFrame:
+    return corpus.people[found["candidate"]].select(
+        candidate_id="author_id",
+        candidate_name="name",
+        organisation="organisation",
+        country="country",
+        paper_count="papers",
+        last_year="last_year",
+    )
+
+
+def _describe(
+    witness: Witness, found: pl.DataFrame, model: str, *, addressed: bool = True
+) -> pl.DataFrame:
+    """Suggestions as users get them: ids and names for numbers, and reasons."""
+    blocks = spans(len(found), PAIRS_PER_BLOCK) or [(0, 0)]
+    facts = []
+    with progress.task("Finding reasons", len(blocks)) as advance:
+        for start, stop in blocks:
+            facts.append(explain(witness, found[start:stop], addressed=addressed))
+            advance(1)
+    people = witness.corpus.people
+    authors = people.select("author_id", author_name="name")[found["person"]]
+    numbers = found.select("rank", "chance", "lift", "score")
+    table = pl.concat(
+        [authors, _candidates(witness.corpus, found), numbers, pl.concat(facts)], how="horizontal"
+    )
+    first = "author_id", "rank", "candidate_id"
+    return table.select(*first, pl.exclude(first), model=pl.lit(model))
+
+
+def _with_knowledge(witness: Witness, described: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
+    knowing = "They have written on " + listed(found["knows"]) + "."
+    return described.with_columns(
+        *found.select("expertise", "reach", "knows"),
+        reasons=pl.concat_list(pl.lit(knowing), "reasons").list.drop_nulls(),
+        papers=witness.expertise.cite(found["papers"]),
+    )

@@ -1,0 +1,67 @@
+"""`coscout pair`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from coscout.cli import options
+from coscout.cli.calls import write_sheets
+from coscout.cli.cards import Lines, Model, cite, percent, print_card
+from coscout.cli.output import say
+
+if TYPE_CHECKING:
+    from coscout.advice.pairs import Pair
+
+Person = Annotated[str, typer.Argument(help="A name, an ORCID or an id.")]
+LISTED = 10
+
+
+def pair(
+    one: Person,
+    other: Person,
+    model: Model = "ranker",
+    project: options.ProjectFolder = options.DEFAULT_PROJECT,
+    output: options.Output = None,
+) -> None:
+    """What ties two people together, with the papers behind each claim."""
+    found = options.open_project(project).pair(one, other, model=model)
+    if output is not None:
+        write_sheets(found.sheets(), output)
+        return
+    names = found.people["name"].to_list()
+    say(" and ".join(names), "bold")
+    if found.same_person is not None:
+        say(f"They may be one person ({found.same_person:.0%}): see `coscout authors review`.")
+    if found.chance is not None:
+        say(f"Chance of a first joint paper within three years: {percent(found.chance)}.")
+    if count := len(found.joint_papers):
+        papers = [("", cite(paper)) for paper in found.joint_papers.head(LISTED).to_dicts()]
+        print_card("", "Joint papers", f"{count} in all", [], papers)
+    elif found.steps is None:
+        say("No chain of up to six co-authorships links them in this project.")
+    for (chain,), links in found.chains.group_by("chain", maintain_order=True):
+        through = " → ".join(links["other_name"][:-1])
+        lines = [(f"{len(papers)} ×", cite(papers[0])) for papers in links["papers"].to_list()]
+        common = f"of {found.common_coauthors} in common" if chain == 1 and found.steps == 2 else ""
+        print_card(str(chain), f"Through {through}", common, [], lines)
+    headings = {"shared": "Shared topics", "one": f"Only {names[0]}", "other": f"Only {names[1]}"}
+    for kind, heading in headings.items():
+        if lines := list(_topics(found, kind)):
+            print_card("", heading, "", [], lines)
+    if len(found.places):
+        print_card("", "Shared places", "", [], _places(found))
+
+
+def _topics(found: "Pair", kind: str) -> Lines:
+    for row in found.topics.filter(kind=kind).to_dicts():
+        papers = [cite(paper) for paper in (*row["papers"][:1], *row["other_papers"][:1])]
+        for place, paper in enumerate(papers):
+            yield "" if place else row["topic"], paper
+
+
+def _places(found: "Pair") -> Lines:
+    def span(first: int, last: int) -> str:
+        return str(first) if first == last else f"{first}-{last}"
+
+    for kind, place, *years in found.places.head(LISTED).iter_rows():
+        yield kind, f"{place} ({span(*years[:2])} and {span(*years[2:])})"

@@ -1,0 +1,82 @@
+"""`coscout recommend`."""
+
+from typing import Annotated
+
+import typer
+
+from coscout import progress
+from coscout.cli import options
+from coscout.cli.calls import call_text
+from coscout.cli.cards import BeyondCircle, Model, print_partners
+from coscout.cli.output import say, show
+from coscout.errors import CoscoutError
+
+NEWCOMER = "If you have no paper in the project"
+
+
+def recommend(
+    person: Annotated[
+        str | None, typer.Argument(metavar="[NAME_OR_ID]", help="A name, an ORCID or an id.")
+    ] = None,
+    everyone: Annotated[
+        bool, typer.Option("--all", help="For everyone with a paper in the last three years.")
+    ] = False,
+    top: options.Top = 10,
+    needs: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="Partners who know this: a phrase, or a text file."),
+    ] = None,
+    model: Model = "ranker",
+    project: options.ProjectFolder = options.DEFAULT_PROJECT,
+    output: options.Output = None,
+    about: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="What you work on.", rich_help_panel=NEWCOMER)
+    ] = None,
+    based_at: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Where you work.", rich_help_panel=NEWCOMER)
+    ] = None,
+    beyond_circle: BeyondCircle = False,
+    country: options.Countries = None,
+    organisation: options.Organisations = None,
+    other_organisation: options.OtherOrganisation = False,
+    roster: options.Roster = None,
+    active_since: options.ActiveSince = None,
+    stage: options.Stage = None,
+    exclude: options.Exclude = None,
+    scheduler: options.Scheduler = None,
+) -> None:
+    """Whom someone should write with next, and why."""
+    if (person is not None) + everyone + (about is not None) != 1:
+        raise CoscoutError(
+            "Say for whom, in one way: a name, --all, or --about TEXT if you have no paper here."
+        )
+    if everyone and needs is not None:
+        raise CoscoutError(
+            "--needs is for one person. `coscout experts` lists who knows a subject."
+        )
+    if based_at is not None and about is None:
+        raise CoscoutError("--based-at goes with --about. To narrow the list, use --organisation.")
+    filters = options.make_filters(
+        country, organisation, other_organisation, roster, active_since, stage, exclude
+    )
+    opened, needs = options.open_project(project), call_text(needs, None)
+    if about is not None:
+        about = call_text(about, None) or ""
+        found = opened.recommend_newcomer(about, based_at, top, needs=needs, filters=filters)
+    elif person is not None:
+        found = opened.recommend(
+            person, top, model=model, filters=filters, beyond_circle=beyond_circle, needs=needs
+        )
+    else:
+        found = opened.recommend_all(top, model=model, filters=filters, beyond_circle=beyond_circle)
+    if output is not None:
+        show(found, output)
+    elif found.is_empty():
+        say("There is nobody to suggest. Try fewer filters, or `--needs` with a subject.")
+    elif everyone:
+        columns = ["author_id", "author_name", "rank", "candidate_name", "organisation", "chance"]
+        show(found, None, columns=columns, formats={"chance": ".2%"})
+    else:
+        print_partners(found)
+    if about is None:
+        progress.note(opened.describe_model(model))

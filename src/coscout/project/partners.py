@@ -1,0 +1,136 @@
+"""Who should write with whom, and why."""
+
+from typing import TYPE_CHECKING
+
+from coscout.project.base import ProjectBase
+from coscout.project.groups import expertise
+from coscout.project.state import State
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from coscout.advice.pairs import Pair
+    from coscout.advice.partners import Wishes
+    from coscout.advice.reasons import Witness
+    from coscout.corpus import Filters
+    from coscout.ranking import Recommender
+
+
+class Partners(ProjectBase):
+    def recommend(
+        self,
+        person: str,
+        top: int = 10,
+        *,
+        model: str = "ranker",
+        filters: "Filters | None" = None,
+        beyond_circle: bool = False,
+        needs: str | None = None,
+    ) -> "pl.DataFrame":
+        """New partners for a person given by name, ORCID or id, the likeliest first.
+
+        `chance` is that of a first joint paper within three years, and `lift` how many times the
+        usual rate that is. `reasons` says what raised the score, and the columns after it hold the
+        same facts with ids. `beyond_circle` keeps only people with no co-author in common.
+
+        With `needs`, the partners are those who know that subject and are within reach, and
+        `expertise`, `reach`, `knows` and `papers` show both parts.
+        """
+        from coscout.advice.partners import partners_of, partners_who_know
+        from coscout.corpus import find_person
+
+        state = self._state()
+        number, wishes = find_person(state.corpus, person), _wishes(filters, beyond_circle)
+        if needs is not None:
+            return partners_who_know(*_advisers(state, model), number, needs, top, wishes)
+        return partners_of(*_advisers(state, model), number, top, wishes)
+
+    def recommend_all(
+        self,
+        top: int = 10,
+        *,
+        model: str = "ranker",
+        filters: "Filters | None" = None,
+        beyond_circle: bool = False,
+    ) -> "pl.DataFrame":
+        """`recommend` for everyone with a paper in the last three years."""
+        from coscout.advice.partners import partners_of_all
+
+        advisers = _advisers(self._state(), model)
+        return partners_of_all(*advisers, top, _wishes(filters, beyond_circle))
+
+    def recommend_newcomer(
+        self,
+        about: str,
+        organisation: str | None = None,
+        top: int = 10,
+        *,
+        needs: str | None = None,
+        filters: "Filters | None" = None,
+    ) -> "pl.DataFrame":
+        """Partners for someone with no paper here, who says what they work on and where.
+
+        They know what the newcomer `needs`, or else work on what the newcomer does.
+        """
+        from coscout.advice import Newcomer
+        from coscout.advice.partners import partners_of_newcomer
+
+        advisers, newcomer = _advisers(self._state(), "ranker"), Newcomer(about, organisation)
+        return partners_of_newcomer(*advisers, newcomer, needs, top, _wishes(filters).filters)
+
+    def predict(
+        self,
+        top: int = 100,
+        *,
+        model: str = "ranker",
+        filters: "Filters | None" = None,
+        beyond_circle: bool = False,
+    ) -> "pl.DataFrame":
+        """The likeliest new links of the whole field, each once, with the columns of `recommend`.
+
+        Both people of a link pass the filters.
+        """
+        from coscout.advice.experts import checked_count
+        from coscout.advice.partners import first_look, likeliest_links
+
+        state, wishes = self._state(), _wishes(filters, beyond_circle)
+        top = checked_count(top, "The number of links")
+        witness, adviser = _advisers(state, model)
+
+        def look() -> "pl.DataFrame":
+            return first_look(state.corpus, adviser, wishes)
+
+        seen = state.memo(("first look", model), look) if wishes == _wishes(None) else look()
+        return likeliest_links(witness, adviser, seen, top, wishes)
+
+    def pair(self, one: str, other: str, *, model: str = "ranker") -> "Pair":
+        """Two people's chance, joint papers, chains of co-authors, topics and places."""
+        from coscout.advice.pairs import describe_pair
+        from coscout.corpus import find_person
+
+        state = self._state()
+        ends = find_person(state.corpus, one), find_person(state.corpus, other)
+        return describe_pair(*_advisers(state, model), *ends)
+
+    def describe_model(self, model: str = "ranker") -> str:
+        """A sentence on which model answers under this name, and what it learned from."""
+        return _advisers(self._state(), model)[1].description
+
+
+def _advisers(state: State, model: str) -> "tuple[Witness, Recommender]":
+    from coscout.advice.chains import Introductions
+    from coscout.advice.reasons import Witness
+    from coscout.project.models import recommender
+
+    def witness() -> Witness:
+        introductions = Introductions(state.corpus, state.settings.max_authors)
+        return Witness(state.corpus, expertise(state), introductions)
+
+    return state.memo("witness", witness), recommender(state, model)
+
+
+def _wishes(filters: "Filters | None", beyond_circle: bool = False) -> "Wishes":
+    from coscout.advice.partners import Wishes
+    from coscout.corpus import Filters
+
+    return Wishes(filters or Filters(), bool(beyond_circle))
