@@ -22,6 +22,7 @@ from coscout.cli import (
     pair,
     predict,
     recommend,
+    serve,
     study,
     team,
 )
@@ -38,7 +39,7 @@ app = typer.Typer(
 )
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "Get started": [fetch.fetch, inspect.inspect, build.build, build.sources],
+    "Get started": [fetch.fetch, inspect.inspect, build.build, build.sources, serve.serve],
     "Find people": [
         recommend.recommend,
         pair.pair,

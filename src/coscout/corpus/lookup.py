@@ -16,7 +16,7 @@ class AmbiguousName(CoscoutError):
     """A name fits several people; `people` has their rows of `Corpus.people`."""
 
     def __init__(self, typed: str, people: pl.DataFrame) -> None:
-        self.people = people
+        self.typed, self.people = typed, people
         lines = [f"  {_describe(person)}" for person in people.head(LISTED).iter_rows(named=True)]
         if len(people) > LISTED:
             lines.append(f"  and {len(people) - LISTED} more, which `coscout authors search` lists")

@@ -1,0 +1,7 @@
+"""The web app. It asks `Project` and shows the answers; it holds no logic of its own."""
+
+from coscout.web.access import Access
+from coscout.web.app import create_app
+from coscout.web.server import Server
+
+__all__ = ["Access", "Server", "create_app"]

@@ -1,0 +1,79 @@
+"""Who may reach the app, and what they may do there."""
+
+import ipaddress
+import re
+import secrets
+import socket
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from coscout.errors import CoscoutError
+
+MEGABYTE = 1 << 20
+UPLOAD_MEGABYTES = 1024
+SHORTEST_TOKEN = 16
+
+
+@dataclass(frozen=True)
+class Access:
+    """Without a token, only this machine is served."""
+
+    token: str | None = None
+    names: frozenset[str] = frozenset()  # what the Host header may say, beside this machine
+    read_only: bool = False
+    upload_megabytes: int = UPLOAD_MEGABYTES
+
+    def __post_init__(self) -> None:
+        if self.token is None and self.names:
+            raise CoscoutError("An app that other machines can reach needs a token.")
+        if self.token is not None and not re.fullmatch(
+            rf"[\w.~-]{{{SHORTEST_TOKEN},}}", self.token, re.A
+        ):
+            raise CoscoutError(
+                f"A token is {SHORTEST_TOKEN} or more letters, digits, dots, dashes or underscores. "
+                "Give none to have one made."
+            )
+
+    @classmethod
+    def at(
+        cls,
+        host: str,
+        names: Sequence[str] = (),
+        token: str | None = None,
+        read_only: bool = False,
+        upload_megabytes: int = UPLOAD_MEGABYTES,
+    ) -> "Access":
+        """For an app that listens on `host`. Reachable from elsewhere, it always has a token."""
+        known = {host_name(name) for name in names}
+        if not is_loopback(host):
+            known |= {host.lower(), socket.gethostname().lower()}
+        if known and token is None:
+            token = secrets.token_urlsafe(24)
+        return cls(token, frozenset(known), read_only, upload_megabytes)
+
+    def knows(self, host_header: str) -> bool:
+        """A foreign name is refused, since a web page can point its own name at this machine."""
+        name = host_name(host_header)
+        return is_loopback(name) or name in self.names or (bool(self.names) and _is_address(name))
+
+    def admits(self, token: str | None) -> bool:
+        return self.token is None or secrets.compare_digest(
+            (token or "").encode(errors="replace"), self.token.encode()
+        )
+
+
+def host_name(host_header: str) -> str:
+    """The name or address in "Example.org:8000" or "[::1]:8000"."""
+    return re.sub(r":\d*$", "", host_header.lower()).removeprefix("[").removesuffix("]")
+
+
+def is_loopback(name: str) -> bool:
+    return name == "localhost" or (_is_address(name) and ipaddress.ip_address(name).is_loopback)
+
+
+def _is_address(name: str) -> bool:
+    try:
+        ipaddress.ip_address(name)
+    except ValueError:
+        return False
+    return True

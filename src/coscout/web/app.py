@@ -1,0 +1,86 @@
+"""The app: its pages behind the guard, and how each kind of mistake is told."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import RedirectResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from coscout.corpus import AmbiguousName
+from coscout.errors import CoscoutError
+from coscout.project import Project
+from coscout.web.access import Access
+from coscout.web.guard import Guard
+from coscout.web.pages import ROUTERS
+from coscout.web.pages.search import which_one
+from coscout.web.rendering import refusal
+from coscout.web.visits import NoProject, Site
+
+DESCRIPTION = """The answers of the web app, for programs. People are given by name, ORCID or id.
+A mistake gives status 400 or 422 and a `detail` that says what to do. If the app has a token, send
+it as `Authorization: Bearer TOKEN`."""
+
+
+def create_app(project: Project, access: Access | None = None) -> FastAPI:
+    """An ASGI app for the project, which need not exist yet."""
+    site = Site(project, access or Access())
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        yield
+        site.close()
+
+    app = FastAPI(
+        title="coscout",
+        description=DESCRIPTION,
+        version=version("coscout"),
+        lifespan=lifespan,
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # FastAPI's two documentation pages load their scripts from other sites
+        redoc_url=None,
+        redirect_slashes=False,
+        exception_handlers={
+            CoscoutError: _mistake,
+            RequestValidationError: _bad_value,
+            HTTPException: _no_such_page,
+            Exception: _fault,
+        },
+    )
+    app.state.site = site
+    app.add_middleware(Guard, site.access)
+    app.mount("/static", StaticFiles(packages=[("coscout.web", "static")]))
+    for router in ROUTERS:
+        app.include_router(router)
+    return app
+
+
+def _mistake(request: Request, error: CoscoutError) -> Response:
+    if not request.scope["path"].startswith("/api/"):
+        if isinstance(error, NoProject):
+            return RedirectResponse("/", 303)
+        if isinstance(error, AmbiguousName) and request.method == "GET":
+            return which_one(request, error)
+    return refusal(request, 400, request.app.state.site.tidy(str(error)))
+
+
+def _bad_value(request: Request, error: RequestValidationError) -> Response:
+    faults = (
+        f"{str(fault['loc'][-1]).replace('_', ' ').capitalize()}: {fault['msg'].lower()}."
+        for fault in error.errors()
+    )
+    return refusal(request, 422, " ".join(faults))
+
+
+def _no_such_page(request: Request, error: HTTPException) -> Response:
+    missing = error.detail == "Not Found"
+    advice = "Check the address, or start again from the first page." if missing else error.detail
+    return refusal(request, error.status_code, advice)
+
+
+def _fault(request: Request, error: Exception) -> Response:
+    advice = "This is a fault in coscout. The terminal that runs it has the details."
+    return refusal(request, 500, advice)

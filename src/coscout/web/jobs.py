@@ -1,0 +1,119 @@
+"""Long work in the background: one job at a time, which can be watched and cancelled."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Literal
+
+from coscout import progress
+from coscout.errors import CoscoutError
+
+Status = Literal["running", "done", "failed", "cancelled"]
+Work = Callable[[], object]
+KEPT_JOBS = 20
+BRIEF = 0.3  # seconds: a finished step that took less is not worth its line
+
+
+class Cancelled(BaseException):
+    """Not an Exception, so that no retry or fallback on its way out takes it for a fault."""
+
+
+@dataclass(eq=False)
+class Step:
+    label: str
+    total: int | None
+    done: int = 0
+    seconds: float | None = None  # once it has finished
+
+
+@dataclass(eq=False)
+class Job(progress.Listener):
+    number: int
+    title: str
+    result: str  # the address of what it makes
+    tidy: Callable[[str], str]  # applied to every message
+    status: Status = "running"
+    steps: list[Step] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    error: str | None = None
+    cancelling: bool = False
+
+    @contextmanager
+    def task(self, label: str, total: int | None) -> Iterator[progress.Advance]:
+        step, start = Step(self.tidy(label), total), time.monotonic()
+
+        def advance(steps: int) -> None:
+            if self.cancelling:
+                raise Cancelled
+            step.done += steps
+
+        advance(0)
+        self.steps.append(step)
+        yield advance
+        step.seconds = time.monotonic() - start
+        if step.seconds < BRIEF:
+            self.steps.remove(step)
+
+    def note(self, message: str) -> None:
+        self.notes.append(self.tidy(message))
+
+    def run(self, work: Work, finish: Work) -> None:
+        """`finish` cannot be cancelled, since by then the change has been made."""
+        try:
+            with progress.listening(self):
+                work()
+            self.steps.append(Step("Getting ready for questions", None))
+            finish()
+        except Cancelled:
+            self.status = "cancelled"
+        except CoscoutError as error:
+            self._fail(str(error))
+        except OSError as error:
+            self._fail(f"{error.strerror or error}.")
+        except BaseException:  # Polars panics are no Exceptions, and the job must still end
+            logging.getLogger("coscout").exception("%s failed", self.title)
+            self._fail("This is a fault in coscout. The terminal that runs it has the details.")
+        else:
+            self.status = "done"
+
+    def _fail(self, message: str) -> None:
+        self.error, self.status = self.tidy(message), "failed"
+
+
+class Jobs:
+    def __init__(self, tidy: Callable[[str], str], finish: Work) -> None:
+        self._tidy, self._finish = tidy, finish
+        self._jobs: list[Job] = []
+        self._numbers = count(1)
+        self._lock = threading.Lock()
+        self._thread: threading.Thread | None = None
+
+    @property
+    def running(self) -> Job | None:
+        return next((job for job in self._jobs if job.status == "running"), None)
+
+    def find(self, number: int) -> Job | None:
+        return next((job for job in self._jobs if job.number == number), None)
+
+    def check_idle(self) -> None:
+        if job := self.running:
+            raise CoscoutError(f"“{job.title}” is still under way. Wait for it, or cancel it.")
+
+    def start(self, title: str, result: str, work: Work) -> Job:
+        with self._lock:
+            self.check_idle()
+            job = Job(next(self._numbers), title, result, self._tidy)
+            self._jobs = [*self._jobs[-KEPT_JOBS:], job]
+            self._thread = threading.Thread(target=job.run, args=[work, self._finish], daemon=True)
+            self._thread.start()
+        return job
+
+    def stop(self, patience: float = 5) -> None:
+        """Cancel what runs. A build that is cut short leaves the project as it was."""
+        if (job := self.running) and self._thread:
+            job.cancelling = True
+            self._thread.join(patience)

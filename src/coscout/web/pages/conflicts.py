@@ -1,0 +1,110 @@
+"""The conflict matrix."""
+
+from itertools import islice
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Response
+from pydantic import BaseModel, Field
+
+from coscout.advice import Conflicts
+from coscout.project.groups import CONFLICT_YEARS
+from coscout.web.answers import AS_FILE, Ending, as_plain, download
+from coscout.web.questions import People, Question
+from coscout.web.visits import ThisVisit
+
+pages = APIRouter(include_in_schema=False)
+api = APIRouter(tags=["groups"])
+MOST_CELLS = 2500  # a larger matrix is for a spreadsheet
+MOST_EXPLAINED = 200  # pairs whose evidence the page spells out
+
+
+class Panel(Question):
+    applicants: People = ""
+    reviewers: People = ""
+    years: int = Field(CONFLICT_YEARS, ge=1, le=200)
+
+
+class Sides(BaseModel):
+    applicant_id: str | None
+    reviewer_id: str | None
+    applicant: str | None
+    reviewer: str | None
+
+
+class Conflict(Sides):
+    kind: str
+    year: int | None
+    evidence: str | None
+    note: str | None
+    doi: str | None
+    pmid: str | None
+
+
+class Verdict(Sides):
+    result: str
+    joint_papers: int | None
+    organisations: list[str] | None
+
+
+class Entry(BaseModel):
+    role: str
+    written: str
+    checked: bool
+    author_id: str | None
+    name: str | None
+    note: str | None
+
+
+class Check(BaseModel):
+    since: int
+    until: int
+    conflicts: list[Conflict]
+    pairs: list[Verdict]
+    people: list[Entry]
+    notes: list[str]
+
+
+def conflicts(asked: Annotated[Panel, Query()], visit: ThisVisit) -> Conflicts:
+    return visit.project.conflicts(
+        visit.file_of("Applicants", asked.applicants),
+        visit.file_of("Reviewers", asked.reviewers),
+        asked.years,
+    )
+
+
+Checked = Annotated[Conflicts, Depends(conflicts)]
+
+
+@api.get("/api/conflicts", response_model=Check)
+def conflicts_json(check: Checked, visit: ThisVisit) -> object:
+    """Joint papers and shared organisations. An unknown or ambiguous name is unchecked."""
+    return as_plain(check, visit)
+
+
+@api.get("/api/conflicts.{ending}", **AS_FILE)
+def conflicts_file(check: Checked, ending: Ending, visit: ThisVisit) -> Response:
+    """The conflicts as CSV; the workbook adds every pair and every person."""
+    return download(visit, "conflicts", ending, check.sheets())
+
+
+@pages.get("/conflicts")
+def conflicts_page(asked: Annotated[Panel, Query()], visit: ThisVisit) -> Response:
+    begun = asked.applicants or asked.reviewers
+    check = visit.attempt(lambda: conflicts(asked, visit)) if begun else None
+    return visit.page(
+        "conflicts.html", asked=asked, check=check, **_laid_out(check) if check else {}
+    )
+
+
+def _laid_out(check: Conflicts) -> dict[str, object]:
+    pair = ("applicant_id", "reviewer_id")
+    by_pair = check.conflicts.drop_nulls(pair).group_by(pair, maintain_order=True)
+    explained = [rows.to_dicts() for _, rows in islice(by_pair, MOST_EXPLAINED)]
+    return {
+        "results": dict(check.pairs["result"].value_counts().iter_rows()),
+        "applicants": check.people.filter(role="applicant").to_dicts(),
+        "reviewers": check.people.filter(role="reviewer").to_dicts(),
+        "cells": check.pairs.to_dicts() if len(check.pairs) <= MOST_CELLS else None,
+        "explained": explained,
+        "anchors": {(rows[0][pair[0]], rows[0][pair[1]]): n for n, rows in enumerate(explained, 1)},
+    }

@@ -1,0 +1,128 @@
+"""Correcting who is who, the doubtful cases, and undoing."""
+
+from datetime import date
+from typing import Annotated, Any, Literal
+
+import polars as pl
+from fastapi import APIRouter, Depends, Form, Query, Response
+from fastapi.responses import RedirectResponse
+from pydantic import BaseModel
+
+from coscout.errors import CoscoutError
+from coscout.project import Project
+from coscout.project.corrections import Corrected
+from coscout.web.answers import Part, offer_table
+from coscout.web.shapes import Named
+from coscout.web.visits import ThisVisit
+
+pages = APIRouter(include_in_schema=False)
+api = APIRouter(tags=["corrections"])
+
+Sent = Annotated[str, Form()]
+# The page to return to. The pattern keeps it on this site.
+Back = Annotated[str, Form(pattern=r"^/[a-z]+(/[a-z]+)?(\?[!-~]*)?$")]
+
+
+class Doubt(Named):
+    organisation: str | None
+    papers: int
+    other_id: str
+    other_name: str
+    other_organisation: str | None
+    other_papers: int
+    probability: float
+    evidence: str
+
+
+class Correction(BaseModel):
+    number: int
+    made: date | None
+    action: str
+    description: str
+    status: str
+
+
+@offer_table(api, "review", Doubt)
+def review(visit: ThisVisit, top: Annotated[int, Query(ge=1, le=200)] = 10) -> pl.DataFrame:
+    """Pairs who may be one person, those with most papers at stake first."""
+    return visit.project.review(top)
+
+
+@offer_table(api, "corrections", Correction)
+def corrections(visit: ThisVisit) -> pl.DataFrame:
+    """The corrections made, the latest first. A read-only app does not tell who is hidden."""
+    made = visit.project.corrections().reverse()
+    return made.filter(pl.col("action") != "hide") if visit.site.access.read_only else made
+
+
+def _just_done(visit: ThisVisit) -> dict[str, Any] | None:
+    """The correction that the address names as `done`, for the page to confirm."""
+    done = visit.request.query_params.get("done")
+    made = corrections(visit).to_dicts() if done else []
+    return next((row for row in made if str(row["number"]) == done), None)
+
+
+JustDone = Annotated[dict[str, Any] | None, Depends(_just_done)]
+
+
+@pages.get("/review")
+def review_page(
+    doubts: Annotated[pl.DataFrame, Depends(review)],
+    done: JustDone,
+    visit: ThisVisit,
+    page: int = 1,
+) -> Response:
+    pairs = [(row, _other(row)) for row in doubts.to_dicts()]
+    made = Part.of(corrections(visit), page, 20)
+    return visit.page("review.html", pairs=pairs, made=made, done=done)
+
+
+def _other(doubt: dict[str, Any]) -> dict[str, Any]:
+    theirs = {
+        name.removeprefix("other_"): doubt[name] for name in doubt if name.startswith("other_")
+    }
+    return theirs | {"author_id": theirs["id"]}
+
+
+def _idle_project(visit: ThisVisit) -> Project:
+    """A correction would wait for a whole rebuild, with nothing to show for it meanwhile."""
+    if (job := visit.site.jobs.running) and job.result == "/data":
+        visit.site.jobs.check_idle()
+    return visit.project
+
+
+Idle = Annotated[Project, Depends(_idle_project)]
+
+
+@pages.post("/corrections/split")
+def split(
+    project: Idle, person: Sent, back: Back, paper: Annotated[list[str] | None, Form()] = None
+) -> Response:
+    if not paper:
+        raise CoscoutError("Go back and tick the papers that are somebody else's.")
+    return _return(back, project.split(person, paper))
+
+
+@pages.post("/corrections/hide")
+def hide(project: Idle, person: Sent, back: Back) -> Response:
+    return _return(back, project.hide(person))
+
+
+@pages.post("/corrections/undo")
+def undo(project: Idle, number: Annotated[int, Form()], back: Back) -> Response:
+    return _return(back, project.undo(number))
+
+
+@pages.post("/corrections/{action}")
+def correct_pair(
+    project: Idle,
+    action: Literal["merge", "separate", "dismiss"],
+    person: Sent,
+    other: Sent,
+    back: Back,
+) -> Response:
+    return _return(back, getattr(project, action)(person, other))
+
+
+def _return(back: str, corrected: Corrected) -> Response:
+    return RedirectResponse(f"{back}{'&' if '?' in back else '?'}done={corrected.number}", 303)

@@ -1,0 +1,44 @@
+"""Who knows a subject."""
+
+from typing import Annotated
+
+import polars as pl
+from fastapi import APIRouter, Query, Response
+from pydantic import Field
+
+from coscout.web.answers import offer_table
+from coscout.web.questions import Narrowed, People, Text
+from coscout.web.shapes import Paper, Placed
+from coscout.web.visits import ThisVisit
+
+pages = APIRouter(include_in_schema=False)
+api = APIRouter(tags=["groups"])
+
+
+class Subject(Narrowed):
+    text: Text = Field("", description="A phrase, an abstract or a call for proposals.")
+    top: int = Field(10, ge=1, le=200)
+    applicants: People = Field("", description="Leave out whoever has a conflict with these.")
+
+
+class Expert(Placed):
+    rank: int
+    score: float
+    knows: list[str]
+    papers: list[Paper]
+    conflicts: str | None = None
+
+
+@offer_table(api, "experts", Expert)
+def experts(asked: Annotated[Subject, Query()], visit: ThisVisit) -> pl.DataFrame:
+    """Who knows most about a text, with their best papers on it."""
+    applicants = visit.file_of("Applicants", asked.applicants) if asked.applicants else None
+    return visit.project.experts(
+        asked.text, asked.top, filters=asked.filters(visit), no_conflicts_with=applicants
+    )
+
+
+@pages.get("/experts")
+def experts_page(asked: Annotated[Subject, Query()], visit: ThisVisit) -> Response:
+    found = visit.attempt(lambda: experts(asked, visit).to_dicts()) if asked.text else None
+    return visit.page("experts.html", asked=asked, experts=found)

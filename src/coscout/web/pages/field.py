@@ -1,0 +1,46 @@
+"""The field as a whole: its growth, its likeliest new links, and how far to trust the advice."""
+
+from typing import Annotated
+
+import polars as pl
+from fastapi import APIRouter, Depends, Query, Response
+from pydantic import BaseModel
+
+from coscout.web.answers import offer_table
+from coscout.web.pages.evidence import STUDY, ThisShelf, stored_backtest
+from coscout.web.pages.partners import Suggestion
+from coscout.web.visits import ThisVisit
+
+pages = APIRouter(include_in_schema=False)
+api = APIRouter(tags=["field"])
+LINKS_UNASKED = 30_000  # with more active people, the links take long enough to need a click
+
+
+class Growth(BaseModel):
+    year: int
+    papers: int
+    authors: int
+    newcomers: int
+
+
+@offer_table(api, "growth", Growth)
+def growth(visit: ThisVisit) -> pl.DataFrame:
+    """For each year: its papers, their authors, and the newcomers among those."""
+    return visit.project.growth()
+
+
+@offer_table(api, "links", Suggestion)
+def links(visit: ThisVisit, top: Annotated[int, Query(ge=1, le=1000)] = 10) -> pl.DataFrame:
+    """The field's likeliest new links. The first call scores everyone, which can take minutes."""
+    return visit.project.predict(top)
+
+
+@pages.get("/field/links")
+def links_page(found: Annotated[pl.DataFrame, Depends(links)], visit: ThisVisit) -> Response:
+    return visit.page("links.html", links=found.to_dicts())
+
+
+@pages.get("/field")
+def field_page(shelf: ThisShelf, visit: ThisVisit) -> Response:
+    evidence = {"backtest": stored_backtest(shelf), "studied": shelf.has(STUDY)}
+    return visit.page("field.html", growth=growth(visit), links_unasked=LINKS_UNASKED, **evidence)

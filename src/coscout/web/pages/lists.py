@@ -1,0 +1,28 @@
+"""Turning an uploaded list of people into text that a form can hold."""
+
+import polars as pl
+from fastapi import APIRouter, UploadFile
+from pydantic import BaseModel
+
+from coscout.records import read_roster
+from coscout.web.guard import LIST_PATH
+from coscout.web.uploads import save_uploads
+from coscout.web.visits import ThisVisit
+
+api = APIRouter(tags=["groups"])
+
+
+class PeopleText(BaseModel):
+    text: str
+
+
+@api.post(LIST_PATH)
+def read_list(file: UploadFile, visit: ThisVisit) -> PeopleText:
+    """A CSV, Excel or text file of people as text for `roster`, `applicants` or `reviewers`.
+
+    Other columns, such as e-mail addresses, are dropped, and the file is not kept.
+    """
+    (path,) = save_uploads([file], visit.folder())
+    roster = read_roster(path).select("name", "orcid", "id", "organisation")
+    filled = pl.DataFrame([column for column in roster if column.count()])
+    return PeopleText(text=filled.write_csv(separator="\t", include_header=filled.width > 1))

@@ -1,0 +1,111 @@
+"""Suggested partners: for a person, and for a newcomer."""
+
+from typing import Annotated
+
+import polars as pl
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, Field
+
+from coscout.web.answers import offer_table
+from coscout.web.pages.corrections import JustDone
+from coscout.web.picture import draw
+from coscout.web.questions import Narrowed, Text, Who
+from coscout.web.shapes import Named, Paper
+from coscout.web.visits import ThisVisit
+
+pages = APIRouter(include_in_schema=False)
+api = APIRouter(tags=["partners"])
+DRAWN = 10  # suggestions in the picture
+
+
+class Wish(Narrowed):
+    needs: Text = Field("", description="What the partner should know.")
+    top: int = Field(10, ge=1, le=100)
+
+
+class OwnWish(Wish):
+    id: Who
+    beyond: bool = Field(False, description="Only people with no co-author in common.")
+
+
+class NewcomerWish(Wish):
+    about: Text = Field("", description="What the newcomer works on.")
+    at: Who = Field("", description="The newcomer's organisation.")
+
+
+class Candidate(BaseModel):
+    rank: int
+    candidate_id: str
+    candidate_name: str
+    organisation: str | None
+    country: str | None
+    reasons: list[str]
+    chain: list[Named] = Field(description="The people in between.")
+    expertise: float | None = None
+    reach: float | None = None
+    knows: list[str] = []
+    papers: list[Paper] = []
+
+
+class Suggestion(Candidate):
+    author_id: str
+    author_name: str
+    chance: float | None = Field(description="Of a first joint paper within three years.")
+    lift: float | None = Field(description="How many times the usual rate that is.")
+    also: list[str] = Field(description="What is true but did not raise the score.")
+    introducers: list[Named]
+    shared_topics: list[str]
+    brings: list[str]
+
+
+@offer_table(api, "partners", Suggestion)
+def partners(asked: Annotated[OwnWish, Query()], visit: ThisVisit) -> pl.DataFrame:
+    """New partners for a person, the likeliest first."""
+    return visit.project.recommend(
+        asked.id,
+        asked.top,
+        filters=asked.filters(visit),
+        beyond_circle=asked.beyond,
+        needs=asked.needs or None,
+    )
+
+
+@pages.get("/person")
+def person_page(asked: Annotated[OwnWish, Query()], done: JustDone, visit: ThisVisit) -> Response:
+    project = visit.project
+    person = project.person(asked.id)
+    suggested = visit.attempt(lambda: partners(asked, visit).to_dicts())
+    drawn = (suggested or [])[:DRAWN]
+    circle = project.circle(
+        person.author_id,
+        [each["candidate_id"] for each in drawn],
+        [each["chain"][0]["author_id"] for each in drawn if each["chain"]],
+    )
+    return visit.page(
+        "partners.html",
+        asked=asked,
+        done=done,
+        person=person,
+        suggested=suggested,
+        picture=draw(circle),
+        topics=project.topics(person.author_id, 8).to_dicts(),
+        model=project.describe_model(),
+    )
+
+
+@offer_table(api, "newcomer", Candidate)
+def newcomer(asked: Annotated[NewcomerWish, Query()], visit: ThisVisit) -> pl.DataFrame:
+    """Partners for someone with no paper in the project."""
+    return visit.project.recommend_newcomer(
+        asked.about,
+        asked.at or None,
+        asked.top,
+        needs=asked.needs or None,
+        filters=asked.filters(visit),
+    )
+
+
+@pages.get("/newcomer")
+def newcomer_page(asked: Annotated[NewcomerWish, Query()], visit: ThisVisit) -> Response:
+    suggested = visit.attempt(lambda: newcomer(asked, visit).to_dicts()) if asked.about else None
+    return visit.page("newcomer.html", asked=asked, suggested=suggested)

@@ -1,0 +1,100 @@
+"""A person's papers and co-authors."""
+
+from typing import Annotated
+
+import polars as pl
+from fastapi import APIRouter, Depends, Query, Response
+from pydantic import BaseModel
+
+from coscout.project.profiles import Profile
+from coscout.web.answers import Part, as_plain, offer_table
+from coscout.web.pages.corrections import JustDone
+from coscout.web.questions import Who
+from coscout.web.shapes import Named, Paper, Placed
+from coscout.web.visits import ThisVisit
+
+pages = APIRouter(include_in_schema=False)
+api = APIRouter(tags=["people"])
+
+
+class Year(BaseModel):
+    year: int
+    papers: int
+
+
+class Topic(BaseModel):
+    topic: str
+    papers: int
+    weight: float
+
+
+class Workplace(BaseModel):
+    organisation: str
+    papers: int
+    first_year: int
+    last_year: int
+
+
+class Duplicate(Placed):
+    probability: float
+
+
+class About(Placed):
+    orcid: str | None
+    first_year: int
+    last_year: int
+    years: list[Year]
+    topics: list[Topic]
+    organisations: list[Workplace]
+    duplicates: list[Duplicate]
+
+
+class OwnPaper(Paper):
+    venue: str | None
+    position: int
+    organisation: str | None
+
+
+class Coauthor(Named):
+    organisation: str | None
+    papers: int
+    last_year: int
+
+
+def _profile(id: Annotated[Who, Query()], visit: ThisVisit) -> Profile:
+    return visit.project.person(id)
+
+
+ThisPerson = Annotated[Profile, Depends(_profile)]
+
+
+@api.get("/api/person", response_model=About)
+def person_json(person: ThisPerson, visit: ThisVisit) -> object:
+    """Who someone is: their places, topics and papers by year."""
+    return as_plain(person, visit) | {"topics": visit.project.topics(person.author_id).to_dicts()}
+
+
+@offer_table(api, "person/papers", OwnPaper)
+def papers(person: ThisPerson) -> pl.DataFrame:
+    """A person's papers, the newest first."""
+    return person.papers
+
+
+@offer_table(api, "person/coauthors", Coauthor)
+def coauthors(person: ThisPerson) -> pl.DataFrame:
+    """A person's co-authors, with the number of joint papers and the year of the last."""
+    return person.coauthors
+
+
+@pages.get("/person/papers")
+def papers_page(person: ThisPerson, done: JustDone, visit: ThisVisit, page: int = 1) -> Response:
+    return visit.page(
+        "papers.html", person=person, done=done, part=Part.of(person.papers, page, 100)
+    )
+
+
+@pages.get("/person/coauthors")
+def coauthors_page(person: ThisPerson, visit: ThisVisit, page: int = 1) -> Response:
+    return visit.page(
+        "coauthors.html", person=person, done=None, part=Part.of(person.coauthors, page)
+    )

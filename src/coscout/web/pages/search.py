@@ -1,0 +1,67 @@
+"""Finding a person by name."""
+
+from typing import Annotated
+
+import polars as pl
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import Field
+
+from coscout.corpus import AmbiguousName
+from coscout.web.answers import offer_table
+from coscout.web.questions import Question, Who
+from coscout.web.rendering import local_address, render
+from coscout.web.shapes import Person
+from coscout.web.visits import ThisVisit, Visit
+
+pages = APIRouter(include_in_schema=False)
+api = APIRouter(tags=["people"])
+CHOICES = 7
+NAMESAKES = 50
+
+
+class Search(Question):
+    q: Who = ""
+    top: int = Field(25, ge=1, le=1000)
+
+
+class Match(Person):
+    recent_title: str | None
+
+
+@offer_table(api, "search", Match)
+def search(asked: Annotated[Search, Query()], visit: ThisVisit) -> pl.DataFrame:
+    """The people whose name begins as typed, or who have this ORCID or id."""
+    return visit.project.search(asked.q, asked.top)
+
+
+@pages.get("/search")
+def search_page(asked: Annotated[Search, Query()], visit: ThisVisit) -> Response:
+    return visit.page("search.html", asked=asked, people=search(asked, visit).to_dicts())
+
+
+@pages.get("/search/choices")
+def choices(asked: Annotated[Search, Query()], visit: ThisVisit) -> Response:
+    people = visit.project.search(asked.q, CHOICES).to_dicts()
+    return render(visit.request, "choices.html", {"typed": asked.q, "people": people})
+
+
+def which_one(request: Request, error: AmbiguousName) -> Response:
+    """Offer each person whom a name fits, as the same address with their id in its place."""
+
+    def address_with(author_id: str) -> str:
+        changes = {
+            name: [
+                ";".join(
+                    author_id if item.strip() == error.typed.strip() else item
+                    for item in value.split(";")
+                )
+                for value in request.query_params.getlist(name)
+            ]
+            for name in ("id", "a", "b", "lead", "pin", "without")
+        }
+        return local_address(request, **changes)
+
+    people = error.people.head(NAMESAKES).to_dicts()
+    offered = [(person, address_with(person["author_id"])) for person in people]
+    shown = {"typed": error.typed, "offered": offered, "count": len(error.people)}
+    return Visit(request).page("which_one.html", **shown)

@@ -1,0 +1,97 @@
+"""The team builder."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Response
+from pydantic import BaseModel, Field
+
+from coscout.advice import Team
+from coscout.web.answers import AS_FILE, Ending, as_plain, download
+from coscout.web.questions import Narrowed, Text, Who
+from coscout.web.shapes import Named, Paper, Placed
+from coscout.web.visits import ThisVisit
+
+pages = APIRouter(include_in_schema=False)
+api = APIRouter(tags=["groups"])
+
+
+class Call(Narrowed):
+    text: Text = Field("", description="A call for proposals, or what the team is for.")
+    topics: Text = Field("", description="Topics to cover in place of the text's, one a line.")
+    size: int = 5
+    lead: Who = ""
+    pin: list[Who] = Field([], description="People who must be in the team.")
+    keep: list[Who] = Field([], description="As `pin`; the page drops them at the next search.")
+    drop: list[Who] = Field([], description="People who must not be.")
+    organisations: int = Field(0, description="The least number of organisations.")
+    early_career: bool = False
+    was: float | None = Field(None, ge=0, le=1, description="A coverage for the page to compare.")
+
+
+class Member(Placed):
+    seat: int
+    role: str | None
+    early_career: bool
+    covers: list[str]
+    papers: list[Paper]
+    stand_in_id: str | None
+    stand_in: str | None
+
+
+class Need(BaseModel):
+    topic: str
+    weight: float
+    coverage: float
+    covered: bool
+    author_id: str | None
+    name: str | None
+    papers: list[Paper]
+
+
+class Tie(Named):
+    other_id: str
+    other: str
+    joint_papers: int
+    last_year: int | None
+    chance: float | None
+
+
+class Lineup(BaseModel):
+    coverage: float
+    members: list[Member]
+    topics: list[Need]
+    ties: list[Tie]
+    notes: list[str]
+
+
+def team(asked: Annotated[Call, Query()], visit: ThisVisit) -> Team:
+    return visit.project.team(
+        asked.text or None,
+        asked.size,
+        lead=asked.lead or None,
+        topics=[topic.strip() for topic in asked.topics.splitlines() if topic.strip()],
+        include=[*asked.keep, *asked.pin],
+        exclude=asked.drop,
+        min_organisations=asked.organisations,
+        early_career=asked.early_career,
+        filters=asked.filters(visit),
+    )
+
+
+@api.get("/api/team", response_model=Lineup)
+def team_json(chosen: Annotated[Team, Depends(team)], visit: ThisVisit) -> object:
+    """People who together cover a call and can work together."""
+    return as_plain(chosen, visit) | {"coverage": chosen.coverage}
+
+
+@api.get("/api/team.{ending}", **AS_FILE)
+def team_file(chosen: Annotated[Team, Depends(team)], ending: Ending, visit: ThisVisit) -> Response:
+    """The members as CSV; the workbook adds the topics and the ties."""
+    return download(visit, "team", ending, chosen.sheets())
+
+
+@pages.get("/team")
+def team_page(asked: Annotated[Call, Query()], visit: ThisVisit) -> Response:
+    chosen = visit.attempt(lambda: team(asked, visit)) if asked.text or asked.topics else None
+    mentioned = filter(None, (asked.lead, *asked.pin, *asked.drop))
+    return visit.page("team.html", asked=asked, team=chosen, known=visit.people_by_id(mentioned))

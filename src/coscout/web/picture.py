@@ -1,0 +1,100 @@
+"""Where the dots and lines of a person's network go.
+
+Co-authors stand on an arc to the person's left and suggestions on one to the right, each on a line
+of its own. So no two names can overlap, however large or dense the network is.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from coscout.project.circle import Circle
+
+WIDTH = 420
+LINE = 23  # the least height of a name's line
+WIDEST_LINE = 46
+REACH = 92  # from the centre to the middle of an arc
+
+
+@dataclass(frozen=True)
+class Dot:
+    person: dict[str, Any]
+    x: float
+    y: float
+    radius: float
+
+
+@dataclass(frozen=True)
+class Line:
+    a: str
+    b: str
+    kind: str  # own, suggested, among (co-authors) or bridge (from a co-author to a suggestion)
+    path: str
+    width: float
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Coordinates count from the centre."""
+
+    box: str
+    dots: list[Dot]
+    lines: list[Line]
+
+
+def draw(circle: Circle) -> Picture:
+    people, links = circle.people.to_dicts(), circle.links.rows()
+    left = _in_groups([p for p in people if p["role"] == "coauthor"], links)
+    if circle.others:
+        left.append({"author_id": "", "role": "rest", "papers": 0, "count": circle.others})
+    right = [person for person in people if person["role"] == "suggested"]
+    height = max(LINE * len(left), LINE * len(right), 6 * LINE)
+    most = max((person["papers"] for person in left), default=1)
+    centre = Dot(people[0], 0, 0, 21)
+    dots = [centre, *_arc(left, -1, height, most), *_arc(right, 1, height, most)]
+    by_id = {dot.person["author_id"]: dot for dot in dots}
+    lines = [_line(by_id[a], by_id[b], papers / max(most, papers)) for a, b, papers in links]
+    lines += [_line(centre, dot, 0) for dot in dots if dot.person["role"] in ("suggested", "rest")]
+    return Picture(f"{-WIDTH / 2} {-height / 2} {WIDTH} {height}", dots, lines)
+
+
+def _in_groups(
+    coauthors: list[dict[str, Any]], links: list[tuple[str, str, int]]
+) -> list[dict[str, Any]]:
+    """Each is followed by whoever of the rest has written most with them, so groups stay together."""
+    joint = {frozenset((a, b)): papers for a, b, papers in links}
+    waiting = sorted(coauthors, key=lambda person: -person["papers"])
+    ordered = waiting[:1]
+    for _ in waiting[1:]:
+        last = ordered[-1]["author_id"]
+        rest = (person for person in waiting if person not in ordered)
+        ordered.append(max(rest, key=lambda p: joint.get(frozenset((last, p["author_id"])), 0)))
+    return ordered
+
+
+def _arc(people: list[dict[str, Any]], side: int, height: float, most: int) -> list[Dot]:
+    line = min(height / max(len(people), 1), WIDEST_LINE)
+    dots = []
+    for place, person in enumerate(people):
+        y = (place - (len(people) - 1) / 2) * line
+        x = side * REACH * math.sqrt(1 - (1.7 * y / height) ** 2)
+        radius = 4.5 + 4.5 * math.sqrt(person["papers"] / max(most, 3)) if person["papers"] else 6.5
+        dots.append(Dot(person, round(x, 1), round(y, 1), round(radius, 1)))
+    return dots
+
+
+def _line(one: Dot, other: Dot, strength: float) -> Line:
+    roles = one.person["role"], other.person["role"]
+    if roles[0] == "self":
+        kind, bend = (
+            "suggested" if roles[1] == "suggested" else "own",
+            (other.x / 2, other.y * 0.85),
+        )
+    elif roles[0] == roles[1]:
+        inwards = max(1 - abs(one.y - other.y) / 130, 0.1)
+        kind, bend = "among", (inwards * (one.x + other.x) / 2, (one.y + other.y) / 2)
+    else:
+        kind, bend = "bridge", (0, (one.y + other.y) / 2)
+    path = f"M{one.x},{one.y} Q{bend[0]:.1f},{bend[1]:.1f} {other.x},{other.y}"
+    width = round(1.2 + 2.5 * strength, 1) if kind == "own" else 1.2
+    return Line(one.person["author_id"], other.person["author_id"], kind, path, width)

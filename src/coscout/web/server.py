@@ -1,0 +1,69 @@
+"""Listening on a port."""
+
+import errno
+import os
+import socket
+import threading
+
+import uvicorn
+
+from coscout.errors import CoscoutError
+from coscout.project import Project
+from coscout.web.access import MEGABYTE, Access
+from coscout.web.app import create_app
+from coscout.web.rendering import address
+
+# A shared address carries its whole question, which may be a call for proposals and a roster.
+LONGEST_REQUEST_HEAD = 2 * MEGABYTE
+
+
+class Server:
+    """It holds its port from the start, so `url` can be opened before `run` is called."""
+
+    def __init__(self, project: Project, host: str, port: int, access: Access) -> None:
+        self._app = create_app(project, access)
+        self._socket = _listen(host, port)
+        name = socket.gethostname() if host in ("0.0.0.0", "::") else host
+        name = f"[{name}]" if ":" in name else name
+        self.origin = f"http://{name}:{self._socket.getsockname()[1]}"
+        self.url = self.origin + address("/", token=access.token)
+        config = uvicorn.Config(
+            self._app,
+            http="h11",
+            ws="none",
+            h11_max_incomplete_event_size=LONGEST_REQUEST_HEAD,
+            log_level="warning",
+            access_log=False,  # addresses hold names, calls and the token
+            server_header=False,
+            timeout_graceful_shutdown=5,
+        )
+        self._uvicorn = uvicorn.Server(config)
+
+    def run(self) -> None:
+        """Serve until Ctrl+C or `stop`."""
+        threading.Thread(target=self._app.state.site.warm, daemon=True).start()
+        with self._socket:
+            self._uvicorn.run([self._socket])
+
+    def stop(self) -> None:
+        self._uvicorn.should_exit = True
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=512)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise CoscoutError(
+                f"Port {port} is taken, perhaps by another `coscout serve`. "
+                "Stop that, or choose another port with --port."
+            ) from None
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown name"
+        raise CoscoutError(
+            f"Cannot listen on {host}, port {port} ({cause}). "
+            "Give one of this machine's addresses with --host, and a --port above 1023."
+        ) from None
+    # Connections inherit this. Without it, each answer's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
