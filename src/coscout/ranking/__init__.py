@@ -1,6 +1,6 @@
 """Who will write with whom: candidates, scores and chances for a corpus cut at a year."""
 
-from coscout.ranking.catalogue import MODELS, prepare, recommender, train
+from coscout.ranking.catalogue import MODELS, describe_pairs, prepare, recommender, train
 from coscout.ranking.interface import EVIDENCE, HORIZON, Recommender
 from coscout.ranking.model import Model, load_model
 
@@ -10,6 +10,7 @@ __all__ = [
     "MODELS",
     "Model",
     "Recommender",
+    "describe_pairs",
     "load_model",
     "prepare",
     "recommender",

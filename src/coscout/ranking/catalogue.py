@@ -3,17 +3,25 @@
 from dataclasses import replace
 from pathlib import Path
 
+import polars as pl
+from numpy.typing import ArrayLike
+
 from coscout.corpus import Corpus
 from coscout.errors import CoscoutError
+from coscout.models.listwise import Scorer
 from coscout.ranking.baselines import AdamicAdar, RecentWalk
+from coscout.ranking.features import as_table, describe_any
 from coscout.ranking.interface import Recommender
-from coscout.ranking.model import Model
+from coscout.ranking.model import Model, load_model
+from coscout.ranking.profiles import Profiles
+from coscout.ranking.ranker import Ranker
+from coscout.ranking.training import SHIPPED, train_ranker
 
 MODELS = ("ranker", "logistic", "svm", "recent_walk", "adamic_adar")
 
 _RULES = {
     "recent_walk": "Ranked by short walks along recent co-authorships (recent_walk).",
-    "adamic_adar": "Ranked by co-authors in common, the less connected counting more (adamic_adar).",
+    "adamic_adar": "Ranked by co-authors in common, weighted by their rarity (adamic_adar).",
 }
 
 
@@ -27,7 +35,7 @@ def train(corpus: Corpus, model: str = "ranker", max_authors: int | None = 100) 
     if model in _RULES:
         return Model(model, _RULES[model], max_authors)
     if model == "ranker":
-        return train(corpus, "recent_walk", max_authors)
+        return train_ranker(corpus, max_authors)
     from coscout.ranking.paper import train_paper_model
 
     if learned := train_paper_model(corpus, model, max_authors):
@@ -40,10 +48,27 @@ def train(corpus: Corpus, model: str = "ranker", max_authors: int | None = 100) 
 def prepare(corpus: Corpus, folder: Path, max_authors: int | None = 100) -> None:
     """Store what the ranker needs to know of each person, so that serving starts at once."""
     folder.mkdir(parents=True, exist_ok=True)
+    Profiles.of(corpus, max_authors).save(folder)
+
+
+def describe_pairs(
+    corpus: Corpus, persons: ArrayLike, candidates: ArrayLike, max_authors: int | None = 100
+) -> pl.DataFrame:
+    """The ranker's features of any pairs, in their order, as ln(1 + x / scale), standardised.
+
+    A column's name is its kind, which is one of `EVIDENCE` or "author", a dot, and the feature.
+    """
+    features = describe_any(Profiles.of(corpus, max_authors), persons, candidates)
+    shipped = load_model(SHIPPED).parameters
+    table = Scorer.from_json(shipped["scorer"]).standardise(as_table(features, shipped["features"]))
+    return pl.DataFrame(table, schema=list(features), orient="row")
 
 
 def recommender(corpus: Corpus, model: Model, prepared: Path | None = None) -> Recommender:
     """Bind a model to a corpus; `prepared` is the folder that `prepare` filled for that corpus."""
+    if model.name == "ranker":
+        profiles = Profiles.load(prepared) if prepared else Profiles.of(corpus, model.max_authors)
+        return Ranker(corpus, model, profiles)
     if model.name == "recent_walk":
         return RecentWalk(corpus, model)
     if model.name == "adamic_adar":

@@ -15,11 +15,23 @@ class Eligible:
     people: Numbers
     allowed: Mask
     barred: Rows
+    apart: Numbers | None = None  # by person: those with one number, unless -1, are not paired
 
     def admits(self, pairs: Rows) -> Mask:
         """For each entry of a matrix of these people by candidates, whether it may be suggested."""
         admitted: Mask = self.allowed[pairs.columns] & (look_up(self.barred, pairs) == 0)
+        if self.apart is not None:
+            own = pairs.each(self.apart[self.people])
+            admitted &= (own != self.apart[pairs.columns]) | (own < 0)
         return admitted
+
+    def most_refused(self) -> Numbers:
+        """For each person, a bound on how many of the allowed people `admits` turns down."""
+        if self.apart is None:
+            return self.barred.sizes
+        own = self.apart[self.people]
+        fellows = np.bincount(self.apart[self.allowed & (self.apart >= 0)], minlength=own.max() + 2)
+        return self.barred.sizes + np.where(own < 0, 0, fellows[own])
 
     def best(self, scores: Rows, count: int) -> Rows:
         """Each person's `count` highest-scoring candidates among those who may be suggested."""
@@ -61,10 +73,11 @@ class Circles:
         allowed: Mask,
         beyond_circle: bool = False,
         barred: Rows | None = None,
+        apart: Numbers | None = None,
     ) -> Eligible:
         """Bar oneself, one's co-authors, probable duplicates of either, and the `barred` pairs."""
         circle = self.widen(Rows.pointing_at(people, len(self.visible)))
         parts = [self.widen(circle) if beyond_circle else circle, multiply(circle, self.doubles)]
         if barred is not None:
             parts.append(barred.take(people))
-        return Eligible(people, allowed, add(parts))
+        return Eligible(people, allowed, add(parts), apart)

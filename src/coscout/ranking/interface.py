@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from coscout.blocks import map_blocks, spans
 from coscout.corpus import Corpus
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, whole_number
 from coscout.ranking.eligibility import Circles, Eligible
 from coscout.ranking.model import Model
 from coscout.ranking.rows import Mask, Numbers, Rows
@@ -38,6 +38,7 @@ class _Request:
     barred: Rows | None = None
     top: int | None = None
     explain: bool = False
+    apart: Numbers | None = None
 
 
 class Recommender(ABC):
@@ -60,6 +61,10 @@ class Recommender(ABC):
         may be among the rows, and those past a person's `top` eligible ones may be left out.
         """
 
+    def blocks(self, people: Numbers) -> list[Numbers]:
+        """How people are shared out among calls of `rate`."""
+        return [people[start:stop] for start, stop in spans(len(people), BLOCK)]
+
     def suggest(
         self,
         people: ArrayLike,
@@ -68,20 +73,20 @@ class Recommender(ABC):
         beyond_circle: bool = False,
         barred: ArrayLike | None = None,
         explain: bool = False,
+        apart: Numbers | None = None,
     ) -> pl.DataFrame:
         """Each person's best new partners: person, rank, candidate, score, chance, lift.
 
         Only `allowed` people are candidates, and no (person, candidate) row of `barred`.
-        `beyond_circle` leaves out whoever has a co-author in common with the person. `explain`
-        adds the columns of `drivers`. Rows are sorted by person and rank, and equal scores by
-        candidate. Chance and lift are null where the model has none.
+        `beyond_circle` leaves out whoever has a co-author in common with the person, and `apart`,
+        a number for everyone (-1 if unknown), whoever has the person's number. `explain` adds the
+        columns of `drivers`. Rows are sorted by person and rank, and equal scores by candidate.
+        Chance and lift are null where the model has none.
         """
-        if isinstance(top, bool) or not isinstance(top, int | np.integer) or top < 1:
-            raise CoscoutError(f"The number of suggestions must be 1 or more, not {top!r}.")
         visible = self.circles.visible
         allowed = visible if allowed is None else visible & allowed
-        top = min(int(top), len(visible))
-        request = _Request(self, allowed, beyond_circle, self._matrix(barred), top, explain)
+        top = min(whole_number(top, "The number of suggestions"), len(visible))
+        request = _Request(self, allowed, beyond_circle, self._matrix(barred), top, explain, apart)
         return _answer(request, people)
 
     def candidates(self, people: ArrayLike) -> pl.DataFrame:
@@ -125,7 +130,7 @@ def scored_pairs(people: Numbers, scores: Rows) -> pl.DataFrame:
 
 def _answer(request: _Request, people: ArrayLike) -> pl.DataFrame:
     numbers = np.unique(checked_people(people, len(request.allowed)))
-    blocks = [numbers[start:stop] for start, stop in spans(len(numbers), BLOCK)]
+    blocks = request.recommender.blocks(numbers)
     label = "Ranking candidates" if len(blocks) > 1 else None
     empty = pl.DataFrame(schema=_SUGGESTIONS)
     if request.explain:
@@ -137,7 +142,7 @@ def _answer(request: _Request, people: ArrayLike) -> pl.DataFrame:
 def _rank_block(request: _Request, people: Numbers) -> pl.DataFrame:
     recommender = request.recommender
     eligible = recommender.circles.eligible(
-        people, request.allowed, request.beyond_circle, request.barred
+        people, request.allowed, request.beyond_circle, request.barred, request.apart
     )
     rated = recommender.rate(eligible, request.top, request.explain)
     rated = rated.sort("person", "score", "candidate", descending=[False, True, False])

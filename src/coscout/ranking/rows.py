@@ -21,10 +21,13 @@ _INFINITY_BITS = 0x7F800000
 
 
 class Rows(NamedTuple):
-    """A matrix in compressed rows. No value is negative, and columns stand in any order."""
+    """A matrix in compressed rows. No value is negative, and columns stand in any order.
 
-    starts: NDArray[np.int64]
-    columns: NDArray[np.int32]
+    Indices are unsigned, which spares the kernels a test for negative ones at every step.
+    """
+
+    starts: NDArray[np.uint32]
+    columns: NDArray[np.uint32]
     values: Floats
     width: int
 
@@ -32,8 +35,8 @@ class Rows(NamedTuple):
     def of(cls, starts: Numbers, columns: Numbers, values: NDArray[Any], width: int) -> "Rows":
         """Rows in the one layout for which the kernels are compiled."""
         return cls(
-            np.require(starts, np.int64, "CWE"),
-            np.require(columns, np.int32, "CWE"),
+            np.require(starts, np.uint32, "CWE"),
+            np.require(columns, np.uint32, "CWE"),
             np.require(values, np.float32, "CWE"),
             int(width),
         )
@@ -63,7 +66,7 @@ class Rows(NamedTuple):
 
     @property
     def sizes(self) -> NDArray[np.int64]:
-        return np.diff(self.starts)
+        return np.diff(self.starts).astype(np.int64)
 
     def each(self, by_row: NDArray[Any]) -> NDArray[Any]:
         """A row's value, once for each of its entries."""
@@ -76,13 +79,22 @@ class Rows(NamedTuple):
         return self.holding(np.ones(len(self.columns), np.float32))
 
     def scaled(self, by_column: NDArray[Any]) -> "Rows":
-        return self.holding(self.values * by_column[self.columns])
+        return self.holding(self.values * by_column.take(self.columns))
+
+    def total(self, by_column: NDArray[Any]) -> Floats:
+        """The product of the matrix with a vector."""
+        return self.scaled(by_column).reduce()
 
     def where(self, kept: Mask) -> "Rows":
         at = np.flatnonzero(kept)
         return Rows.of(
             np.searchsorted(at, self.starts), self.columns[at], self.values[at], self.width
         )
+
+    def between(self, start: int, stop: int) -> "Rows":
+        starts = self.starts[start : stop + 1]
+        entries = slice(starts[0], starts[-1])
+        return Rows(starts - starts[0], self.columns[entries], self.values[entries], self.width)
 
     def take(self, rows: Numbers) -> "Rows":
         return multiply(Rows.pointing_at(rows, self.height), self)
@@ -102,7 +114,8 @@ class Rows(NamedTuple):
     def transposed(self) -> "Rows":
         from scipy.sparse import csr_array
 
-        matrix = csr_array((self.values, self.columns, self.starts), (self.height, self.width))
+        arrays = (self.values, self.columns.view(np.int32), self.starts.view(np.int32))
+        matrix = csr_array(arrays, (self.height, self.width))
         return Rows.from_csr(matrix.T.tocsr())
 
 
@@ -180,17 +193,18 @@ def overlap(left: Rows, right: Rows, pairs: Rows) -> Floats:
 @kernel
 def _multiply(
     left: Rows, right: Rows, keep: int
-) -> tuple[NDArray[np.int64], NDArray[np.int32], Floats]:
+) -> tuple[NDArray[np.uint32], NDArray[np.uint32], Floats]:
     height, room = len(left.starts) - 1, 0
     for row in range(height):
         products = 0
         for at in range(left.starts[row], left.starts[row + 1]):
-            products += right.starts[left.columns[at] + 1] - right.starts[left.columns[at]]
+            via = left.columns[at]
+            products += np.int64(right.starts[via + 1]) - np.int64(right.starts[via])
         room += min(products, keep, right.width)
-    starts = np.zeros(height + 1, np.int64)
-    columns, values = np.empty(room, np.int32), np.empty(room, np.float32)
+    starts = np.zeros(height + 1, np.uint32)
+    columns, values = np.empty(room, np.uint32), np.empty(room, np.float32)
     dense = np.zeros(right.width, np.float32)
-    reached, sums = np.empty(right.width + 1, np.int32), np.empty(right.width, np.float32)
+    reached, sums = np.empty(right.width + 1, np.uint32), np.empty(right.width, np.float32)
     bits = sums.view(np.int32)
     end = 0
     for row in range(height):

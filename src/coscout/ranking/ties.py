@@ -1,4 +1,4 @@
-"""How strongly people are tied, and walks along their ties."""
+"""How strongly people are tied by the papers that they wrote together."""
 
 import numpy as np
 
@@ -9,13 +9,14 @@ DECAY = 0.7
 """What is left of a paper's weight after a year."""
 
 
-def ties(circles: Circles, weights: Floats, max_authors: int | None) -> Rows:
+def ties(circles: Circles, weights: Floats, max_authors: int | None, keep: int = ALL) -> Rows:
     """People by people: the summed `weights` of their joint papers of at most `max_authors`."""
     small = circles.bylines.sizes <= (max_authors or ALL)
-    joint = multiply(circles.papers_of.scaled(weights * small), circles.bylines)
-    return joint.where(joint.columns != joint.each(np.arange(joint.height, dtype=np.int32)))
+    papers_of = circles.papers_of.scaled(weights * small)
+    joint = multiply(papers_of.where(papers_of.values > 0), circles.bylines, keep)
+    return joint.where(joint.columns != joint.each(np.arange(joint.height, dtype=np.uint32)))
 
 
-def shares(circles: Circles, ages: Floats, decay: float = DECAY) -> Floats:
-    """What each paper adds to a tie: decay^age / (authors - 1)."""
-    return (decay**ages / np.maximum(circles.bylines.sizes - 1, 1)).astype(np.float32)
+def shares(circles: Circles, ages: Floats) -> Floats:
+    """What each paper adds to a tie: 0.7^age / (authors - 1)."""
+    return (DECAY**ages / np.maximum(circles.bylines.sizes - 1, 1)).astype(np.float32)

@@ -1,0 +1,66 @@
+"""Train the network from which every project's ranker starts, and write it into the package.
+
+    python scripts/train_ranker.py
+
+Each corpus is cut at its benchmark cutoff as it is read, so nothing later can reach the model.
+"""
+
+import json
+import lzma
+import tempfile
+from collections.abc import Iterable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from coscout.corpus import Corpus, from_own_ids
+from coscout.models.listwise import Lists, Schedule, Scorer, fit
+from coscout.ranking import Model
+from coscout.ranking.examples import Examples, gather_examples
+from coscout.ranking.training import SHIPPED, ranked_lists, ranker_model
+from coscout.records import merge, read
+
+BENCH = Path(__file__).resolve().parents[2] / "shared" / "bench"
+MAX_AUTHORS = 100
+AUTHORS = 16_000
+SCHEDULE = Schedule(rate=0.003, epochs=4)
+
+Paper = dict[str, Any]
+
+
+def benchmarks() -> dict[str, Any]:
+    """By corpus: its cutoff and its baselines' scores."""
+    return dict(json.loads((BENCH / "baselines.json").read_text("utf-8"))["ranking"])
+
+
+def papers_of(name: str, last_year: int) -> list[Paper]:
+    with lzma.open(BENCH / "corpora" / f"{name}.jsonl.xz", "rt", encoding="utf-8") as lines:
+        return [paper for paper in map(json.loads, lines) if paper["year"] <= last_year]
+
+
+def corpus_of(papers: Iterable[Paper]) -> Corpus:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "papers.jsonl")
+        path.write_text("".join(json.dumps(paper) + "\n" for paper in papers), encoding="utf-8")
+        return from_own_ids(merge(read([path]))[0])
+
+
+def examples_of(corpus: Corpus) -> Examples:
+    examples = gather_examples(corpus, MAX_AUTHORS, AUTHORS)
+    assert examples is not None
+    return examples
+
+
+def starting_model(corpora: list[Examples]) -> Model:
+    parts = [ranked_lists(examples) for examples in corpora]
+    lists = Lists(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(Lists)))
+    scorer = fit(Scorer.untrained(lists.features[::5]), lists, SCHEDULE)
+    description = "The network from which every ranker starts."
+    return ranker_model(scorer, corpora[0].names, description, MAX_AUTHORS)
+
+
+if __name__ == "__main__":
+    cuts = (corpus_of(papers_of(name, spec["cutoff"])) for name, spec in benchmarks().items())
+    starting_model([examples_of(corpus) for corpus in cuts]).save(SHIPPED)

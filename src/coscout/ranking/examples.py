@@ -1,0 +1,144 @@
+"""What came of the past's candidates: the examples that the ranker learns from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from coscout import progress
+from coscout.blocks import map_blocks, spans
+from coscout.corpus import Corpus
+from coscout.ranking.calendar import year_lengths
+from coscout.ranking.eligibility import Circles
+from coscout.ranking.features import as_table, describe
+from coscout.ranking.interface import BLOCK, HORIZON
+from coscout.ranking.profiles import Profiles
+from coscout.ranking.retrieval import Walks, retrieve
+from coscout.ranking.rows import Floats, Mask, Numbers, Rows, add, look_up, multiply, strongest
+
+# Years before the last, most useful first. Each costs a pass over the corpus, so a large corpus,
+# which has examples enough, gets only the first few.
+_CUTOFFS = (3, 2, 4, 1, 5, 6, 7, 8, 9, 10)
+_AUTHORSHIPS_READ = 2_400_000
+_AUTHORS_SEARCHED = 40_000
+_NEGATIVES = 0.15
+_STRANGERS = 3
+_PARTNERS = 50
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Pairs, those of one author at one cutoff together, with a row of features each."""
+
+    names: list[str]
+    features: Floats
+    # cutoff, observed (the share of its three years that the corpus covers), person, candidate,
+    # linked, retrieved, partners (the person's new ones), and two inverse chances of being sampled:
+    # authors (of the person) and candidates (of the pair, given the person)
+    pairs: pl.DataFrame
+
+
+@dataclass(frozen=True)
+class _Cut:
+    profiles: Profiles
+    circles: Circles
+    later_papers: Rows  # people by their papers of the next three years
+    later_bylines: Rows  # papers by their authors who were known at the cutoff
+
+
+def gather_examples(corpus: Corpus, max_authors: int | None, authors: int) -> Examples | None:
+    """Examples from earlier cuts, of about `authors` people who then found a new partner."""
+    years = set(np.unique(corpus.years).tolist())
+    cutoffs = [year for back in _CUTOFFS if (year := corpus.last_year - back) in years]
+    cutoffs = cutoffs[: max(_AUTHORSHIPS_READ // len(corpus.authorships), 1)]
+    circles, parts = Circles.of(corpus), []
+    with progress.task("Learning from earlier years", len(cutoffs)) as advance:
+        for cutoff in cutoffs:
+            parts += _at_cutoff(corpus, circles, cutoff, max_authors, authors // len(cutoffs))
+            advance(1)
+    return join_examples(parts) if parts else None
+
+
+def join_examples(parts: list[Examples]) -> Examples:
+    features = np.concatenate([part.features for part in parts])
+    return Examples(parts[0].names, features, pl.concat(part.pairs for part in parts))
+
+
+def _at_cutoff(
+    corpus: Corpus, circles: Circles, cutoff: int, max_authors: int | None, authors: int
+) -> list[Examples]:
+    past = corpus.until(cutoff)
+    known = len(past.ids)
+    later = (corpus.years > cutoff) & (corpus.years <= cutoff + HORIZON)
+    later &= circles.bylines.sizes <= (max_authors or np.inf)
+    cut = _Cut(
+        Profiles.of(past, max_authors),
+        Circles.of(past),
+        circles.papers_of.where(later[circles.papers_of.columns]),
+        circles.bylines.where(circles.bylines.columns < known)._replace(width=known),
+    )
+    people, stands_for = _sample_authors(cut, past.active(), authors, cutoff)
+    blocks = [(cutoff, people[a:b], stands_for[a:b]) for a, b in spans(len(people), BLOCK)]
+    observed = (
+        year_lengths(corpus.years)[cutoff + 1 - corpus.first_year :][:HORIZON].sum() / HORIZON
+    )
+    return [
+        Examples(
+            part.names, part.features, part.pairs.with_columns(cutoff=cutoff, observed=observed)
+        )
+        for part in map_blocks(_examples_of, cut, blocks)
+    ]
+
+
+def _sample_authors(cut: _Cut, active: Numbers, wanted: int, seed: int) -> tuple[Numbers, Floats]:
+    """Authors who found a new partner teach the ranking; a few of the rest keep chances honest."""
+    rng = np.random.default_rng(abs(seed))
+    searched = np.sort(rng.permutation(active)[:_AUTHORS_SEARCHED])
+    blocks = [searched[start:stop] for start, stop in spans(len(searched), 8 * BLOCK)]
+    found = np.concatenate(list(map_blocks(_found_partners, cut, blocks)))
+    stands_for = np.zeros(len(searched), np.float32)
+    for group, count in ((found, wanted), (~found, wanted // 4)):
+        chosen = rng.permutation(np.flatnonzero(group))[:count]
+        stands_for[chosen] = group.sum() / max(len(chosen), 1) * len(active) / len(searched)
+    return searched[stands_for > 0], stands_for[stands_for > 0]
+
+
+def _found_partners(cut: _Cut, people: Numbers) -> Mask:
+    return _new_partners(cut, people).sizes > 0
+
+
+def _new_partners(cut: _Cut, people: Numbers) -> Rows:
+    coauthors = multiply(cut.later_papers.take(people), cut.later_bylines)
+    return coauthors.where(cut.circles.eligible(people, cut.circles.visible).admits(coauthors))
+
+
+def _examples_of(cut: _Cut, block: tuple[int, Numbers, Floats]) -> Examples:
+    """New partners, a share of the other retrieved candidates, and strangers for all the rest."""
+    cutoff, people, stands_for = block
+    rng = np.random.default_rng([abs(cutoff), int(people[0])])
+    eligible = cut.circles.eligible(people, cut.circles.visible)
+    walks, partners = Walks.of(cut.profiles, people), _new_partners(cut, people)
+    retrieved = retrieve(cut.profiles, walks, eligible, 0)
+
+    negatives = retrieved.where(look_up(partners, retrieved) == 0)
+    negatives = negatives.where(rng.random(len(negatives.columns)) < _NEGATIVES)
+    drawn = rng.integers(partners.width, size=len(people) * _STRANGERS)
+    strangers = eligible.pairs(np.repeat(people, _STRANGERS), drawn)
+    unmet = look_up(add([retrieved, partners]), strangers) == 0
+    strangers = strangers.where(unmet & eligible.admits(strangers))
+    positives = strongest(partners.holding(1 + rng.random(len(partners.columns))), _PARTNERS)
+    positives = positives.holding(positives.each(np.maximum(partners.sizes / _PARTNERS, 1)))
+    pairs = add([positives, negatives, strangers], (1, 1 / _NEGATIVES, partners.width / _STRANGERS))
+
+    features = describe(cut.profiles, walks, pairs)
+    outcomes = {
+        "person": pairs.each(people),
+        "candidate": pairs.columns,
+        "linked": look_up(partners, pairs) > 0,
+        "retrieved": look_up(retrieved, pairs) > 0,
+        "partners": pairs.each(partners.sizes),
+        "authors": pairs.each(stands_for),
+        "candidates": pairs.values,
+    }
+    table = np.ascontiguousarray(as_table(features, list(features)))
+    return Examples(list(features), table, pl.DataFrame(outcomes))

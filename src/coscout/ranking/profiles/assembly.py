@@ -1,0 +1,65 @@
+"""All profiles of one cut, built side by side and kept as plain arrays."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple, get_type_hints
+
+import numpy as np
+
+from coscout.blocks import map_blocks
+from coscout.corpus import Corpus
+from coscout.ranking.profiles.careers import careers_of
+from coscout.ranking.profiles.network import Network, network_of
+from coscout.ranking.profiles.past import Past
+from coscout.ranking.profiles.places import Places, places_of
+from coscout.ranking.profiles.topics import Topics, references_of, venues_of, words_of
+from coscout.ranking.rows import Floats, Rows
+
+
+class Profiles(NamedTuple):
+    words: Topics
+    places: Places
+    references: Topics
+    network: Network
+    venues: Rows
+    careers: np.ndarray
+    prominence: Floats  # the root of activity, by which retrieval favours those who will go on
+
+    @classmethod
+    def of(cls, corpus: Corpus, max_authors: int | None) -> "Profiles":
+        """Everything here, rarity weights included, comes from the papers of `corpus` alone."""
+        past = Past.of(corpus, max_authors)
+        makers = [words_of, places_of, references_of, network_of, venues_of]
+        words, places, references, network, venues = map_blocks(_make, past, makers)
+        careers = careers_of(past, network, places)
+        return cls(words, places, references, network, venues, careers, np.sqrt(past.activity))
+
+    def save(self, folder: Path) -> None:
+        for name, array in _arrays(self, "profiles"):
+            np.save(folder / f"{name}.npy", array)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Profiles":
+        """Mapped from disk, so that a question reads only the rows that it needs."""
+        profiles: Profiles = _load(cls, folder, "profiles")
+        return profiles
+
+
+def _make(past: Past, maker: Callable[[Past], Any]) -> Any:
+    return maker(past)
+
+
+def _arrays(part: Any, name: str) -> Iterator[tuple[str, Any]]:
+    if hasattr(part, "_fields"):
+        for field in part._fields:
+            yield from _arrays(getattr(part, field), f"{name}.{field}")
+    else:
+        yield name, part
+
+
+def _load(kind: Any, folder: Path, name: str) -> Any:
+    if hasattr(kind, "_fields"):
+        fields = get_type_hints(kind).items()
+        return kind(*(_load(inner, folder, f"{name}.{field}") for field, inner in fields))
+    array = np.asarray(np.load(folder / f"{name}.npy", mmap_mode="c"))
+    return int(array) if kind is int else array

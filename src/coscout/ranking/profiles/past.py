@@ -1,0 +1,40 @@
+"""A corpus as its last year sees it: what every profile is made from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from coscout.corpus import Corpus
+from coscout.ranking.calendar import paper_ages
+from coscout.ranking.eligibility import Circles
+from coscout.ranking.rows import Floats, Mask, Numbers
+from coscout.ranking.ties import DECAY
+
+
+@dataclass(frozen=True)
+class Past:
+    corpus: Corpus
+    max_authors: int | None
+    circles: Circles
+    ages: Floats  # by paper
+    activity: Floats  # by person: the sum of 0.7^age over their papers
+    idle: Floats  # by person: the age of their latest paper
+    paper: Numbers  # this and the rest by authorship
+    person: Numbers
+    first: Mask
+    last: Mask
+
+    @classmethod
+    def of(cls, corpus: Corpus, max_authors: int | None) -> "Past":
+        circles, ages = Circles.of(corpus), paper_ages(corpus.years)
+        papers_of = circles.papers_of
+        paper, person = (corpus.authorships[c].to_numpy() for c in ("paper", "person"))
+        first = np.append(True, paper[1:] != paper[:-1])
+        last = np.append(first[1:], True) & ~first
+        activity = papers_of.total(DECAY**ages)
+        idle = ages[papers_of.columns[papers_of.starts[1:] - 1]]
+        return cls(corpus, max_authors, circles, ages, activity, idle, paper, person, first, last)
+
+    @property
+    def people(self) -> int:
+        return len(self.activity)

@@ -1,0 +1,106 @@
+"""Where each person works."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from coscout.ranking.profiles.past import Past
+from coscout.ranking.rows import Rows, add, multiply, strongest
+from coscout.text import word_counts
+
+_LEVELS = {
+    "department": (pl.concat_str("organisation", "department", separator="\n"), 1.0),
+    "organisation": (pl.col("organisation"), 1.0),
+    "city": (pl.concat_str("city", pl.col("country").fill_null(""), separator="\n"), 0.7),
+    "country": (pl.col("country"), 0.5),
+}
+_PLACES = 12
+_MEMBERS = 120
+
+
+class Places(NamedTuple):
+    """All but the last two are people by places, weighted by rarity and of length 1."""
+
+    department: Rows
+    organisation: Rows
+    city: Rows
+    country: Rows
+    address: Rows  # its words, which match where spellings of an organisation do not
+    latest: Rows  # the organisations of the person's latest papers
+    belongs: Rows  # people by the places of all four levels, as shares within each level
+    members: Rows  # those places by their most active people, as shares of all their activity
+
+
+def places_of(past: Past) -> Places:
+    table = past.corpus.affiliations.drop_nulls("address")
+    numbers = _numbered(table["address"])
+    addresses = table.filter(numbers.is_first_distinct())
+    written = _by_authorship(
+        past, table.select("paper", "authorship", address=numbers), len(addresses)
+    )
+    usual, latest = _by_person(past, written, 0.75), _by_person(past, written, 0.15)
+    keys = addresses.select(**{level: key for level, (key, _) in _LEVELS.items()})
+    within = {key.name: _one_hot(key) for key in keys}
+    levels = {level: multiply(usual, places, _PLACES) for level, places in within.items()}
+    belongs = _side_by_side([rows.normalised() for rows in levels.values()])
+    words = Rows.from_csr(word_counts(addresses["address"])).ones()
+    return Places(
+        *map(_by_rarity, levels.values()),
+        address=_by_rarity(multiply(usual, words, 2 * _PLACES)),
+        latest=_by_rarity(multiply(latest, within["organisation"], _PLACES)),
+        belongs=belongs,
+        members=_members(past, belongs, [rows.width for rows in levels.values()]),
+    )
+
+
+def _by_authorship(past: Past, table: pl.DataFrame, addresses: int) -> Rows:
+    """An author without an address of their own is taken to be at one of the paper's."""
+
+    def listed(table: pl.DataFrame, by: str, height: int) -> Rows:
+        rows, columns = table[by].to_numpy(), table["address"].to_numpy()
+        return strongest(Rows.from_entries(rows, columns, None, (height, addresses)), _PLACES)
+
+    own = listed(table.drop_nulls("authorship"), "authorship", len(past.paper))
+    lacking = Rows.pointing_at(past.paper, len(past.ages)).where(own.sizes == 0)
+    borrowed = multiply(lacking, listed(table, "paper", len(past.ages)))
+    return add([own.normalised(2), borrowed.normalised()], (1, 0.5))
+
+
+def _by_person(past: Past, written: Rows, decay: float) -> Rows:
+    """Addresses fade from the person's own latest paper on, however long ago that was."""
+    weights = decay ** (past.ages[past.paper] - past.idle[past.person])
+    shape = (past.people, len(past.paper))
+    wrote = Rows.from_entries(past.person, np.arange(len(past.paper)), weights, shape)
+    return multiply(wrote, written)
+
+
+def _numbered(keys: pl.Series) -> pl.Series:
+    """Values numbered by first appearance, so that later papers change no number."""
+    numbers = keys.drop_nulls().unique(maintain_order=True).to_frame("key").with_row_index()
+    return keys.to_frame("key").join(numbers, on="key", how="left", maintain_order="left")["index"]
+
+
+def _one_hot(keys: pl.Series) -> Rows:
+    numbers = _numbered(keys)
+    known = numbers.is_not_null().arg_true().to_numpy()
+    places = numbers.drop_nulls().to_numpy()
+    return Rows.from_entries(known, places, None, (len(keys), int(places.max(initial=0)) + 1))
+
+
+def _by_rarity(places: Rows) -> Rows:
+    people = np.bincount(places.columns, minlength=places.width)
+    return places.scaled(np.log((1 + places.height) / people.clip(1), dtype="f")).normalised(2)
+
+
+def _side_by_side(parts: list[Rows]) -> Rows:
+    *offsets, width = np.cumsum([0, *(part.width for part in parts)]).tolist()
+    shifted = zip(parts, offsets, strict=True)
+    return add([Rows.of(p.starts, p.columns + offset, p.values, width) for p, offset in shifted])
+
+
+def _members(past: Past, belongs: Rows, widths: list[int]) -> Rows:
+    everyone = belongs.transposed().scaled(past.activity).normalised()
+    members = strongest(everyone, _MEMBERS)
+    weights = np.repeat([weight for _, weight in _LEVELS.values()], widths)
+    return members.holding(members.values * members.each(weights))

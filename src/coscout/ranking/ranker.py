@@ -1,0 +1,78 @@
+"""The default model: retrieve candidates, describe each pair, score it, and give its chance."""
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike, NDArray
+
+from coscout.corpus import Corpus
+from coscout.models.listwise import Scorer
+from coscout.ranking.chances import Calibration
+from coscout.ranking.eligibility import Eligible
+from coscout.ranking.features import as_table, columns_of, describe, describe_any
+from coscout.ranking.interface import EVIDENCE, Recommender
+from coscout.ranking.model import Model
+from coscout.ranking.profiles import Profiles
+from coscout.ranking.retrieval import Walks, retrieve
+from coscout.ranking.rows import ALL, Floats
+
+
+class Ranker(Recommender):
+    """A pair's score and chance are the same whatever the filters and whoever else is asked about."""
+
+    def __init__(self, corpus: Corpus, model: Model, profiles: Profiles) -> None:
+        super().__init__(corpus, model)
+        self._profiles = profiles
+        self._names: list[str] = model.parameters["features"]
+        self._scorer = Scorer.from_json(model.parameters["scorer"])
+        calibration = model.parameters.get("calibration")
+        self._calibration = Calibration(**calibration) if calibration else None
+
+    def rate(self, eligible: Eligible, top: int | None, explain: bool) -> pl.DataFrame:
+        walks = Walks.of(self._profiles, eligible.people)
+        pairs = retrieve(self._profiles, walks, eligible, top or 0)
+        features = describe(self._profiles, walks, pairs)
+        inputs = self._scorer.standardise(as_table(features, self._names))
+        scores = self._scorer.score(inputs)
+        rated = pl.DataFrame(
+            {"person": pairs.each(eligible.people), "candidate": pairs.columns, "score": scores}
+        )
+        best = (
+            rated.select(
+                pl.col("score").rank("min", descending=True).over("person") <= (top or ALL)
+            )
+            .to_series()
+            .to_numpy()
+        )
+        rated, inputs, scores = rated.filter(best), inputs[best], scores[best]
+        if self._calibration:
+            chance = self._chance(inputs, scores)
+            rated = rated.with_columns(chance=chance, lift=chance / self._calibration.usual_rate)
+        return rated.hstack(self._drivers(inputs, scores)) if explain else rated
+
+    def chances(self, person: int, candidates: ArrayLike) -> NDArray[np.float64]:
+        inputs = self._inputs(np.full(np.size(candidates), person), candidates)
+        return self._chance(inputs, self._scorer.score(inputs))
+
+    def drivers(self, persons: ArrayLike, candidates: ArrayLike) -> pl.DataFrame:
+        """The score less what it would be with no such evidence, or with average activity."""
+        inputs = self._inputs(persons, candidates)
+        return self._drivers(inputs, self._scorer.score(inputs))
+
+    def _inputs(self, persons: ArrayLike, candidates: ArrayLike) -> Floats:
+        features = describe_any(self._profiles, persons, candidates)
+        return self._scorer.standardise(as_table(features, self._names))
+
+    def _chance(self, inputs: Floats, scores: Floats) -> NDArray[np.float64]:
+        if self._calibration is None:
+            return np.full(len(scores), np.nan)
+        return self._calibration.chance(scores, inputs[:, columns_of("author", self._names)])
+
+    def _drivers(self, inputs: Floats, scores: Floats) -> pl.DataFrame:
+        nothing = self._scorer.standardise(np.zeros((1, len(self._names)), np.float32))
+        nothing[:, columns_of("activity", self._names)] = 0
+        raised = {
+            kind: scores
+            - self._scorer.score(np.where(columns_of(kind, self._names), nothing, inputs))
+            for kind in EVIDENCE
+        }
+        return pl.DataFrame(raised).cast(pl.Float64)

@@ -1,0 +1,72 @@
+"""Training the ranker: the shipped network, adapted to the corpus's own past and calibrated."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from coscout.corpus import Corpus
+from coscout.models.listwise import Lists, Schedule, Scorer, fit
+from coscout.ranking.chances import calibrate
+from coscout.ranking.examples import Examples, gather_examples
+from coscout.ranking.features import columns_of
+from coscout.ranking.model import Model, load_model
+
+SHIPPED = Path(__file__).with_name("shipped.json")
+
+_AUTHORS = 16_000
+_FEWEST_AUTHORS = 50
+_ADAPTING = Schedule(rate=0.0015, epochs=3, decay=3)
+# Entry n - 1 is the discounted gain of a top ten that starts with n right suggestions.
+_IDEAL_GAIN = np.cumsum(1 / np.log2(np.arange(2, 12)))
+
+
+def train_ranker(corpus: Corpus, max_authors: int | None, start: Model | None = None) -> Model:
+    """Adapt `start`, by default the shipped model, which stays as it is if the past is too thin."""
+    start = start or load_model(SHIPPED)
+    examples = gather_examples(corpus, max_authors, _AUTHORS)
+    if examples is None or len((lists := ranked_lists(examples)).sizes) < _FEWEST_AUTHORS:
+        description = (
+            "Ranked by the model that comes with coscout, learned on other fields, because this "
+            "corpus is too short or too small to learn from. So it gives no chances."
+        )
+        return replace(start, description=description, max_authors=max_authors)
+    scorer = fit(Scorer.from_json(start.parameters["scorer"]), lists, _ADAPTING)
+    inputs = scorer.standardise(examples.features)
+    traits = inputs[:, columns_of("author", examples.names)]
+    calibration = calibrate(scorer.score(inputs), traits, examples.pairs)
+    model = ranker_model(scorer, examples.names, _learned_from(corpus, examples), max_authors)
+    return replace(model, parameters=model.parameters | {"calibration": asdict(calibration)})
+
+
+def ranker_model(
+    scorer: Scorer, names: list[str], description: str, max_authors: int | None
+) -> Model:
+    return Model(
+        "ranker", description, max_authors, {"features": names, "scorer": scorer.to_json()}
+    )
+
+
+def ranked_lists(examples: Examples) -> Lists:
+    """A list for each author and cutoff at which a retrieved candidate became a partner.
+
+    A partner's gain is their weight in nDCG@10, so that authors with many do not dominate.
+    """
+    author = ("cutoff", "person")
+    pairs = examples.pairs.with_row_index("row").filter("retrieved")
+    pairs = pairs.filter(pl.col("linked").any().over(author))
+    sizes = pairs.group_by(author, maintain_order=True).len()["len"]
+    ideal = _IDEAL_GAIN[pairs["partners"].clip(1, len(_IDEAL_GAIN)).to_numpy() - 1]
+    return Lists(
+        examples.features[pairs["row"].to_numpy()],
+        sizes.cast(pl.Int64).to_numpy(),
+        (pairs["linked"].to_numpy() / ideal).astype(np.float32),
+        pairs["candidates"].to_numpy(),
+    )
+
+
+def _learned_from(corpus: Corpus, examples: Examples) -> str:
+    first, last = int(examples.pairs["cutoff"].to_numpy().min()) + 1, corpus.last_year
+    years = f"{first}–{last}" if first < last else str(last)
+    return f"Ranked by the ranker, trained on who first wrote together in this corpus in {years}."
