@@ -17,6 +17,7 @@ from coscout.cli import (
     conflicts,
     experts,
     export,
+    features,
     fetch,
     inspect,
     pair,
@@ -50,7 +51,7 @@ COMMANDS: dict[str, list[Callable[..., None]]] = {
         authors.authors,
     ],
     "Check the evidence": [backtest.backtest, study.study],
-    "Take data out": [export.export],
+    "Take data out": [export.export, features.features],
 }
 for _panel, _commands in COMMANDS.items():
     for _command in _commands:

@@ -4,6 +4,7 @@ from coscout.network.coauthors import MAX_AUTHORS, coauthor_graph
 from coscout.network.features import BETA, FEATURES, LENGTH, pair_features
 from coscout.network.graph import Graph
 from coscout.network.local import two_hop_pairs
+from coscout.network.networks import link_feature_blocks, link_features
 
 __all__ = [
     "BETA",
@@ -12,6 +13,8 @@ __all__ = [
     "MAX_AUTHORS",
     "Graph",
     "coauthor_graph",
+    "link_feature_blocks",
+    "link_features",
     "pair_features",
     "two_hop_pairs",
 ]

@@ -1,0 +1,42 @@
+"""`coscout features`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from coscout import progress
+from coscout.cli import options
+from coscout.cli.output import show
+from coscout.errors import CoscoutError
+
+
+def features(
+    edges: Annotated[
+        Path, typer.Argument(help="A table of `u`, `v` and an optional `weight`, perhaps packed.")
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Write .csv, .tsv, .parquet, .json or .xlsx."
+        ),
+    ] = None,
+    beta: Annotated[float, typer.Option(help="What is left of a Katz walk after a step.")] = 0.005,
+    length: Annotated[int, typer.Option(help="The most steps of Katz and PropFlow.")] = 5,
+    scheduler: options.Scheduler = None,
+) -> None:
+    """The paper's six link features for every pair two hops apart, in any network."""
+    from coscout.network import link_feature_blocks, link_features
+    from coscout.network.stream import MOST_PAIRS
+    from coscout.report.long_tables import LONG_SUFFIXES, write_pieces
+    from coscout.report.tables import EXCEL_ROWS, check_output
+
+    if output is None:
+        table = link_features(edges, beta=beta, length=length)
+        show(table.drop("propflow_uv", "propflow_vu"), None)
+        return
+    most = EXCEL_ROWS if check_output(output, LONG_SUFFIXES) == ".xlsx" else MOST_PAIRS
+    if output.exists() and edges.exists() and output.samefile(edges):
+        raise CoscoutError(f"{output} is the list of edges itself. Name another file to write.")
+    pairs = write_pieces(link_feature_blocks(edges, beta=beta, length=length, most=most), output)
+    progress.note(f"Wrote {pairs:,} {'pair' if pairs == 1 else 'pairs'} to {output}.")
