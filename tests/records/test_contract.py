@@ -75,6 +75,7 @@ def test_a_file_saved_another_way_is_read_alike(name, save):
         text.replace("\n", "\r"),
         f"\n\n{text}\n\n",
         text.replace("ü", "u\u0308"),
+        text.replace("Jörg Peter", "Jörg\u00a0Peter").replace(" JP", "\u00a0JP"),
         gzip.compress(text.encode()),
     ]
     clean, *others = read(map(save, forms))

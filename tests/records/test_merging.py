@@ -18,6 +18,7 @@ def paper(first="Li, Xin", **fields):
     [
         (paper(), paper(title=f"{TITLE.upper()}."), 1),
         (paper(), paper(year=2021), 2),
+        (paper(pmid=30000001), paper(pmid="30,000,001", year="2 020", title=""), 1),
         (paper(), paper("Wu, Yan"), 2),
         (paper(doi="10.5555/a"), paper(doi="10.5555/b"), 2),
         (paper(pmid=1), paper(pmid=2), 2),

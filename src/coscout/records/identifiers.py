@@ -43,15 +43,19 @@ def doi(text: pl.Expr) -> pl.Expr:
 
 
 def pmid(text: pl.Expr) -> pl.Expr:
-    """A PMID given bare, labelled, as a link or as a spreadsheet's float."""
-    return text.str.extract(
-        r"(?i)^\s*(?:pmid:?\s*|https?://\S*/)?([1-9][0-9]{0,8})(?:[.,]0+|/)?\s*$"
-    )
+    """A PMID given bare, labelled, as a link or as a spreadsheet's number."""
+    pattern = r"^(?:(?i:pmid):? *|https?://[^ ]*/)?([1-9][0-9]{0,8})(?:[.,]0+|/)?$"
+    return _plain_number(text).str.extract(pattern)
 
 
 def year(text: pl.Expr) -> pl.Expr:
-    """The first year from 1500 to 2099 in the text: 1998 for "1998 Dec-1999 Jan"."""
-    found = text.str.extract(
-        r"(?:^|[^0-9])(1[5-9][0-9]{2}|20[0-9]{2})(?:[^0-9]|$|[01][0-9][0-3][0-9])"
-    )
-    return found.cast(pl.Int16)
+    """The first year from 1500 to 2099 in the text: 1998 for "1998 Dec-1999 Jan" or "19981224"."""
+    pattern = r"(?:^|[^0-9])(1[5-9][0-9]{2}|20[0-9]{2})(?:[^0-9]|$|[01][0-9][0-3][0-9])"
+    return _plain_number(text).str.extract(pattern).cast(pl.Int16)
+
+
+def _plain_number(text: pl.Expr) -> pl.Expr:
+    """Less the separators that a spreadsheet puts between thousands, and in ASCII digits."""
+    grouped = r"^([0-9]{1,3})[.,' ]([0-9]{3})(?:[.,' ]([0-9]{3}))?$"
+    ascii_digits = text.str.replace_many([*"０１２３４５６７８９\u00a0\u202f"], [*"0123456789  "])
+    return ascii_digits.str.strip_chars().str.replace(grouped, "$1$2$3")

@@ -14,6 +14,7 @@ from coscout.records.draft import ITEM, PART
 from coscout.records.files import Readable, Stream
 
 PIECE_BYTES = 16 * limits.MEGABYTE
+_NO_BREAK_SPACE = "\u00a0"
 LINE_END = re.compile(rb"\n|\r(?=[^\n])")
 
 
@@ -37,11 +38,14 @@ class Piece:
     brief: bool  # a reader need only show whether there are abstracts, keywords and references
 
     def plain_bytes(self) -> bytes:
-        """The piece with plain line ends, less the characters that drafts reserve."""
-        return plain_lines(self.data).replace(ITEM.encode(), b" ").replace(PART.encode(), b" ")
+        """The piece with plain line ends and spaces, and none of the marks that drafts reserve."""
+        data = plain_lines(self.data)
+        for odd in (ITEM, PART, _NO_BREAK_SPACE):
+            data = data.replace(odd.encode(), b" ")
+        return data
 
     def text(self) -> str:
-        return to_utf8(self.plain_bytes(), self.file).decode()
+        return to_utf8(self.plain_bytes(), self.file).decode().replace(_NO_BREAK_SPACE, " ")
 
 
 def as_bytes(stream: Stream) -> Stream:

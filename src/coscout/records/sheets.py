@@ -36,7 +36,7 @@ def split_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     line = 1
     for row in reader:
         cells = [cell.strip() for cell in row]
-        if any(cells):
+        if any(cells) and not cells[0].startswith("```"):  # the fence of a pasted table
             yield line, cells
         line = reader.line_num + 1
 

@@ -30,10 +30,8 @@ def sheets(data: bytes, name: str) -> Iterator[tuple[str, list[list[str]]]]:
                 raise CoscoutError(f"{name} unpacks to over {limit:,} MB. Save it as CSV.")
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for title in workbook.sheet_names:
-            rows = workbook.get_sheet_by_name(title, load_merged_cells=False).to_python(
-                skip_empty_area=False
-            )
-            if rows:
+            sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
+            if rows := sheet.to_python(skip_empty_area=False):
                 yield title, [[_shown(cell) for cell in row] for row in rows]
     except (CalamineError, zipfile.BadZipFile, OSError, ValueError, NotImplementedError) as error:
         raise CoscoutError(

@@ -15,7 +15,7 @@ from coscout.records.formats.json_fields import Malformed, text, texts
 from coscout.records.pieces import LINE_END, Format, Piece
 
 _NEXT_WORK = re.compile(rb'\}\s*,\s*(?=\{\s*"id"\s*:\s*"https:\\?/\\?/openalex\.org\\?/W)')
-_ONE_A_LINE = re.compile(r'^[ \t]*\{[ \t]*".*(?:\}[ \t]*$|\Z)', re.MULTILINE)
+_ONE_A_LINE = re.compile(r'^[ \t]*\{[ \t]*".*(?:\}[, \t]*$|\Z)', re.MULTILINE)
 _PAGE = re.compile(r'\{\s*"(?:meta|results)"\s*:')
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _RESERVED = re.compile(rb"(\\\\)|\\u001[ef]")
@@ -45,10 +45,10 @@ def read_lines(pieces: Sequence[Piece]) -> pl.DataFrame:
         lines = piece.text().split("\n")
         for number, line in enumerate(lines):
             place: Row = {"piece": piece.number, "line": piece.line + number}
-            if not line or line.isspace():
+            if not line or line.isspace() or line.startswith("```"):
                 continue
             try:
-                rows += _rows(orjson.loads(line), place, reserved="\\u001" in line)
+                rows += _rows(orjson.loads(line.rstrip(", ")), place, reserved="\\u001" in line)
             except orjson.JSONDecodeError as error:
                 cut_off = (
                     piece.last and number == len(lines) - 1 and error.pos >= len(line.rstrip()) - 5
