@@ -15,6 +15,7 @@ from coscout.cli import (
     backtest,
     build,
     conflicts,
+    demo,
     experts,
     export,
     features,
@@ -40,7 +41,14 @@ app = typer.Typer(
 )
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "Get started": [fetch.fetch, inspect.inspect, build.build, build.sources, serve.serve],
+    "Get started": [
+        demo.demo,
+        fetch.fetch,
+        inspect.inspect,
+        build.build,
+        build.sources,
+        serve.serve,
+    ],
     "Find people": [
         recommend.recommend,
         pair.pair,

@@ -1,0 +1,30 @@
+"""`coscout demo`."""
+
+from typing import Annotated
+
+import typer
+
+from coscout.cli.cards import print_partners
+from coscout.cli.options import DEFAULT_PROJECT, ProjectFolder, open_project
+from coscout.cli.output import say
+
+
+def demo(
+    project: ProjectFolder = DEFAULT_PROJECT,
+    papers: Annotated[int, typer.Option(metavar="N", help="The size of the field.")] = 4000,
+    seed: Annotated[int, typer.Option(metavar="N", help="Another seed, another field.")] = 1,
+) -> None:
+    """Try coscout on a synthetic medical field, offline."""
+    from coscout.cli.build import describe
+
+    built = open_project(project).build_demo(papers, seed)
+    describe(built, project)
+    authors = built.authors().filter(last_year=built.summary().last_year)
+    someone = authors.sort("papers", "author_id", descending=True).row(
+        len(authors) // 100, named=True
+    )
+    say("")
+    print_partners(built.recommend(someone["author_id"], top=5))
+    say("\nThese people and papers are synthetic, and show nothing about accuracy.", "yellow")
+    where = "" if project == DEFAULT_PROJECT else f' --project "{project}"'
+    say(f"Next: coscout serve{where}", "dim")
