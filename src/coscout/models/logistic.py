@@ -79,7 +79,7 @@ def _converge(
 def _newton_step(
     points: Floats, gradient: Floats, hessian: Floats, bases: Floats
 ) -> tuple[Floats, Floats]:
-    """The minimum, within each basis, of the quadratic model at each point; and δᵀHδ of the step."""
+    """The minimum of the quadratic model at each point, within its basis; and δᵀHδ."""
     ridge = np.append(np.full(points.shape[1] - 1, 2 * RIDGE), 0)
     hessian = hessian + np.diag(ridge)
     target = np.matvec(hessian, points) - gradient - ridge * points

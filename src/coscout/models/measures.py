@@ -12,7 +12,7 @@ Draws = NDArray[np.uint8]
 
 
 def draw_authors(authors: int, rng: np.random.Generator, resamples: int = RESAMPLES) -> Draws:
-    """How often each author (row) is drawn in each resample (column). Column 0 is the data itself."""
+    """How often each author (row) is drawn in each resample (column). Column 0 is the data."""
     draws = np.ones((resamples + 1, authors), np.uint8)
     for resample in draws[1:]:
         resample[:] = np.bincount(rng.integers(authors, size=authors), minlength=authors)

@@ -143,7 +143,7 @@ def _solve(matrix: Floats, vector: Floats) -> float:
 def _line_search(
     shortfall: Floats, rate: Floats, slope: float, curvature: float, corner: float, gain: float
 ) -> float:
-    """A length in (0, 1] at which the objective's slope along the step, at first -gain, is level."""
+    """A length in (0, 1] at which the slope along the step, at first -gain, is nearly level."""
     low, high, length = 0.0, 1.0, 1.0
     for _ in range(60):
         first, second = slope + length * curvature, curvature

@@ -28,6 +28,9 @@ from coscout.ranking.protocol import (
 from coscout.ranking.rows import Numbers
 
 NETWORK_YEARS = 6
+# PropFlow searches from every candidate. At the study's five steps each search crosses much of a
+# large network, and the ranking is no better for it.
+WALK_LENGTH = 3
 # Walks of two steps bound the pairs that are held at once. Katz and PropFlow search from both ends
 # of each pair, so a few large blocks cost far less than many small ones.
 WALKS_AT_ONCE = 8_000_000
@@ -51,7 +54,7 @@ def train_paper_model(corpus: Corpus, name: str, max_authors: int | None) -> Mod
     if not enough(linked):
         return None
     rows = balanced_rows(linked, rng)
-    features = feature_matrix(pair_features(graph, pairs[rows]))
+    features = feature_matrix(pair_features(graph, pairs[rows], length=WALK_LENGTH))
     fitted = fit_linear(name, features, linked[rows])
     scale = fit_linear("logistic", _damped(fitted.log_odds(features)), linked[rows])
     description = (
@@ -119,5 +122,6 @@ class PaperRecommender(Recommender):
         return probability(self._scale.log_odds(_damped(rated["score"].to_numpy())))
 
     def _score(self, pairs: pl.DataFrame) -> pl.DataFrame:
-        log_odds = self._model.log_odds(feature_matrix(pair_features(self._graph, pairs)))
+        features = feature_matrix(pair_features(self._graph, pairs, length=WALK_LENGTH))
+        log_odds = self._model.log_odds(features)
         return pairs.select(person="u", candidate="v").with_columns(score=log_odds)

@@ -1,6 +1,7 @@
 """The figures of the study and of a backtest. Figures 1 to 3 are numbered as in the paper."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -146,12 +147,16 @@ def _alone(study: Study) -> Figure:
 def _curves(study: Study) -> Figure:
     figure, (roc, balanced, real) = panels(3, 2.85, gap=0.3)
     for series, model in enumerate(MODELS):
-        look = {"color": SERIES[series][0], "linestyle": ("-", "--")[series], "label": NAMES[model]}
+        look: dict[str, Any] = {
+            "color": SERIES[series][0],
+            "linestyle": ("-", "--")[series],
+            "label": NAMES[model],
+        }
         sample, everything = (study.curves.filter(model=model, pairs=p) for p in ("sample", "all"))
         roc.plot([0, *sample["false_positive_rate"]], [0, *sample["recall"]], **look)
         balanced.plot(sample["recall"], sample["precision"], **look)
         real.plot(everything["recall"], everything["precision"], **look)
-    guess = {"color": GREY, "linewidth": 0.8, "linestyle": ":", "label": "Guessing"}
+    guess: dict[str, Any] = {"color": GREY, "linewidth": 0.8, "linestyle": ":", "label": "Guessing"}
     roc.plot([0, 1], [0, 1], **guess)
     roc.set(title="ROC, balanced sample", xlabel="False positive rate", ylabel="Recall")
     rate = study.all_candidates["real_rate"][0]

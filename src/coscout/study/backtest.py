@@ -7,13 +7,14 @@ import polars as pl
 
 from coscout import progress, ranking
 from coscout.corpus import Corpus
+from coscout.errors import whole_number
 from coscout.network import MAX_AUTHORS
 from coscout.ranking import HORIZON
 from coscout.ranking.protocol import last_full_year, span
 from coscout.study import scoring
 from coscout.study.experiment import Row, frame
 from coscout.study.partnerships import new_partners
-from coscout.study.plan import check_whole, refusal
+from coscout.study.plan import refusal
 
 # Everyone whom a model scores is a long list, so candidate recall comes from this many people.
 CANDIDATE_SAMPLE = 1000
@@ -33,7 +34,7 @@ class Backtest:
     active: int  # people with a paper in the three years up to the cutoff
     asked: int  # those of them who were given suggestions
     scored: int  # those of the asked who took on a new, known partner
-    models: pl.DataFrame  # ndcg, hit, recall, candidate_recall, over_paper, description
+    models: pl.DataFrame  # ndcg, hit, recall, candidate_recall, over_paper
     by_productivity: pl.DataFrame  # ndcg, hit and recall, by papers up to the cutoff
     by_distance: pl.DataFrame  # the share of new partners found, by how far away they were
     calibration: pl.DataFrame  # stated chance and what came true, for "all" and by band
@@ -64,13 +65,13 @@ def run_backtest(
     Everyone active at the cutoff is asked, or a `sample` of them. A suggestion is right when the
     two had never written together, and then did.
     """
-    check_whole(top, "The number of suggestions", 1)
+    whole_number(top, "The number of suggestions", 1)
     cutoff = _choose_cutoff(corpus, cutoff)
     past, rng = corpus.until(cutoff), np.random.default_rng(seed)
     active = past.active(cutoff - HORIZON + 1)
     asked = active = active[~past.ids["hidden"].to_numpy()[active]]
     if sample is not None:
-        check_whole(sample, "The sample", 1)
+        whole_number(sample, "The sample", 1)
         asked = np.sort(rng.permutation(active)[:sample])
     truth = new_partners(corpus, cutoff, asked, max_authors)
     if truth.is_empty():
@@ -102,7 +103,7 @@ def run_backtest(
 def _choose_cutoff(corpus: Corpus, cutoff: int | None) -> int:
     if cutoff is None:
         cutoff = max(last_full_year(corpus) - HORIZON, corpus.first_year)
-    check_whole(cutoff, "The cutoff year", 0)
+    whole_number(cutoff, "The cutoff year", 0)
     if not corpus.first_year <= cutoff < corpus.last_year:
         raise refusal(corpus, f"A backtest needs papers up to {cutoff} and after it.", "--cutoff")
     return int(cutoff)

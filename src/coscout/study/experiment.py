@@ -1,11 +1,13 @@
 """One run of the paper's protocol: authors, candidates, features, samples and their measures."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
+from coscout.blocks import map_blocks
 from coscout.corpus import Corpus
 from coscout.models.design import Flags, Floats, Integers, stratified_folds
 from coscout.models.linear import LEARNERS, cross_validate
@@ -49,6 +51,7 @@ class Sample:
     """Balanced rows of an experiment's candidates, dealt into folds."""
 
     rows: Integers
+    ends: Integers
     features: Floats
     labels: Flags
     folds: Integers
@@ -74,9 +77,8 @@ class Experiment:
     @cached_property
     def over_limit(self) -> Flags:
         """By paper, whether it lies in a window and has too many authors to make links."""
-        return self.in_windows & (
-            np.diff(self.corpus.bylines.indptr) > (self.plan.max_authors or np.inf)
-        )
+        sizes: Integers = np.diff(self.corpus.bylines.indptr)
+        return self.in_windows & (sizes > (self.plan.max_authors or np.inf))
 
     @cached_property
     def in_windows(self) -> Flags:
@@ -113,7 +115,7 @@ class Experiment:
     def draws(self) -> Draws:
         return draw_authors(int(self.kept.sum()), self.plan.random("intervals"))
 
-    def ends(self, rows: Integers | slice) -> Integers:
+    def ends(self, rows: Integers | slice = slice(None)) -> Integers:
         """The two authors of these candidates, as rows of `draws`."""
         ends: Integers = (np.cumsum(self.kept) - 1)[self.pairs[rows, ["u", "v"]].to_numpy()]
         return ends
@@ -130,15 +132,14 @@ class Experiment:
         rows = members[balanced_rows(self.linked[members], rng)]
         labels = self.linked[rows]
         folds = stratified_folds(labels, FOLDS, rng)
-        return Sample(rows, feature_matrix(self.pairs[rows]), labels, folds)
+        return Sample(rows, self.ends(rows), feature_matrix(self.pairs[rows]), labels, folds)
 
     def measures(self, sample: Sample, log_odds: Floats) -> Row:
-        return with_intervals(measure(log_odds, sample.labels, self.ends(sample.rows), self.draws))
+        return with_intervals(measure(log_odds, sample.labels, sample.ends, self.draws))
 
-    def evaluate(self, sample: Sample, model: str) -> Row:
-        """The model's measures under cross-validation."""
-        log_odds = cross_validate(model, sample.features, sample.labels, sample.folds)
-        return {"model": model, **self.measures(sample, log_odds)}
+    def evaluate(self, trials: Sequence[tuple[Sample, str]]) -> list[Row]:
+        """The measures of each model on its sample, under cross-validation."""
+        return list(map_blocks(_evaluate, self.draws, trials))
 
     def results(self, papers: int = 1) -> list[Row]:
         """For each model, a productivity set's counts and, unless it has too few, its measures."""
@@ -151,4 +152,11 @@ class Experiment:
         if not enough(linked):
             return [{**counts, "model": model, "remark": "too few"} for model in LEARNERS]
         sample = self.sample(papers)
-        return [{**counts, **self.evaluate(sample, model), "remark": None} for model in LEARNERS]
+        rows = self.evaluate([(sample, model) for model in LEARNERS])
+        return [{**counts, **row, "remark": None} for row in rows]
+
+
+def _evaluate(draws: Draws, trial: tuple[Sample, str]) -> Row:
+    sample, model = trial
+    log_odds = cross_validate(model, sample.features, sample.labels, sample.folds)
+    return {"model": model, **with_intervals(measure(log_odds, sample.labels, sample.ends, draws))}

@@ -6,7 +6,7 @@ from numbers import Integral
 import numpy as np
 
 from coscout.corpus import Corpus
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, whole_number
 from coscout.network import BETA, LENGTH, MAX_AUTHORS
 from coscout.ranking.protocol import Years, last_full_year, span
 
@@ -30,18 +30,13 @@ class Plan:
     seed: int = 1
 
     def __post_init__(self) -> None:
-        check_whole(self.seed, "The seed", 0)
+        whole_number(self.seed, "The seed", 0)
         if self.max_authors is not None:
-            check_whole(self.max_authors, "The limit on authors per paper (0 for none)", 2)
+            whole_number(self.max_authors, "The limit on authors per paper (0 for none)", 2)
 
     def random(self, purpose: str) -> np.random.Generator:
         """A stream for each purpose, so that no part of the study changes the draws of another."""
         return np.random.default_rng([self.seed, *purpose.encode()])
-
-
-def check_whole(value: object, what: str, least: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise CoscoutError(f"{what} must be a whole number, {least} or more, not {value!r}.")
 
 
 def choose_windows(corpus: Corpus, t1: Years | None, t2: Years | None) -> tuple[Years, Years]:

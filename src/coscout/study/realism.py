@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from coscout.blocks import map_blocks
 from coscout.models.design import Flags, Floats
 from coscout.models.linear import (
     LEARNERS,
@@ -14,7 +15,7 @@ from coscout.models.linear import (
     prior_shift,
     probability,
 )
-from coscout.models.measures import measure
+from coscout.models.measures import Draws, measure
 from coscout.network import coauthor_graph
 from coscout.network.local import pair_blocks
 from coscout.ranking.protocol import enough, feature_matrix, span
@@ -27,37 +28,40 @@ CURVE_POINTS = 300
 
 def all_candidates(experiment: Experiment, sample: Sample) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Measures and curves when no candidate is sampled away, and no model scores its own rows."""
-    linked, features = experiment.linked, feature_matrix(experiment.pairs)
-    folds = experiment.plan.random("unsampled").integers(FOLDS, size=len(linked))
+    folds = experiment.plan.random("unsampled").integers(FOLDS, size=len(experiment.linked))
     folds[sample.rows] = sample.folds
-    shift = prior_shift(linked)
-    rows: list[Row] = []
-    curves = []
-    for model in LEARNERS:
-        fits = fit_folds(model, sample.features, sample.labels, sample.folds)
-        log_odds = held_out_log_odds(fits, features, folds)
-        order = np.argsort(-log_odds, kind="stable")
-        ranked, labels, ends = log_odds[order], linked[order], experiment.ends(order)
-        resampled = measure(ranked, labels, ends, experiment.draws)
-        for top in TOPS:
-            if top <= len(order):
-                counts = experiment.draws[ends[:top]].prod(axis=1, dtype=np.float64)
-                total = counts.sum(axis=0)
-                precision = labels[:top] @ counts / np.where(total > 0, total, np.nan)
-                resampled[f"precision_at_{top}"] = precision
-        means = {
-            "real_rate": linked.mean(),
-            "mean_probability": probability(log_odds).mean(),
-            "mean_chance": probability(log_odds + shift).mean(),
-        }
-        rows.append({"model": model, **means, **with_intervals(resampled)})
-        sampled = np.isin(order, sample.rows, kind="table")
-        for pairs, kept in (("sample", sampled), ("all", slice(None))):
-            curve = _curve(ranked[kept], labels[kept])
-            curves.append(
-                curve.select(pl.lit(model).alias("model"), pl.lit(pairs).alias("pairs"), pl.all())
-            )
-    return frame(rows), pl.concat(curves)
+    features = feature_matrix(experiment.pairs)
+    everything = Sample(
+        np.arange(len(folds)), experiment.ends(), features, experiment.linked, folds
+    )
+    scored = list(map_blocks(_score_all, (sample, everything, experiment.draws), list(LEARNERS)))
+    return frame([row for row, _ in scored]), pl.concat(curves for _, curves in scored)
+
+
+def _score_all(shared: tuple[Sample, Sample, Draws], model: str) -> tuple[Row, pl.DataFrame]:
+    sample, everything, draws = shared
+    fits = fit_folds(model, sample.features, sample.labels, sample.folds)
+    log_odds = held_out_log_odds(fits, everything.features, everything.folds)
+    order = np.argsort(-log_odds, kind="stable")
+    log_odds, labels, ends = log_odds[order], everything.labels[order], everything.ends[order]
+    resampled = measure(log_odds, labels, ends, draws)
+    for top in (top for top in TOPS if top <= len(order)):
+        counts = draws[ends[:top]].prod(axis=1, dtype=np.float64)
+        total = counts.sum(axis=0)
+        resampled[f"precision_at_{top}"] = labels[:top] @ counts / np.where(total, total, np.nan)
+    row = {
+        "model": model,
+        "real_rate": labels.mean(),
+        "mean_probability": probability(log_odds).mean(),
+        "mean_chance": probability(log_odds + prior_shift(labels)).mean(),
+        **with_intervals(resampled),
+    }
+    sampled = np.isin(order, sample.rows, kind="table")
+    curves = pl.concat(
+        _curve(log_odds[kept], labels[kept]).with_columns(model=pl.lit(model), pairs=pl.lit(name))
+        for name, kept in (("sample", sampled), ("all", slice(None)))
+    )
+    return row, curves
 
 
 def _curve(falling: Floats, labels: Flags) -> pl.DataFrame:

@@ -1,11 +1,11 @@
 """The paper's own tables and figures."""
 
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 import polars as pl
 
-from coscout.blocks import map_blocks
 from coscout.models.design import Floats, stratified_folds
 from coscout.models.linear import LEARNERS, LinearModel, prior_shift, probability
 from coscout.models.wrapper import Subset, select_features
@@ -36,9 +36,9 @@ def accuracy(experiment: Experiment, sample: Sample) -> pl.DataFrame:
     shuffled = replace(sample, labels=labels, folds=stratified_folds(labels, FOLDS, rng))
     return frame(
         [
-            {"labels": name, **experiment.evaluate(labelled, model)}
+            {"labels": name, **row}
             for name, labelled in (("true", sample), ("shuffled", shuffled))
-            for model in LEARNERS
+            for row in experiment.evaluate([(labelled, model) for model in LEARNERS])
         ]
     )
 
@@ -49,8 +49,9 @@ def selection(experiment: Experiment, sample: Sample) -> tuple[pl.DataFrame, pl.
     subsets: list[Row] = []
     for model in LEARNERS:
         found = select_features(model, sample.features, sample.labels, sample.folds)
-        for stage, subset in (("before", tuple(range(len(FEATURES)))), ("after", found.best)):
-            row = experiment.evaluate(_only(sample, subset), model)
+        chosen = {"before": tuple(range(len(FEATURES))), "after": found.best}
+        rows = experiment.evaluate([(_only(sample, subset), model) for subset in chosen.values()])
+        for (stage, subset), row in zip(chosen.items(), rows, strict=True):
             stages.append({"stage": stage, "features": _names(subset), **row})
         nested = experiment.measures(sample, found.nested_log_odds)
         stages.append({"stage": "nested", "model": model, **nested})
@@ -68,13 +69,9 @@ def selection(experiment: Experiment, sample: Sample) -> tuple[pl.DataFrame, pl.
 
 def single_features(experiment: Experiment, sample: Sample) -> pl.DataFrame:
     """Figure 3: each feature alone."""
-    trials = [(model, feature) for model in LEARNERS for feature in range(len(FEATURES))]
-    return frame(list(map_blocks(_try_alone, (experiment, sample), trials, "Each feature alone")))
-
-
-def _try_alone(shared: tuple[Experiment, Sample], trial: tuple[str, int]) -> Row:
-    (experiment, sample), (model, feature) = shared, trial
-    return {"feature": FEATURES[feature], **experiment.evaluate(_only(sample, (feature,)), model)}
+    alone = [_only(sample, (feature,)) for feature in range(len(FEATURES))]
+    rows = experiment.evaluate([(one, model) for model in LEARNERS for one in alone])
+    return frame([{"feature": name, **row} for name, row in zip(cycle(FEATURES), rows)])
 
 
 def _only(sample: Sample, subset: Subset) -> Sample:
@@ -85,10 +82,10 @@ def _names(subset: Subset) -> list[str]:
     return [FEATURES[feature] for feature in subset]
 
 
-def weights(experiment: Experiment, sample: Sample, fits: dict[str, LinearModel]) -> pl.DataFrame:
+def weights(sample: Sample, fits: dict[str, LinearModel]) -> pl.DataFrame:
     """Each model's log odds per unit of a feature, and per standard deviation in the sample."""
     spread = sample.features.std(axis=0)
-    reach = 1.96 * _standard_errors(experiment, sample, fits["logistic"])
+    reach = 1.96 * _standard_errors(sample, fits["logistic"])
     rows: list[Row] = []
     for model, fit in fits.items():
         for name, weight, sd, half in zip(FEATURES, fit.weights, spread, reach, strict=True):
@@ -100,7 +97,7 @@ def weights(experiment: Experiment, sample: Sample, fits: dict[str, LinearModel]
     return frame(rows)
 
 
-def _standard_errors(experiment: Experiment, sample: Sample, fit: LinearModel) -> Floats:
+def _standard_errors(sample: Sample, fit: LinearModel) -> Floats:
     """Of the logistic weights per standard deviation: a sandwich estimate clustered on authors.
 
     Each pair counts under both of its authors, which errs on the wide side, as resampling does.
@@ -111,7 +108,7 @@ def _standard_errors(experiment: Experiment, sample: Sample, fit: LinearModel) -
     chance = probability(fit.log_odds(sample.features))
     bread = np.linalg.pinv((design.T * chance * (1 - chance)) @ design)
     influence = (design * (sample.labels - chance)[:, None]) @ bread
-    ends = experiment.ends(sample.rows).ravel()
+    ends = sample.ends.ravel()
     by_author = np.array([np.bincount(ends, column.repeat(2)) for column in influence.T[:-1]])
     return np.asarray(np.linalg.norm(by_author, axis=1))
 

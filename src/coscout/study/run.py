@@ -92,7 +92,7 @@ def run_study(
         selection=selection,
         subsets=subsets,
         single_features=replication.single_features(experiment, sample),
-        weights=replication.weights(experiment, sample, fits),
+        weights=replication.weights(sample, fits),
         forecast=forecast,
         forecast_links=forecast_links,
         all_candidates=all_candidates,

@@ -15,7 +15,7 @@ from coscout.models.measures import measure
 from coscout.study.experiment import Experiment, Row, Sample, frame, with_intervals
 from coscout.study.replication import by_productivity
 
-AUTHOR_LIMITS = (10, 25, 50, 100, None)
+AUTHOR_LIMITS = (10, 25, 100, None)
 
 
 def by_identity(
@@ -72,9 +72,8 @@ def beyond_topology(experiment: Experiment, sample: Sample) -> pl.DataFrame:
     trials = {kind: names for kind, names in added.items() if names or kind not in kinds}
     shared = sample, evidence
     scores = map_blocks(_score_with, shared, list(trials.values()), "Adding kinds of evidence")
-    ends = experiment.ends(sample.rows)
     resampled = {
-        kind: measure(log_odds, sample.labels, ends, experiment.draws)
+        kind: measure(log_odds, sample.labels, sample.ends, experiment.draws)
         for kind, log_odds in zip(trials, scores, strict=True)
     }
     rows: list[Row] = []
