@@ -3,7 +3,7 @@
 from coscout.advice.complements import Newcomer, needs
 from coscout.advice.expertise import Expertise
 from coscout.advice.experts import find_experts
-from coscout.advice.index import build_index
+from coscout.advice.indexing import build_index
 from coscout.advice.lineup import Team, describe_team
 from coscout.advice.team import Brief, choose_team
 from coscout.advice.vetting import Conflicts, People, check_conflicts, free_of_conflicts

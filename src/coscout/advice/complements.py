@@ -11,7 +11,6 @@ from coscout.advice.experts import (
     SHORTLIST,
     Mask,
     best,
-    checked_count,
     evidence,
     expert_scores,
     matching,
@@ -20,6 +19,7 @@ from coscout.advice.search import Question, ask
 from coscout.advice.seating import Floats
 from coscout.advice.wording import Places
 from coscout.corpus import Filters
+from coscout.errors import whole_number
 from coscout.ranking import Recommender
 
 LEAST_EXPERTISE = 0.15  # below this share of the best, being near makes nobody an answer
@@ -53,7 +53,7 @@ def needs(
     is the root of the expert's score, in which terms that the seeker knows count less. Reach is
     the root of the model's chance as a share of that of the seeker's likeliest partner.
     """
-    top = checked_count(top, "The number of suggestions")
+    top = whole_number(top, "The number of suggestions")
     open_to = ~expertise.corpus.ids["hidden"].to_numpy()
     if allowed is not None:
         open_to &= allowed

@@ -1,11 +1,14 @@
 """Conflicts of interest between applicants and reviewers, as far as a corpus can show them."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from coscout.advice.experts import checked_count
 from coscout.corpus import Corpus
+from coscout.errors import whole_number
 
 COAUTHOR, AFFILIATION, SAME_PERSON = "coauthor", "affiliation", "same person"
 
@@ -14,7 +17,7 @@ _SIDES = ("applicant", "reviewer")
 
 def window_start(corpus: Corpus, years: int) -> int:
     """The first of the corpus's last `years` years."""
-    years = checked_count(years, "The number of years")
+    years = whole_number(years, "The number of years")
     return max(corpus.last_year - years + 1, corpus.first_year)
 
 
@@ -34,16 +37,12 @@ def find_conflicts(
     )
     same = ours.join(theirs, left_on="applicant_as", right_on="reviewer_as", coalesce=False)
 
-    wrote = corpus.authorships.lazy().filter(pl.col("year") >= since)
-    papers = _meeting(ours, theirs, wrote.select("person", "paper", "year"), "paper")
-    worked = (
-        corpus.affiliations.lazy()
-        .drop_nulls(["person", "organisation"])
-        .group_by("person", "organisation")
-        .agg(pl.col("year").max())
-        .filter(pl.col("year") >= pl.min_horizontal(since, pl.col("year").max().over("person")))
+    wrote = corpus.authorships.lazy().select("person", "paper", "year")
+    papers = _meeting(
+        ours, theirs, wrote, "paper", lambda rows: rows.filter(pl.col("year") >= since)
     )
-    places = _meeting(ours, theirs, worked, "organisation")
+    worked = corpus.affiliations.lazy().select("person", "organisation", "year").drop_nulls()
+    places = _meeting(ours, theirs, worked, "organisation", partial(_current, since))
 
     kinds = {SAME_PERSON: same, COAUTHOR: papers, AFFILIATION: places}
     found = pl.concat(
@@ -70,20 +69,41 @@ def find_conflicts(
 
 def _selves(corpus: Corpus, people: ArrayLike, side: str) -> pl.LazyFrame:
     """Each of the people as themself, and as each of their possible duplicates."""
-    own = pl.DataFrame({"a": np.unique(np.asarray(people, np.uint32))})
+    own = pl.DataFrame({"a": np.asarray(people, np.uint32)}).unique()
     doubts = pl.concat([corpus.doubts.select("a", "b"), corpus.doubts.select(a="b", b="a")])
     selves = pl.concat([own.with_columns(b="a"), own.join(doubts, on="a")])
     return selves.rename({"a": side, "b": f"{side}_as"}).lazy()
 
 
-def _meeting(
-    ours: pl.LazyFrame, theirs: pl.LazyFrame, facts: pl.LazyFrame, place: str
-) -> pl.LazyFrame:
-    """The pairs of two different people whose `facts` have the same `place`."""
-    facts = facts.cache()
+def _current(since: int, worked: pl.LazyFrame) -> pl.LazyFrame:
+    """Each person's organisations from `since` on, or else their last, with the last year there."""
+    year = pl.col("year")
     return (
-        ours.join(facts, left_on="applicant_as", right_on="person")
-        .join(theirs.join(facts, left_on="reviewer_as", right_on="person"), on=place)
+        worked.group_by("person", "organisation")
+        .agg(year.max())
+        .filter(year >= pl.min_horizontal(since, year.max().over("person")))
+    )
+
+
+def _meeting(
+    ours: pl.LazyFrame,
+    theirs: pl.LazyFrame,
+    facts: pl.LazyFrame,
+    place: str,
+    counting: Callable[[pl.LazyFrame], pl.LazyFrame],
+) -> pl.LazyFrame:
+    """The pairs of two different people who have the same `place` in the facts that count."""
+
+    def of(selves: pl.LazyFrame, side: str) -> pl.LazyFrame:
+        own = facts.join(selves, left_on="person", right_on=side, how="semi")
+        return selves.join(counting(own), left_on=side, right_on="person").cache()
+
+    our_facts = of(ours, "applicant_as")
+    # The reviewers may be everyone, and few of them were ever at one of our places.
+    near = facts.join(our_facts, on=place, how="semi")
+    theirs = theirs.join(near, left_on="reviewer_as", right_on="person", how="semi").cache()
+    return (
+        our_facts.join(of(theirs, "reviewer_as"), on=place)
         .filter(pl.col("applicant_as") != pl.col("reviewer_as"))
         .with_columns(year=pl.min_horizontal("year", "year_right"))
         .drop("year_right")

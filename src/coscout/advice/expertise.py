@@ -1,6 +1,7 @@
 """What people know: their papers' topics and terms, weighted by recency and place in the byline."""
 
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -97,12 +98,13 @@ class Expertise:
         pairs = np.stack([np.asarray(side, np.int64).ravel() for side in (persons, candidates)])
         people, rows = np.unique(pairs, return_inverse=True)
         marks = self.index.topics["marks"].to_numpy()
-        found = compare_profiles(self._profiles(people), marks, *rows.reshape(2, -1), top)
+        ours, theirs = rows.reshape(2, -1)
+        found = compare_profiles(self._profiles(people), marks, ours, theirs, top)
         return pl.DataFrame({"shared": self._labels(found[0]), "brings": self._labels(found[1])})
 
     def papers_on(self, person: int, text: str, top: int = 3) -> list[int]:
         """A person's papers that bear most on a topic or a longer text, best first."""
-        return self.best_papers([person], self.relevance(ask(self.index, text)), top)[0].to_list()
+        return list(self.best_papers([person], self.relevance(ask(self.index, text)), top)[0])
 
     def best_papers(self, people: ArrayLike, worth: Scores, top: int = 3) -> pl.Series:
         """For each person, the papers that add most to `credit @ worth`, less trifling ones."""
@@ -118,9 +120,12 @@ class Expertise:
 
     def cite(self, papers: pl.Series) -> pl.Series:
         """Lists of paper numbers as lists of structs with the fields of `CITATION`."""
-        cited = self.corpus.papers.select(CITATION)
-        lists = [cited[numbers].to_struct() for numbers in papers.to_list()]
-        return pl.Series(papers.name, lists, pl.List(pl.Struct(cited.schema)))
+        lists = papers.to_list()
+        numbers = pl.Series([paper for some in lists for paper in some], dtype=pl.UInt32)
+        cited = self.corpus.papers[CITATION][numbers].to_struct(papers.name)
+        ends = accumulate(map(len, lists))
+        parts = [cited[end - len(some) : end] for some, end in zip(lists, ends, strict=True)]
+        return pl.Series(papers.name, parts, pl.List(cited.dtype))
 
     def _profiles(self, people: NDArray[np.int64]) -> sparse.csr_array:
         """People by topics: credit times mention, times how rare and how central the topic is."""

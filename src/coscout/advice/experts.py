@@ -12,7 +12,7 @@ from coscout.advice.search import Question, ask
 from coscout.advice.themes import known_by, split_call, strengths
 from coscout.advice.wording import Places
 from coscout.corpus import Corpus
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, whole_number
 
 SHORTLIST = 400  # how many people are scored in full
 
@@ -24,7 +24,7 @@ def find_experts(expertise: Expertise, text: str, top: int, allowed: Mask) -> pl
 
     The score is a share of the best allowed person's.
     """
-    top = checked_count(top, "The number of people to list")
+    top = whole_number(top, "The number of people to list")
     question = ask(expertise.index, text)
     worth = matching(expertise, question)
     people = best((expertise.credit @ worth) * allowed, max(SHORTLIST, top))
@@ -82,11 +82,3 @@ def named(corpus: Corpus, people: Sequence[int | None]) -> pl.DataFrame:
     """What a result says of each person; nulls for `None`."""
     columns = corpus.people.select("author_id", "name", "organisation", "country", "last_year")
     return columns[pl.Series(people, dtype=pl.UInt32)]
-
-
-def checked_count(count: int, what: str, most: int | None = None) -> int:
-    whole = isinstance(count, int | np.integer) and not isinstance(count, bool)
-    if not whole or count < 1 or (most is not None and count > most):
-        limits = "1 or more" if most is None else f"from 1 to {most}"
-        raise CoscoutError(f"{what} must be a whole number, {limits}, not {count!r}.")
-    return int(count)

@@ -14,63 +14,22 @@ import polars as pl
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from coscout import progress
 from coscout.advice.phrases import Phrasebook, stands_alone
-from coscout.advice.topics import BLOCK_TEXTS, Topics, find_topics
 from coscout.advice.wording import (
-    ABSTRACT,
     FIELDS,
     Numbers,
-    Places,
-    Stream,
-    join_streams,
-    number,
-    paper_texts,
     places,
     stems_of,
     tokenise,
     word_kinds,
     words_of,
 )
-from coscout.blocks import map_blocks, spans
-from coscout.records import Records
 
-FIELD_WEIGHTS = np.array([3, 2, 1], np.float32)  # title, keywords, abstract
 HALF_COUNT = 2  # a paper that counts a term this often says half of all that it could about it
 RARITY = 0.75  # the power of a term's rarity in a paper's vector
 SLACK = 2
-TOKENISER = 1  # changes with `tokenise` and `paper_texts`, so that old tokens are not reused
 
 Scores = NDArray[np.float32]
-
-
-def build_index(records: Records, into: Path, previous: Path | None = None) -> None:
-    """Store the index of the papers. `previous` saves work and never changes the result."""
-    into.mkdir(parents=True, exist_ok=True)
-    with progress.task("Indexing topics", 4) as advance:
-        stream, digests = _read_papers(records.papers, previous)
-        stream.spellings.to_frame("spelling").write_parquet(into / "spellings.parquet")
-        _save(into, tokens=stream.tokens, starts=stream.starts, digests=digests)
-        advance(2)
-
-        vocabulary, word_of = number(words_of(stream.spellings))
-        words = word_of[stream.tokens]
-        topics = find_topics(stream, words, vocabulary)
-        topics.table.write_parquet(into / "topics.parquet")
-        _save(into, phrase_keys=topics.book.keys, phrase_topics=topics.book.topics)
-        alone = topics.uses.filter("alone")
-        mentions = _count_uses(alone, len(digests), len(topics.table)).tocsr()
-        mentions.data /= mentions.data + HALF_COUNT
-        _save_matrix(into, "mentions", mentions)
-        advance(1)
-
-        stems, stem_of = number(stems_of(vocabulary))
-        for name, texts in {"words": vocabulary, "stems": stems}.items():
-            texts.to_frame("text").write_ipc(into / f"{name}.arrow")
-        postings, focus = _postings(stream.starts, words, stem_of, topics)
-        _save_matrix(into, "postings", postings)
-        _save(into, focus=focus, stem_of=stem_of[word_of], **_measures(postings))
-        advance(1)
 
 
 @dataclass(frozen=True)
@@ -132,13 +91,19 @@ class Index:
         counts = np.exp(self.postings.data[span] - 1)
         return self.postings.indices[span], counts / (counts + HALF_COUNT)
 
-    def together(self, stems: list[int]) -> tuple[Numbers, Scores]:
-        """Like `holders`, for stems in any order with at most `SLACK` other tokens between."""
+    def sharing(self, stems: list[int]) -> tuple[Numbers, Scores]:
+        """Like `holders`, for the papers that have all of the stems, by their least amount."""
         papers, amounts = self.holders(stems[0])
         for stem in stems[1:]:
             others, more = self.holders(stem)
-            papers, ours, theirs = np.intersect1d(papers, others, True, return_indices=True)
-            amounts = np.minimum(amounts[ours], more[theirs])
+            rows = np.searchsorted(others, papers).clip(max=len(others) - 1)
+            both = others[rows] == papers
+            papers, amounts = papers[both], np.minimum(amounts[both], more[rows[both]])
+        return papers, amounts
+
+    def together(self, stems: list[int]) -> tuple[Numbers, Scores]:
+        """Like `sharing`, with at most `SLACK` other tokens among the stems, in any order."""
+        papers, amounts = self.sharing(stems)
         if len(stems) == 1 or not len(papers):
             return papers, amounts
         starts = self._array("starts")[::FIELDS]
@@ -180,7 +145,7 @@ class Index:
         return Phrasebook(self._array("phrase_keys"), self._array("phrase_topics"))
 
     def _array(self, name: str) -> NDArray[Any]:
-        return _load(self._folder, name)
+        return load_array(self._folder, name)
 
     def _matrix(self, name: str) -> sparse.csr_array:
         arrays = tuple(self._array(f"{name}_{part}") for part in ("data", "indices", "indptr"))
@@ -198,94 +163,5 @@ def _look_up(known: pl.Series, texts: pl.Series) -> pl.Series:
     return pl.select(pl.when((known[rows] == texts) & (texts != "")).then(rows)).to_series()
 
 
-def _read_papers(papers: pl.DataFrame, previous: Path | None) -> tuple[Stream, NDArray[np.uint64]]:
-    """The papers' tokens, and a digest of each paper by which a later build can reuse them."""
-    texts = papers.select("title", "keywords", "mesh", "abstract")
-    digests = texts.hash_rows(TOKENISER).to_numpy()
-    streams, known = [], digests[:0]
-    if previous is not None and (previous / "digests.npy").exists():
-        spellings = pl.read_parquet(previous / "spellings.parquet").to_series()
-        old = Stream(spellings, _load(previous, "tokens"), _load(previous, "starts"))
-        distinct, rows = np.unique(_load(previous, "digests"), return_index=True)
-        reused = np.isin(digests, distinct)
-        streams.append(old.take(_texts_of(rows[np.searchsorted(distinct, digests[reused])])))
-        known, texts = np.flatnonzero(reused), texts.filter(~reused)
-    blocks = [texts[start:stop] for start, stop in spans(len(texts), BLOCK_TEXTS // FIELDS)]
-    stream = join_streams([*streams, *map_blocks(_tokenise_papers, None, blocks)])
-    if len(known):
-        stream = stream.take(_texts_of(np.argsort(np.r_[known, np.flatnonzero(~reused)])))
-    return stream, digests
-
-
-def _tokenise_papers(_: None, papers: pl.DataFrame) -> Stream:
-    return tokenise(paper_texts(papers))
-
-
-def _texts_of(papers: Places) -> Places:
-    return (FIELDS * papers[:, None] + np.arange(FIELDS)).ravel()
-
-
-def _postings(
-    starts: Places, words: Numbers, stem_of: Numbers, topics: Topics
-) -> tuple[sparse.csr_array, Scores]:
-    papers, stems = (len(starts) - 1) // FIELDS, int(stem_of.max()) + 1
-    blocks = spans(len(starts) - 1, BLOCK_TEXTS)
-    counted = list(map_blocks(_count_stems, (starts, words, stem_of), blocks))
-    counts = sparse.vstack([part for part, _ in counted], format="csr")
-    uses = _count_uses(topics.uses, papers, len(topics.table))
-    postings = sparse.vstack([counts.T.tocsr(), uses.T], format="csr")
-    postings.data = 1 + np.log(postings.data)
-
-    featured = _count_uses(topics.uses.filter(pl.col("field") != ABSTRACT), *uses.shape)
-    features = np.r_[sum((part for _, part in counted), np.zeros(stems)), np.diff(featured.indptr)]
-    # One more paper, with the usual share, keeps a rare term's figure modest.
-    return postings, ((features + 0.2) / (np.diff(postings.indptr) + 1)).astype(np.float32)
-
-
-def _measures(postings: sparse.csr_array) -> dict[str, Scores]:
-    squares = sparse.csr_array(
-        (postings.data**2, postings.indices, postings.indptr), postings.shape
-    )
-    weights = rarity(np.diff(postings.indptr), postings.shape[1]) ** (2 * RARITY)
-    return {"norms": np.sqrt(weights @ squares).clip(min=1e-9), "lengths": postings.sum(axis=0)}
-
-
-def _count_stems(
-    shared: tuple[Places, Numbers, Numbers], block: tuple[int, int]
-) -> tuple[sparse.csr_array, Numbers]:
-    """Papers by stems, and for each stem how many of the papers have it outside the abstract."""
-    starts, words, stem_of = shared
-    starts = starts[block[0] : block[1] + 1]
-    stem = stem_of[words[starts[0] : starts[-1]]]
-    text = np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))[stem > 0]
-    stem = stem[stem > 0]
-    paper, field = np.divmod(text, FIELDS)
-    shape = ((len(starts) - 1) // FIELDS, int(stem_of.max()) + 1)
-    ahead = field != ABSTRACT
-    featured = _count(paper[ahead], field[ahead], stem[ahead], shape)
-    return _count(paper, field, stem, shape).tocsr(), np.diff(featured.indptr)
-
-
-def _count_uses(uses: pl.DataFrame, papers: int, topics: int) -> sparse.csc_array:
-    paper, field, topic = (uses[name].to_numpy() for name in ("paper", "field", "topic"))
-    return _count(paper, field, topic, (papers, topics))
-
-
-def _count(
-    paper: Numbers, field: Numbers, term: Numbers, shape: tuple[int, int]
-) -> sparse.csc_array:
-    return sparse.csc_array((FIELD_WEIGHTS[field], (paper, term)), shape=shape)
-
-
-def _save(folder: Path, **arrays: NDArray[Any]) -> None:
-    for name, array in arrays.items():
-        np.save(folder / f"{name}.npy", array)
-
-
-def _save_matrix(folder: Path, name: str, matrix: sparse.csr_array) -> None:
-    parts = ("data", "indices", "indptr", "shape")
-    _save(folder, **{f"{name}_{part}": np.asarray(getattr(matrix, part)) for part in parts})
-
-
-def _load(folder: Path, name: str) -> NDArray[Any]:
+def load_array(folder: Path, name: str) -> NDArray[Any]:
     return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))

@@ -84,4 +84,4 @@ def stands_alone() -> pl.Expr:
 
 
 def _extend(keys: Keys, words: Numbers) -> Keys:
-    return keys * _MIXER + words.astype(np.uint64)
+    return np.asarray(keys * _MIXER + words.astype(np.uint64))

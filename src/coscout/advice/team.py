@@ -8,26 +8,27 @@ import polars as pl
 from scipy import sparse
 
 from coscout import progress
-from coscout.advice.expertise import SHARPNESS, Expertise
-from coscout.advice.experts import Mask, best, checked_count, expert_scores, matching
+from coscout.advice.expertise import CROWD, SHARPNESS, Expertise
+from coscout.advice.experts import Mask, best, expert_scores, matching
 from coscout.advice.index import Scores
-from coscout.advice.search import ask
+from coscout.advice.search import ask, checked_text
 from coscout.advice.seating import Floats, Seating
 from coscout.advice.themes import Theme, listed_themes, split_call, strengths
 from coscout.advice.wording import Places
 from coscout.corpus import in_stage
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, whole_number
 from coscout.ranking import Recommender
 
 MOST_MEMBERS = 30
 # The objective's parts beside coverage, which weighs 1. Each is a mean, and lies between 0 and 1.
 KNOWLEDGE = 0.3
-TO_LEAD = 0.8
+TO_LEAD = 1.5
 AMONG = 0.1
-TIE_DECAY = 0.7  # what is left of a joint paper after a year
+COVER_FIRST = 4.0  # what coverage weighs if it is put first, or the user lists the topics
+TIE_DECAY = 0.8  # what is left of a joint paper after a year
 ON_SUBJECT = 1.5  # the power of a joint paper's nearness to the call
 OFF_SUBJECT = 0.05  # what a joint paper on something else still counts
-HALF_TIE = 0.3
+HALF_TIE = 0.2
 # How many enter the pool as experts on the whole call, on each theme, and through ties.
 POOL_EXPERTS, POOL_THEME, POOL_TIES = 120, 25, 120
 
@@ -44,6 +45,7 @@ class Brief:
     include: Sequence[int] = ()
     organisations: int = 0
     early_career: bool = False
+    cover_first: bool = False
 
     @property
     def fixed(self) -> list[int]:
@@ -90,8 +92,8 @@ def choose_team(expertise: Expertise, recommender: Recommender, brief: Brief) ->
 
 
 def gather_pool(expertise: Expertise, recommender: Recommender, brief: Brief) -> Pool:
-    text = " ; ".join(part for part in (brief.text, *brief.topics) if part)
-    question = ask(expertise.index, text)
+    parts = [brief.text, *brief.topics] if brief.text else brief.topics
+    question = ask(expertise.index, " ; ".join(map(checked_text, parts)))
     worth = matching(expertise, question)
     themes = (
         listed_themes(expertise.index, brief.topics)
@@ -135,8 +137,9 @@ def seating_of(expertise: Expertise, pool: Pool, brief: Brief) -> Seating:
     if brief.lead is not None:
         merit = merit + TO_LEAD * ties[0] / max(size - 1, 1)
     weights = np.array([theme.weight for theme in pool.themes])
+    coverage = COVER_FIRST if brief.cover_first or brief.topics else 1
     seating = Seating(
-        pool.strength * weights / weights.sum(),
+        coverage * pool.strength * weights / weights.sum(),
         merit,
         AMONG * ties / size,
         _doubles(expertise, pool.people),
@@ -157,7 +160,7 @@ def _joint_weights(expertise: Expertise, worth: Scores) -> Scores:
     ages = np.minimum(corpus.last_year - corpus.years, 40)
     partners = np.maximum(corpus.papers["size"].to_numpy() - 1, 1)
     subject = OFF_SUBJECT + worth ** (ON_SUBJECT / SHARPNESS)
-    return np.asarray(TIE_DECAY**ages * subject * np.minimum(1, 8 / partners), np.float32)
+    return np.asarray(TIE_DECAY**ages * subject * np.minimum(1, CROWD / partners), np.float32)
 
 
 def _for_conditions(expertise: Expertise, brief: Brief, scores: Scores) -> list[Places]:
@@ -191,13 +194,15 @@ def _doubles(expertise: Expertise, people: Places) -> Mask:
 
 
 def _check(brief: Brief) -> None:
-    size = checked_count(brief.size, "The team's size", MOST_MEMBERS)
+    size = whole_number(brief.size, "The team's size", most=MOST_MEMBERS)
     if len(brief.fixed) > size:
         raise CoscoutError(
             f"{len(brief.fixed)} people must be in a team of {size}. Raise its size, or name fewer."
         )
     if brief.organisations != 0:
-        checked_count(brief.organisations, f"The number of organisations in a team of {size}", size)
+        whole_number(
+            brief.organisations, f"The number of organisations in a team of {size}", most=size
+        )
 
 
 def _check_conditions(seating: Seating, members: list[int], brief: Brief) -> None:

@@ -10,12 +10,13 @@ from coscout.advice.expertise import Expertise, distinct
 from coscout.advice.index import Index, Reading, Scores, rarity
 from coscout.advice.search import Question, checked_text
 from coscout.advice.topics import runs
-from coscout.advice.wording import Numbers, Places
+from coscout.advice.wording import Numbers, Places, listed_words
 from coscout.errors import CoscoutError
 
 THEMES = 12
 MOST_THEMES = 40
 SHORT_TEXT = 40  # tokens; so short a text has no small print
+EVERYDAY = 500  # words that share more papers without being a topic are just a turn of phrase
 LEAST_WEIGHT = 0.25  # of the weightiest theme
 WORD = 0.6  # a single word's weight beside a phrase's
 UNLISTED_FOCUS = 0.1  # stands in for the focus of a phrase that is no topic of the corpus
@@ -64,7 +65,7 @@ def strengths(expertise: Expertise, themes: list[Theme], people: Places | None =
     sums = np.zeros((len(themes), credit.shape[0]), np.float32)
     for row, theme in enumerate(themes):
         sums[row] = credit @ amounts(expertise, [theme])
-    return (sums / (sums + np.float32(HALF))).T
+    return np.asarray(sums / (sums + HALF), np.float32).T
 
 
 def amounts(expertise: Expertise, themes: list[Theme]) -> Scores:
@@ -113,7 +114,9 @@ def _unlisted(index: Index, reading: Reading, most: int) -> list[Theme]:
     """
     tokens = reading.tokens
     places = np.arange(len(tokens))
-    phrases = runs(places, places, tokens.select("ends", "telling", "broad", "first", "last"))
+    phrases = runs(
+        places, places.astype(np.int32), tokens.select("ends", "telling", "broad", "first", "last")
+    )
     sentence = tokens["spelling"].is_in([".", "!", "?"]).cum_sum().to_numpy()
     usable = np.isin(sentence, sentence[reading.topics["at"]]) | (len(tokens) <= SHORT_TEXT)
     usable &= ~tokens["word"].str.contains(r"^\d+$").to_numpy()
@@ -127,6 +130,9 @@ def _unlisted(index: Index, reading: Reading, most: int) -> list[Theme]:
     themes = []
     for uses in sorted(found.values(), key=len, reverse=True)[:most]:
         run = tokens.slice(*uses[0])
+        stems = run["stem"]
+        if not stems.has_nulls() and len(index.sharing(stems.to_list())[0]) > EVERYDAY:
+            continue
         papers, amount = _together(index, run)
         interest = _interest(rarity(len(papers), index.postings.shape[1]))
         weight = np.sqrt(len(uses) * UNLISTED_FOCUS) * interest
@@ -145,7 +151,7 @@ def _holders(index: Index, reading: Reading) -> tuple[Numbers, Scores]:
     whole = reading.topics.filter(pl.col("length") >= len(searched))
     if len(whole):
         return index.holders(index.first_topic + whole["topic"][0])
-    return _together(index, searched.filter(~pl.col("ends")))
+    return _together(index, searched.filter(~pl.col("word").is_in(listed_words("stop"))))
 
 
 def _together(index: Index, tokens: pl.DataFrame) -> tuple[Numbers, Scores]:

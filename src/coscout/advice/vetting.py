@@ -1,6 +1,6 @@
 """A conflict check as an office reads it: every name accounted for, and none cleared unchecked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -51,7 +51,9 @@ def check_conflicts(corpus: Corpus, applicants: People, reviewers: People, years
     ours, theirs = _listed(corpus, applicants, "applicant"), _listed(corpus, reviewers, "reviewer")
     if len(ours) * len(theirs) > MOST_PAIRS:
         raise CoscoutError(f"That is more than {MOST_PAIRS:,} pairs. Check one panel at a time.")
-    found = find_conflicts(corpus, *(side["person"].drop_nulls() for side in (ours, theirs)), since)
+    found = find_conflicts(
+        corpus, ours["person"].drop_nulls(), theirs["person"].drop_nulls(), since
+    )
     rows = _evidence(corpus, found)
     people = pl.concat([ours, theirs]).drop("person", "candidates")
     return Conflicts(
@@ -81,7 +83,13 @@ def _listed(corpus: Corpus, people: People, role: str) -> pl.DataFrame:
     matched = match_roster(corpus, _roster(people, role))
     placed = corpus.affiliations.filter(pl.col("organisation").is_not_null())["person"]
     known = corpus.people.select("author_id", "name", "organisation")[matched["person"]]
-    maybe = pl.Series([_names(corpus, some[:3]) for some in matched["candidates"]], dtype=pl.String)
+    maybe = pl.Series(
+        [
+            None if status == "found" else _names(corpus, some[:3])
+            for status, some in matched["status", "candidates"].rows()
+        ],
+        dtype=pl.String,
+    )
     why = pl.concat_str(
         pl.col("status").replace(_EXPLANATIONS),
         "perhaps " + maybe,
@@ -104,7 +112,7 @@ def _listed(corpus: Corpus, people: People, role: str) -> pl.DataFrame:
     )
 
 
-def _names(corpus: Corpus, people: pl.Series) -> str | None:
+def _names(corpus: Corpus, people: list[int]) -> str | None:
     about = pl.concat_str("author_id", "organisation", separator=", ", ignore_nulls=True)
     texts = corpus.people[people].select(pl.format("{} ({})", "name", about)).to_series()
     return "; ".join(texts) or None
@@ -113,7 +121,9 @@ def _names(corpus: Corpus, people: pl.Series) -> str | None:
 def _roster(people: People, role: str) -> pl.DataFrame:
     if isinstance(people, Path):
         return read_roster(people)
-    typed = [people] if isinstance(people, str) else list(people)
+    typed = (
+        list(people) if isinstance(people, Iterable) and not isinstance(people, str) else [people]
+    )
     if not all(isinstance(entry, str) for entry in typed) or not "".join(typed).strip():
         raise CoscoutError(f"Name at least one {role}, by name, ORCID or id.")
     rows = [

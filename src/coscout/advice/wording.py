@@ -25,7 +25,7 @@ Numbers = NDArray[np.int32]
 Places = NDArray[np.int64]
 
 # A word keeps its possessive and its hyphen, so that a phrase can be spelled again from tokens.
-_TOKEN = r"\w+(?:['’]s)?[-‐‑–/]?|[^\w\s]"
+_TOKEN = r"\w[\w\u00ad]*(?:['’]s)?[-‐‑–/]?|[^\w\s]"
 _GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "κ": "kappa"}
 _VARIANTS = (
     (r"(..)ies$", "${1}y"),
@@ -58,7 +58,7 @@ class Stream:
 
 
 def tokenise(texts: pl.Series) -> Stream:
-    lists = (texts.fill_null("").str.normalize("NFKC") + " .").str.extract_all(_TOKEN)
+    lists = (texts.fill_null("") + " .").str.extract_all(_TOKEN)
     spellings, tokens = number(lists.explode())
     return Stream(spellings, tokens, _starts(lists.list.len().to_numpy()))
 
@@ -91,9 +91,13 @@ def join_streams(streams: Sequence[Stream]) -> Stream:
 
 def number(texts: pl.Series) -> tuple[pl.Series, Numbers]:
     """The distinct texts, sorted, and each text's row among them."""
-    distinct = texts.unique().sort()
-    rows = texts.replace_strict(distinct, pl.int_range(len(distinct), dtype=pl.Int32, eager=True))
-    return distinct, rows.cast(pl.Int32).to_numpy()
+    coded = texts.cast(pl.Categorical(pl.Categories.random()))
+    present = coded.unique()
+    distinct, codes = present.cast(pl.String), present.to_physical().to_numpy()
+    order = distinct.arg_sort().to_numpy()
+    rows = np.zeros(int(codes.max(initial=0)) + 1, np.int32)
+    rows[codes[order]] = np.arange(len(order))
+    return distinct[order], rows[coded.to_physical().to_numpy()]
 
 
 def words_of(spellings: pl.Series) -> pl.Series:
@@ -102,11 +106,12 @@ def words_of(spellings: pl.Series) -> pl.Series:
     >>> words_of(pl.Series(["Tumours", "Alzheimer's", "Aβ-", ","])).to_list()
     ['tumor', 'alzheimer', 'abeta', '']
     """
-    words = spellings.str.to_lowercase().str.replace(r"['’]s[-/]?$|^\W$", "")
-    words = fold_all(words.str.replace_many(_GREEK)).str.replace_all(" ", "", literal=True)
-    for pattern, plain in _VARIANTS:
-        words = words.str.replace(pattern, plain)
-    return words
+    plain = pl.first().str.to_lowercase().str.replace(r"['’]s[-/]?$|^\W$|\u00ad", "")
+    folded = fold_all(spellings.to_frame().select(plain.str.replace_many(_GREEK)).to_series())
+    word = pl.first().str.replace_all(" ", "", literal=True)
+    for pattern, variant in _VARIANTS:
+        word = word.str.replace(pattern, variant)
+    return folded.to_frame().select(word).to_series()
 
 
 def stems_of(words: pl.Series) -> pl.Series:
@@ -119,7 +124,7 @@ def stems_of(words: pl.Series) -> pl.Series:
 
 
 @cache
-def listed_words(name: str) -> list[str]:
+def listed_words(name: str) -> pl.Series:
     """One of the lists of words that say little about a subject.
 
     "stop" words are never searched for, and "request" words ("applicants", "someone") only for
@@ -129,7 +134,7 @@ def listed_words(name: str) -> list[str]:
     """
     lists = resources.files(__package__) / "word_lists"
     text = STOP_WORDS if name == "stop" else (lists / f"{name}.txt").read_text(encoding="utf-8")
-    return words_of(pl.Series(text.split())).to_list()
+    return words_of(pl.Series(text.split())).implode()
 
 
 def word_kinds(words: pl.Series) -> pl.DataFrame:

@@ -32,6 +32,9 @@ def team(
     early_career: Annotated[
         bool, typer.Option("--early-career", help="Keep a seat for an early-career person.")
     ] = False,
+    cover_first: Annotated[
+        bool, typer.Option("--cover-first", help="Put covering the topics well ahead of ties.")
+    ] = False,
     project: options.ProjectFolder = options.DEFAULT_PROJECT,
     output: options.Output = None,
     country: options.Countries = None,
@@ -57,6 +60,7 @@ def team(
         include=include or (),
         min_organisations=min_organisations,
         early_career=early_career,
+        cover_first=cover_first,
         filters=filters,
     )
     if output is None:
@@ -64,7 +68,9 @@ def team(
     else:
         write_sheets(chosen.sheets(), output)
     if chosen.uncovered:
-        say(f"Not covered: {'; '.join(chosen.uncovered)}.")
+        say(f"\nNot covered: {'; '.join(chosen.uncovered)}.")
+        if not (cover_first or topic):
+            say("To cover more, raise --size, add --cover-first, or name each --topic.", "dim")
 
 
 def _print(chosen: "Team") -> None:

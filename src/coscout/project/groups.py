@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from coscout import progress
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, whole_number
 from coscout.project.base import ProjectBase
 from coscout.project.state import State
 
@@ -26,11 +26,10 @@ def expertise(state: State) -> "Expertise":
 class Groups(ProjectBase):
     def topics(self, person: str, top: int = 10) -> "pl.DataFrame":
         """A person's main topics: `topic`, `papers`, and `weight`, which favours recent ones."""
-        from coscout.advice.experts import checked_count
         from coscout.corpus import find_person
 
         state = self._state()
-        top = checked_count(top, "The number of topics")
+        top = whole_number(top, "The number of topics")
         return expertise(state).topics(find_person(state.corpus, person), top)
 
     def needs(self, text: str, size: int = 5) -> "pl.DataFrame":
@@ -84,12 +83,14 @@ class Groups(ProjectBase):
         exclude: Sequence[str] = (),
         min_organisations: int = 0,
         early_career: bool = False,
+        cover_first: bool = False,
         filters: "Filters | None" = None,
     ) -> "Team":
         """`size` people, the lead among them, who together cover a call and can work together.
 
-        `topics` replaces those found in the text. The lead and those to `include` need not pass
-        the filters. To swap one member, include the others and exclude that one.
+        `cover_first` puts covering the topics well ahead of ties, and so does listing `topics` in
+        place of those found in the text. The lead and those to `include` need not pass the
+        filters. To swap one member, include the others and exclude that one.
         """
         from coscout.advice import Brief, choose_team, describe_team
         from coscout.corpus import Filters, find_person
@@ -108,7 +109,15 @@ class Groups(ProjectBase):
         allowed = filters.allowed(corpus, leader)
         allowed[dropped] = False
         brief = Brief(
-            text, allowed, size, _several(topics), leader, pinned, min_organisations, early_career
+            text,
+            allowed,
+            size,
+            _several(topics),
+            leader,
+            pinned,
+            min_organisations,
+            early_career,
+            cover_first,
         )
         choice = choose_team(expertise(state), recommender(state), brief)
         return describe_team(expertise(state), brief, choice)

@@ -1,0 +1,140 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from small import number, paper, project_of
+
+from coscout import CoscoutError, Filters
+from coscout.advice import Expertise, Newcomer, needs
+from coscout.advice.overlap import compare_profiles
+from coscout.project.groups import expertise
+from coscout.project.models import recommender
+
+
+def slow_compare(own, other, marks, top):
+    shared = {t: min(own[t], other[t]) for t in np.flatnonzero(own * other)}
+    brought = {t: other[t] for t in np.flatnonzero(other) if not own[t]}
+    listed, sides = [], []
+    for weights in (shared, brought):
+        side = []
+        for topic in sorted(weights, key=lambda t, weights=weights: (-weights[t], t)):
+            echoes = any(marks[topic] & marks[t] in (marks[topic], marks[t]) for t in listed)
+            if len(side) < top and not echoes:
+                side.append(topic)
+                listed.append(topic)
+        sides.append(side + [-1] * (top - len(side)))
+    return sides
+
+
+def test_comparing_equals_its_slow_twin():
+    rng = np.random.default_rng(0)
+    weights = (rng.integers(1, 4, (12, 30)) * (rng.random((12, 30)) < 0.4)).astype(np.float32)
+    marks = rng.integers(1, 256, 30).astype(np.uint64)
+    ours, theirs = rng.integers(12, size=(2, 200))
+    found = compare_profiles(sparse.csr_array(weights), marks, ours, theirs, 3)
+    pairs = zip(weights[ours], weights[theirs], strict=True)
+    assert found.transpose(1, 0, 2).tolist() == [slow_compare(*pair, marks, 3) for pair in pairs]
+
+
+def test_topics_and_what_a_partner_brings(clinic):
+    assert clinic.topics("Ada")["topic", "papers"].rows() == [
+        ("atrial fibrillation", 5),
+        ("heart failure", 1),
+    ]
+    state = clinic._state()
+    ada, cleo = (number(state.corpus, name) for name in ("Ada", "Cleo"))
+    assert expertise(state).compare([ada], [cleo]).row(0) == (
+        ["heart failure"],
+        ["machine learning"],
+    )
+
+
+def test_a_cut_corpus_shows_no_later_topic(clinic):
+    state = clinic._state()
+    earlier = Expertise(state.corpus.until(2018), state.part("index"))
+    assert earlier.topics(number(state.corpus, "Ada"))["topic"].to_list() == ["atrial fibrillation"]
+
+
+def test_recent_and_leading_authors_rank_first(tmp_path):
+    papers = [
+        paper(2010, "old", title="Gout"),
+        paper(2020, "first", "middle", "last", title="Gout"),
+        paper(2020, "other", title="Asthma"),
+    ]
+    found = project_of(papers, tmp_path).experts("gout")
+    assert found["author_id"].to_list() == ["first", "last", "middle", "old"]
+    assert found["papers"][3].struct.field("year").to_list() == [2010]
+
+
+def test_experts_pass_the_filters_before_the_cut(clinic):
+    assert clinic.experts("machine learning", 1)["author_id"].to_list() == ["Eli"]
+    found = clinic.experts("machine learning", 2, filters=Filters(organisations=["Lund"]))
+    assert set(found["author_id"]) == {"Cleo", "Dev"}
+    assert found["knows"].to_list() == [["machine learning"]] * 2
+    assert clinic.experts("kidney", filters=Filters(organisations=["Kyoto"])).is_empty()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'title:"kidney" AND -(transplantation)^2 *',
+        "KIDNEYS\x00\ud800",
+        "I am looking for someone who knows kidney transplants, please",
+    ],
+)
+def test_text_is_only_words(clinic, text):
+    assert clinic.experts(text)["author_id"].to_list() == ["Fay"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ((" ",), "Say what"),
+        ((None,), "Say what"),
+        (("xylophone",), "No paper"),
+        (("the of ?",), "No paper"),
+        (("a " * 200_000,), "limit"),
+        (("kidney", 0), "number of people"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_question_is_explained(clinic, arguments, cause):
+    with pytest.raises(CoscoutError, match=cause):
+        clinic.experts(*arguments)
+
+
+def asked(project, seeker, text):
+    state = project._state()
+    seeker = number(state.corpus, seeker) if isinstance(seeker, str) else seeker
+    found = needs(expertise(state), recommender(state), seeker, text, 5)
+    ids = state.corpus.ids["author_id"]
+    return found.with_columns(candidate=ids[found["candidate"]], via=ids[found["via"]])
+
+
+def test_a_reachable_partner_beats_a_slightly_better_stranger(clinic):
+    found = asked(clinic, "Ada", "machine learning")
+    assert found["candidate"][0] == "Cleo"
+    assert found.filter(candidate="Eli")["expertise"].item() == 1
+
+
+def test_co_authors_are_no_new_partners(clinic):
+    assert asked(clinic, "Ada", "atrial fibrillation").is_empty()
+
+
+def test_a_newcomer_is_introduced_by_a_colleague(clinic):
+    found = asked(clinic, Newcomer("stroke", "Oslo University Hospital"), "machine learning")
+    assert found["candidate", "via"].row(0) == ("Cleo", "Gus")
+
+
+def test_hidden_people_appear_nowhere(own_clinic):
+    own_clinic.hide("Eli")
+    own_clinic.hide("Gus")
+    team = own_clinic.team("machine learning, heart failure", 3)
+    shown = [
+        own_clinic.experts("machine learning, heart failure"),
+        asked(own_clinic, Newcomer("stroke", "Oslo University Hospital"), "machine learning"),
+        *team.sheets().values(),
+    ]
+    text = "".join(table.write_json() for table in shown)
+    assert "Cleo" in text
+    assert "Eli" not in text
+    assert "Gus" not in text
