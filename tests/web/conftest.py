@@ -1,17 +1,24 @@
 import re
+import threading
 import time
+from contextlib import ExitStack
 
+import httpx
 import pytest
-from fastapi.testclient import TestClient
 
-from coscout.web import Access, create_app
+from coscout.web import Access, Server
 
 
-class Visitor(TestClient):
+class Visitor(httpx.Client):
+    def __init__(self, server):
+        plain = {"trust_env": False, "verify": False}  # no proxy, and no certificates to load
+        super().__init__(base_url=server.origin, follow_redirects=True, timeout=300, **plain)
+        self.site, self.origin = server.site, server.origin
+
     def finish(self, response):
         """Wait for the job that a change led to, and give the page that follows it."""
         deadline = time.monotonic() + 300
-        while self.app.state.site.jobs.running and time.monotonic() < deadline:
+        while self.site.jobs.running and time.monotonic() < deadline:
             time.sleep(0.02)
         return self.get(response.url)
 
@@ -28,17 +35,27 @@ class Visitor(TestClient):
 
 
 @pytest.fixture
-def visit():
-    """Open a project's app in this process."""
-    visitors = []
+def serve():
+    """Serve a project on a free port of the loopback address."""
+    running = []
 
-    def open_app(project, **access):
-        visitors.append(Visitor(create_app(project, Access(**access)), "http://localhost:8000"))
-        return visitors[-1]
+    def start(project, **access):
+        server = Server(project, "127.0.0.1", 0, Access(**access))
+        server.site.warm = lambda: None  # most tests ask one or two things
+        running.append((server, threading.Thread(target=server.run)))
+        running[-1][1].start()
+        return server
 
-    yield open_app
-    for visitor in visitors:
-        visitor.app.state.site.close()
+    yield start
+    for server, thread in running:
+        server.stop()
+        thread.join()
+
+
+@pytest.fixture
+def visit(serve):
+    with ExitStack() as open_:
+        yield lambda project, **access: open_.enter_context(Visitor(serve(project, **access)))
 
 
 @pytest.fixture

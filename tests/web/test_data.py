@@ -38,7 +38,7 @@ def test_an_upload_ends_with_what_was_read_and_what_is_lacking(fresh):
     assert "Your field is ready" in page
     assert "2 papers of 2020–2021, by 3 people" in page
     assert "lack abstracts" in page
-    scratch = fresh.app.state.site.scratch
+    scratch = fresh.site.scratch
     assert str(scratch) not in page + fresh.get("/api/account").text
     assert not any(scratch.iterdir())
 

@@ -1,9 +1,9 @@
-"""The app is called in this process: no test here opens a connection."""
+"""Foreign names stand only in headers: every request goes to the test's own server."""
 
 import io
+import zipfile
 
 import pytest
-from python_calamine import CalamineWorkbook
 from small import paper, project_of
 
 from coscout import CoscoutError, Project
@@ -44,7 +44,7 @@ def test_a_foreign_host_gets_nothing(demo, host):
         {"Sec-Fetch-Site": "cross-site"},
         {"Sec-Fetch-Site": "same-site"},
         {"Origin": "http://other.example"},
-        {"Origin": "http://localhost:9999"},
+        {"Origin": "http://127.0.0.1:1"},
         {"Origin": "null"},
     ],
 )
@@ -55,7 +55,7 @@ def test_another_site_cannot_change_anything(visit, tmp_path, headers):
 
 
 def test_the_app_s_own_pages_may_send_changes(demo):
-    for headers in ({"Origin": "http://localhost:8000"}, {"Sec-Fetch-Site": "same-origin"}):
+    for headers in ({"Origin": demo.origin}, {"Sec-Fetch-Site": "same-origin"}):
         assert "Tick the files" in demo.post("/data/remove", headers=headers).text
 
 
@@ -103,14 +103,14 @@ def test_the_token_is_asked_for_once_and_leaves_the_address(visit, demo_project)
     assert app.get("/api/summary", headers={"Authorization": f"Bearer {TOKEN}"}).status_code == 200
 
     admitted = app.get(f"/search?q=a&token={TOKEN}")
-    assert admitted.url == "http://localhost:8000/search?q=a"
+    assert admitted.url == f"{app.origin}/search?q=a"
     assert "HttpOnly" in admitted.history[0].headers["set-cookie"]
     assert app.get("/api/summary").status_code == 200
 
 
 def test_redirects_stay_on_this_site(visit, own_project, busiest):
     app = visit(own_project, token=TOKEN)
-    entry = app.get(f"http://localhost:8000//other.example?token={TOKEN}", follow_redirects=False)
+    entry = app.get(f"{app.origin}//other.example?token={TOKEN}", follow_redirects=False)
     assert entry.headers["location"] == "/other.example"
     for back in (
         "//other.example",
@@ -139,7 +139,7 @@ def test_an_upload_over_the_limit_is_refused_with_or_without_a_stated_length(vis
     assert (stated.status_code, "At most 1 MB" in stated.text) == (413, True)
     kind = {"Content-Type": request.headers["content-type"]}
     assert app.post("/data/files", content=iter([request.read()]), headers=kind).status_code == 413
-    assert not any(app.app.state.site.scratch.iterdir())
+    assert not any(app.site.scratch.iterdir())
 
 
 @pytest.mark.parametrize(
@@ -213,7 +213,6 @@ def test_downloads_hold_no_formula_and_no_e_mail_address(visit, hostile):
     assert (
         book.headers["content-disposition"] == 'attachment; filename="coscout-person-papers.xlsx"'
     )
-    cells = (
-        CalamineWorkbook.from_filelike(io.BytesIO(book.content)).get_sheet_by_index(0).to_python()
-    )
-    assert any(str(cell).startswith("=HYPERLINK(1)") for cell in cells[1])
+    sheet = zipfile.ZipFile(io.BytesIO(book.content)).read("xl/worksheets/sheet1.xml").decode()
+    assert "<t>=HYPERLINK(1)" in sheet
+    assert "<f>" not in sheet

@@ -30,7 +30,7 @@ class Access:
             rf"[\w.~-]{{{SHORTEST_TOKEN},}}", self.token, re.A
         ):
             raise CoscoutError(
-                f"A token is {SHORTEST_TOKEN} or more letters, digits, dots, dashes or underscores. "
+                f"A token is {SHORTEST_TOKEN} or more letters, digits, dots or dashes. "
                 "Give none to have one made."
             )
 

@@ -12,6 +12,7 @@ from coscout.project import Project
 from coscout.web.access import MEGABYTE, Access
 from coscout.web.app import create_app
 from coscout.web.rendering import address
+from coscout.web.visits import Site
 
 # A shared address carries its whole question, which may be a call for proposals and a roster.
 LONGEST_REQUEST_HEAD = 2 * MEGABYTE
@@ -21,14 +22,15 @@ class Server:
     """It holds its port from the start, so `url` can be opened before `run` is called."""
 
     def __init__(self, project: Project, host: str, port: int, access: Access) -> None:
-        self._app = create_app(project, access)
+        app = create_app(project, access)
+        self.site: Site = app.state.site
         self._socket = _listen(host, port)
         name = socket.gethostname() if host in ("0.0.0.0", "::") else host
         name = f"[{name}]" if ":" in name else name
         self.origin = f"http://{name}:{self._socket.getsockname()[1]}"
         self.url = self.origin + address("/", token=access.token)
         config = uvicorn.Config(
-            self._app,
+            app,
             http="h11",
             ws="none",
             h11_max_incomplete_event_size=LONGEST_REQUEST_HEAD,
@@ -41,7 +43,7 @@ class Server:
 
     def run(self) -> None:
         """Serve until Ctrl+C or `stop`."""
-        threading.Thread(target=self._app.state.site.warm, daemon=True).start()
+        threading.Thread(target=self.site.warm, daemon=True).start()
         with self._socket:
             self._uvicorn.run([self._socket])
 
