@@ -8,6 +8,7 @@ import numpy as np
 from coscout.corpus import Corpus
 from coscout.errors import CoscoutError, whole_number
 from coscout.network import BETA, LENGTH, MAX_AUTHORS
+from coscout.network.features import check_walks
 from coscout.ranking.protocol import Years, last_full_year, span
 
 WINDOW = 3
@@ -30,6 +31,7 @@ class Plan:
     seed: int = 1
 
     def __post_init__(self) -> None:
+        check_walks(self.beta, self.length)
         whole_number(self.seed, "The seed", 0)
         if self.max_authors is not None:
             whole_number(self.max_authors, "The limit on authors per paper (0 for none)", 2)

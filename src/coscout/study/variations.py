@@ -62,12 +62,12 @@ def beyond_topology(experiment: Experiment, sample: Sample) -> pl.DataFrame:
     """Logistic regression on the six features and the ranker's, kind by kind, at the end of T1."""
     past, pairs = experiment.corpus.until(experiment.plan.t1[1]), experiment.pairs[sample.rows]
     with progress.task("Gathering evidence beyond the network"):
-        evidence = ranking.pair_evidence(past, pairs["u"], pairs["v"], experiment.plan.max_authors)
-    varying = [name for name in ranking.FEATURE_KINDS if evidence[name].n_unique() > 1]
-    kinds = {
-        kind: [name for name in varying if ranking.FEATURE_KINDS[name] == kind]
-        for kind in ranking.EVIDENCE
-    }
+        evidence = ranking.describe_pairs(past, pairs["u"], pairs["v"], experiment.plan.max_authors)
+    varying = [column.name for column in evidence if column.min() != column.max()]
+    kinds: dict[str, list[str]] = {kind: [] for kind in ranking.EVIDENCE}
+    for name in varying:
+        # The careers of a pair's two authors are one kind here, since the pair has no direction.
+        kinds.get(name.partition(".")[0], kinds["activity"]).append(name)
     added = {"nothing": [], **kinds, "everything": varying}
     trials = {kind: names for kind, names in added.items() if names or kind not in kinds}
     shared = sample, evidence
