@@ -186,7 +186,7 @@ class PubMed(Server):
                 return lambda paper: low <= paper.year <= high
             return lambda paper: low <= paper.number <= high or not self.knows_uid_ranges
         of_author = {
-            "au": lambda a: _plain(f"{a.family} {a.given[0]}").startswith(text),
+            "au": lambda a: _plain(f"{a.family} {re.sub('[^A-Z]', '', a.given)}").startswith(text),
             "fau": lambda a: _plain(f"{a.family}, {a.given}").startswith(text),
             "auid": lambda a: text == f"orcid {a.orcid}".lower(),
             "ad": lambda a: text in a.affiliation.lower(),

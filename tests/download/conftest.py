@@ -1,5 +1,4 @@
 import pytest
-from services import openalex, pubmed  # noqa: F401
 
 from coscout import progress
 

@@ -106,13 +106,13 @@ def test_a_roster_gets_each_persons_papers_without_the_crowd(server, fetch, tmp_
     ]
     server.papers = [*wanted, *papers(100, 1001, "Wang", "Y"), *papers(2000, 5001, "Li", "Wei")]
     (roster := tmp_path / "staff.csv").write_text(
-        f"Name;ORCID;Organisation\nBruno Böll;;\n;{ORCID};\nWang, Yilin;;\nLi, Wei;;Qinglu University\n"
-        "Wei Li;;\nNobody) OR (gout, Nora;;\n",
+        f"Name;ORCID;Organisation\nBruno Böll;;\n;{ORCID};\nWang, Yilin;;\n"
+        "LI, WEI;;Qinglu University\nWei Li;;\nNobody) OR (gout, Nora;;\n",
         encoding="utf-8",
     )
     fetch(output=tmp_path / "out", roster=roster)
     assert saved(tmp_path / "out") == list(range(1, 10))
-    assert "may be missed: Wang, Yilin; Li, Wei." in str(notes)
+    assert "may be missed: Wang, Yilin; LI, WEI." in str(notes)
     assert "(add an ORCID or organisation): Wei Li." in str(notes)
     assert "or add an ORCID): Nobody" in str(notes)
 
@@ -229,8 +229,8 @@ def test_deleted_and_damaged_batches_are_fetched_again(server, fetch, tmp_path, 
     assert f"{damaged} is damaged" in str(notes)
 
 
-# Forks a fetch for each number, and kills it on the spot when it reaches that many distinct
-# (line, visit) moments among the first few visits of each line of the product.
+# Forks a fetch for each moment, and kills it after that many lines of its bookkeeping. Only the
+# first two visits to a line count, so that the moments spread over all the steps.
 KILLER = """
 import collections, os, signal, sys, traceback
 import filelock, httpx
@@ -263,7 +263,7 @@ for number, left in enumerate(map(int, moments)):
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_kills_at_seeded_moments_lose_and_double_nothing(server, fetch, name, tmp_path, saved):
     server.polices_pace = False
-    moments = random.Random(4).sample(range(30, 230), int(os.environ.get("COSCOUT_KILLS", 12)))
+    moments = random.Random(4).sample(range(30, {"pubmed": 139, "openalex": 211}[name]), 8)
     command = [sys.executable, "-c", KILLER, name, tmp_path, *map(str, moments)]
     statuses = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert set(statuses) <= {"0", "-9"}

@@ -219,11 +219,12 @@ PMID_FILES = {
 
 
 @pytest.mark.parametrize("kind", PMID_FILES)
-def test_pmids_come_from_any_list_or_export(pubmed, tmp_path, saved, kind):
+def test_pmids_come_from_any_list_or_export(pubmed, tmp_path, saved, notes, kind):
     pubmed.papers = made_up_papers(10)
     (tmp_path / "ids").write_bytes(PMID_FILES[kind])
     fetch_pubmed(output=tmp_path / "out", pmids=tmp_path / "ids")
     assert saved(tmp_path / "out") == [1001, 1002, 1003]
+    assert ("lack of a PMID: 1 of 4" in str(notes)) == (kind == "sheet")
 
 
 @pytest.mark.parametrize(
@@ -240,6 +241,14 @@ def test_bad_lists_of_pmids(pubmed, tmp_path, content, message):
     (tmp_path / "ids").write_text(content, encoding="utf-8")
     with pytest.raises(CoscoutError, match=message):
         fetch_pubmed(output=tmp_path / "out", pmids=tmp_path / "ids")
+
+
+def test_a_second_initial_tells_namesakes_apart(pubmed, tmp_path, saved):
+    pubmed.papers = [Paper(n, authors=(Author("Smith", "John"),)) for n in range(2, 1003)]
+    pubmed.papers.append(Paper(1, authors=(Author("Smith", "John A"),)))
+    (roster := tmp_path / "staff.txt").write_text("Smith JA\n", encoding="utf-8")
+    fetch_pubmed(output=tmp_path / "out", roster=roster)
+    assert saved(tmp_path / "out") == [1]
 
 
 def test_query_pmids_and_roster_add_up(pubmed, tmp_path, saved):

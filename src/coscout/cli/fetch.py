@@ -16,7 +16,7 @@ fetch = typer.Typer(
     name="fetch", help="Download a field from PubMed or OpenAlex.", no_args_is_help=True
 )
 
-Query = Annotated[list[str] | None, typer.Argument(help="What to search for.", metavar="[QUERY]")]
+Query = Annotated[list[str] | None, typer.Argument(help="What to search for.", metavar="QUERY")]
 Years = Annotated[str | None, typer.Option(metavar="A-B", help="Years, such as 2008-2013.")]
 Folder = Annotated[
     Path | None,

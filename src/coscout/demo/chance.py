@@ -23,7 +23,10 @@ class Urn:
             return np.full(len(groups), -1)
         low = self._running[self._starts.take(groups, mode="clip")]
         high = self._running[self._starts.take(groups + span, mode="clip")]
-        found = np.searchsorted(self._running, rng.uniform(low, high), side="right") - 1
+        points = rng.uniform(low, high)
+        order = np.argsort(points)  # searching in order stays within the processor's cache
+        found = np.empty_like(order)
+        found[order] = np.searchsorted(self._running, points[order], side="right") - 1
         return np.where(high > low, self._items.take(found, mode="clip"), -1)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from numbers import Integral
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +12,7 @@ from coscout.demo.literature import Literature, doi
 from coscout.demo.names import Author, name_people
 from coscout.demo.prose import Prose, Writer
 from coscout.demo.teams import Field, simulate
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, whole_number
 from coscout.progress import task
 
 MAX_PAPERS = 5_000_000
@@ -30,10 +29,8 @@ def write_field(folder: str | Path, papers: int = 4000, seed: int = 0) -> list[P
     The same `papers` and `seed` give the same bytes. The files of an earlier field in the folder
     are replaced, and nothing else there is touched.
     """
-    if not isinstance(papers, Integral) or not 1 <= papers <= MAX_PAPERS:
-        raise CoscoutError(f"A synthetic field has 1 to {MAX_PAPERS:,} papers, not {papers!r}.")
-    if not isinstance(seed, Integral) or seed < 0:
-        raise CoscoutError(f"The seed must be a whole number from 0 up, not {seed!r}.")
+    papers = whole_number(papers, "The number of papers", most=MAX_PAPERS)
+    seed = whole_number(seed, "The seed", least=0)
     try:
         return _write_batches(Path(folder), papers, np.random.default_rng(seed))
     except OSError as error:

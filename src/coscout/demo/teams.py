@@ -124,25 +124,30 @@ def _find_partners(
     ]
     known = introduced = near[-1]
     if past:
-        recent = _Seats.joined(past)
-        known = _coauthors(rng, recent, leaders, lab)
-        introduced = _coauthors(rng, recent, known, lab)
+        recent = _Acquaintance(_Seats.joined(past))
+        known = recent.coauthors(rng, leaders, lab)
+        introduced = recent.coauthors(rng, known, lab)
     partners = np.choose(weighted(rng, ROUTES, len(leaders)), [known, introduced, *near])
     return np.where(output[partners] > 0, partners, near[-1])
 
 
-def _coauthors(rng: Generator, recent: _Seats, people: Numbers, lab: Numbers) -> Numbers:
-    """A recent co-author of each person, by preference from another lab; themselves if none."""
-    is_staff = recent.person != TRAINEE
-    paper, person = recent.paper[is_staff], recent.person[is_staff]
-    evenly = np.ones(len(paper))
-    papers_of, authors_of = Urn(paper, person, evenly), Urn(person, paper, evenly)
-    found = people
-    for _ in range(3):
-        shared = papers_of.draw(rng, people)
-        again = (shared >= 0) & (lab[found] == lab[people])
-        found = np.where(again, authors_of.draw(rng, np.maximum(shared, 0)), found)
-    return found
+class _Acquaintance:
+    """Who of the staff has lately written with whom."""
+
+    def __init__(self, recent: _Seats) -> None:
+        is_staff = recent.person != TRAINEE
+        paper, person = recent.paper[is_staff], recent.person[is_staff]
+        evenly = np.ones(len(paper))
+        self._papers_of, self._authors_of = Urn(paper, person, evenly), Urn(person, paper, evenly)
+
+    def coauthors(self, rng: Generator, people: Numbers, lab: Numbers) -> Numbers:
+        """A co-author of each person, by preference from another lab; themselves if none."""
+        found = people
+        for _ in range(3):
+            shared = self._papers_of.draw(rng, people)
+            again = (shared >= 0) & (lab[found] == lab[people])
+            found = np.where(again, self._authors_of.draw(rng, np.maximum(shared, 0)), found)
+        return found
 
 
 def _enrol_trainees(rng: Generator, seats: _Seats, years: Numbers, first: int) -> Numbers:

@@ -77,7 +77,7 @@ def _wordings(request: Request, person: Person) -> Iterator[Wording]:
     if not person.family:
         return
     givens = {person.given[:1], person.first_name} - {""} or {""}
-    broad, full = _byline(person, givens), _byline(person, {person.first_name or person.given[:1]})
+    broad, full = _byline(person, givens), _byline(person, {person.first_name or person.given})
     names = {broad: FEW} | {full: MANY}
     if person.organisation:
         names[f'{full},raw_affiliation_strings.search:"{person.organisation}"'] = MANY

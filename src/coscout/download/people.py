@@ -43,8 +43,8 @@ def read_people(roster: Path) -> list[Person]:
     people = []
     for row in read_roster(roster).iter_rows(named=True):
         family, given, _ = parse_name(row["name"] or "")
-        if given and given.isupper() and len(given) <= 3:
-            given = " ".join(given)  # initials, as in "Smith JA"
+        if given and given.isupper() and len(given) <= (2 if family.isupper() else 3):
+            given = " ".join(given)  # initials, as in "Smith JA" but not "LI, WEI"
         parts = _bare(family), _bare(given), row["orcid"], _bare(row["organisation"])
         people.append(Person(row["written"], *parts))
     return list(dict.fromkeys(people))

@@ -94,7 +94,11 @@ def _within(request: Request, term: str) -> str:
 def _wordings(request: Request, person: Person) -> Iterator[Wording]:
     """From the broadest to the most exact. Most papers state no ORCID, so the name comes first."""
     initial = f"{person.family} {person.given[:1]}".strip() + "[au]"
-    full = f"{person.family}, {person.first_name}[fau]" if person.first_name else initial
+    if person.first_name:
+        full = f"{person.family}, {person.first_name}[fau]"
+    else:
+        initials = "".join(word[0] for word in person.given.split()[:2])
+        full = f"{person.family} {initials}".strip() + "[au]"
     names = {initial: FEW} | {full: MANY} if person.family else {}
     if person.family and person.organisation:
         names[f'({full} AND "{person.organisation}"[ad])'] = MANY

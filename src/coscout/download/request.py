@@ -4,11 +4,10 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from numbers import Integral
 from pathlib import Path
 
 from coscout.download.people import Person, read_people
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, whole_number
 from coscout.spelling import fold
 
 Location = str | os.PathLike[str]
@@ -75,8 +74,8 @@ def _brackets_match(text: str) -> bool:
 
 def _years(years: Years) -> tuple[int, int]:
     span = list(years) if isinstance(years, Iterable) else [years, years]
-    if len(span) == 2 and all(isinstance(year, Integral) for year in span):
-        first, last = map(int, span)
-        if 1500 <= first <= last <= 3000:
+    if len(span) == 2:
+        first, last = (whole_number(year, "A year", 1500, 3000) for year in span)
+        if first <= last:
             return first, last
     raise CoscoutError(f"Give a first and a last year, such as (2008, 2013), not {years!r}.")
