@@ -1,10 +1,13 @@
 """Replacing a file in one step, so that it is always whole: the old one or the new."""
 
 import os
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from coscout.errors import CoscoutError
 
 DRAFT_PREFIX = ".draft-"
 
@@ -14,11 +17,24 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft beside `path` that takes its place when the block ends without an error."""
     draft = path.with_name(f"{DRAFT_PREFIX}{secrets.token_hex(4)}{path.suffix}")
     try:
-        yield draft
+        with disk_errors():
+            yield draft
         flush(draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def disk_errors() -> Iterator[None]:
+    """Raise OSError for a full or failing disk, which Polars reports as an error of its own."""
+    try:
+        yield
+    except Exception as error:
+        code = re.search(r"\(os error (\d+)\)", str(error))
+        if code is None or isinstance(error, CoscoutError):
+            raise
+        raise OSError(int(code[1]), os.strerror(int(code[1]))) from error
 
 
 def flush(path: Path) -> None:

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from coscout.atomic import DRAFT_PREFIX, flush
+from coscout.atomic import DRAFT_PREFIX, disk_errors, flush
 from coscout.errors import CoscoutError
 from coscout.locks import holding
 from coscout.project.manifest import MANIFEST, Manifest, Part
@@ -58,7 +58,8 @@ def add_part(project: Path, name: str, fill: Callable[[Path], object]) -> Part:
     folder = project / PARTS / f"{name}-{secrets.token_hex(4)}"
     folder.mkdir(parents=True)
     (folder / LEASE).touch()
-    fill(folder)
+    with disk_errors():
+        fill(folder)
     sizes = {}
     for path in sorted(folder.rglob("*")):
         if path.is_file():

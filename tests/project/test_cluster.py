@@ -1,0 +1,48 @@
+"""A real scheduler and worker processes on loopback give what threads give."""
+
+import os
+import signal
+from contextlib import contextmanager
+
+import pytest
+from distributed import LocalCluster
+from polars.testing import assert_frame_equal
+
+from coscout import Project, progress
+from coscout.blocks import cluster
+
+
+@pytest.fixture(scope="module")
+def workers():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with LocalCluster(n_workers=2, processes=True, **options) as local:
+        yield local
+
+
+def tasks_run(workers):
+    return workers.scheduler.n_tasks
+
+
+def test_a_build_on_the_cluster_equals_one_on_threads(
+    workers, demo_project, demo_files, coscout, tmp_path
+):
+    there, before = Project(tmp_path / "there"), tasks_run(workers)
+    scheduler = ["--scheduler", workers.scheduler_address]
+    assert coscout("build", *demo_files, "--project", there.path, *scheduler).status == 0
+    assert tasks_run(workers) > before
+    assert_frame_equal(there.authorships(), demo_project.authorships())
+    assert_frame_equal(there.recommend_all(), demo_project.recommend_all(), check_exact=True)
+
+
+def test_a_worker_killed_half_way_changes_nothing(workers, demo_project):
+    victims = [workers.workers[0].pid]
+
+    class Killer(progress.Listener):
+        @contextmanager
+        def task(self, label, total):
+            yield lambda steps: victims and os.kill(victims.pop(), signal.SIGKILL)
+
+    with cluster(workers.scheduler_address), progress.listening(Killer()):
+        advice = Project(demo_project.path).recommend_all()
+    assert not victims
+    assert_frame_equal(advice, demo_project.recommend_all(), check_exact=True)
