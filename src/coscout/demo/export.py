@@ -1,6 +1,7 @@
 """The synthetic field as Web of Science plain text."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from numpy.random import Generator
 
 from coscout.demo.chance import Numbers, owners
 from coscout.demo.literature import Literature, doi
-from coscout.demo.names import Author, name_people
+from coscout.demo.names import Written, name_people
 from coscout.demo.prose import Prose, Writer
 from coscout.demo.teams import Field, simulate
 from coscout.errors import CoscoutError, whole_number
@@ -96,9 +97,8 @@ class _Press:
         for (first, end), links in zip(
             pairwise((bounds - bounds[0]).tolist()), linked, strict=True
         ):
-            team = authors[first:end]
-            short, full, _ = zip(*team, strict=True)
-            names = f"AU {MORE.join(short)}\nAF {MORE.join(full)}\n"
+            team = Written(*(column[first:end] for column in authors))
+            names = f"AU {MORE.join(team.short)}\nAF {MORE.join(team.full)}\n"
             yield names, _whereabouts(team, addresses[first:end], links)
 
 
@@ -110,22 +110,23 @@ def _content(prose: Prose, journal: str, is_review: bool) -> str:
     )
 
 
-def _whereabouts(team: list[Author], addresses: list[str], linked: bool) -> str:
+def _whereabouts(team: Written, addresses: list[str], linked: bool) -> str:
     """The addresses, the reprint author with an e-mail address, and the ORCID iDs."""
     at: dict[str, list[str]] = {}
-    for author, address in zip(team, addresses, strict=True):
-        at.setdefault(address, []).append(author.full)
+    for name, address in zip(team.full, addresses, strict=True):
+        at.setdefault(address, []).append(name)
     lines = [f"[{'; '.join(names)}] {place}" if linked else place for place, names in at.items()]
-    leader, home = team[-1].short, addresses[-1]
+    leader, home = team.short[-1], addresses[-1]
     family, initials = leader.split(", ")
     mailbox = f"{initials[0]}.{_letters(family)}@{_letters(home.partition(',')[0])}.example"
-    orcids = "; ".join(f"{author.full}/{author.orcid}" for author in team if author.orcid)
+    orcids = "; ".join(filter(None, team.orcid))
     return (
         f"C1 {MORE.join(lines)}\nRP {leader} (reprint author), {home}\nEM {mailbox.lower()}\n"
         + (f"OI {_wrap(orcids)}\n" if orcids else "")
     )
 
 
+@lru_cache(maxsize=1 << 16)
 def _letters(text: str) -> str:
     return "".join(filter(str.isalpha, text))
 

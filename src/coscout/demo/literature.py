@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from coscout.demo.careers import FIRST_YEAR, LAST_YEAR
-from coscout.demo.chance import Numbers, Urn, owners, starts, weighted, zipf
+from coscout.demo.chance import Numbers, Urn, owners, weighted, zipf
 from coscout.demo.lexicon import lexicon
 from coscout.demo.names import Names
 from coscout.demo.teams import Field
@@ -42,9 +42,12 @@ class Literature:
         self._journals, self._journal = _place_in_journals(rng, labs.topic[self._lab])
         self._page = rng.integers(1, 2400, len(works))
         authors = np.concatenate([field.person[field.bounds[:-1]], heads])
-        self._citations: list[str] = []
+        citations: list[str] = []
         for part in np.array_split(works, len(works) // 10_000 + 1):
-            self._citations += self._cite(part, names.short(authors[part]))
+            citations += self._cite(part, names.short(authors[part]))
+        alphabetical = np.argsort(np.array(citations, dtype=object))
+        self._citations = np.array(citations, dtype=object)[alphabetical]
+        self._rank = np.argsort(alphabetical)
 
     def sources(self, works: Numbers) -> list[tuple[str, int, int, int]]:
         """The journal, year, volume and first page of each work."""
@@ -64,11 +67,11 @@ class Literature:
             paper = citing[source == number]
             earlier = self._year[paper] - OLDEST
             cited[source == number] = urn.draw(self._rng, group[self._lab[paper]] * YEARS, earlier)
-        works = cited.tolist()
-        return [
-            sorted({self._citations[work] for work in works[first:end] if work >= 0})
-            for first, end in pairwise(starts(counts).tolist())
-        ]
+        works = len(self._rank)
+        pairs = np.unique((citing * works + self._rank[cited])[cited >= 0])
+        citations = self._citations[pairs % works].tolist()
+        bounds = [*np.searchsorted(pairs, papers * works).tolist(), len(pairs)]
+        return [citations[first:end] for first, end in pairwise(bounds)]
 
     def _cite(self, works: Numbers, authors: list[str]) -> list[str]:
         rows = zip(works.tolist(), authors, self.sources(works), strict=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from operator import add
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,12 +20,12 @@ NAME_VARIES = 0.15  # of authorships
 MIDDLE_INITIALS = "AJMLERCSDPBGHKTWFNV"
 
 
-class Author(NamedTuple):
-    """A person as one byline writes them."""
+class Written(NamedTuple):
+    """Authorships as printed: "Smith, JA", "Smith, John A.", and "Smith, John A./iD" or ""."""
 
-    short: str
-    full: str
-    orcid: str | None
+    short: list[str]
+    full: list[str]
+    orcid: list[str]
 
 
 @dataclass(frozen=True)
@@ -43,21 +44,21 @@ class Names:
         rows = zip(self.family[people].tolist(), self.given[people].tolist(), strict=True)
         return [f"{self.families[family]} {self.givens[given][0]}" for family, given in rows]
 
-    def written(self, rng: Generator, people: Numbers, paper: Numbers) -> list[Author]:
+    def written(self, rng: Generator, people: Numbers, paper: Numbers) -> Written:
         """Authorships as printed. Some papers give initials alone; some bylines drop a part."""
         initials_only = (rng.random(paper.max() + 1) < INITIALS_ONLY)[paper]
         varies = rng.random(len(people)) < NAME_VARIES
         states_orcid = self.has_orcid[people] & (rng.random(len(people)) < 0.7)
-        parts = self.family[people], self.given[people], self.middle[people]
-        columns = *parts, initials_only, varies, np.where(states_orcid, people, -1)
-        authors = []
-        rows = zip(*(column.tolist() for column in columns), strict=True)
-        for family, given, middle, bare, varied, person in rows:
-            letters, forename = _forms(self.givens[given], middle, bare, varied)
-            surname = self.families[family]
-            orcid = _orcid(person) if person >= 0 else None
-            authors.append(Author(f"{surname}, {letters}", f"{surname}, {forename}", orcid))
-        return authors
+        surnames = [self.families[family] for family in self.family[people].tolist()]
+        givens = [self.givens[given] for given in self.given[people].tolist()]
+        middles = self.middle[people].tolist()
+        forms = map(_forms, givens, middles, initials_only.tolist(), varies.tolist())
+        letters, forenames = zip(*forms, strict=True)
+        short, full = (list(map(add, surnames, rest)) for rest in (letters, forenames))
+        orcids = [""] * len(people)
+        for seat in np.flatnonzero(states_orcid).tolist():
+            orcids[seat] = f"{full[seat]}/{_orcid(int(people[seat]))}"
+        return Written(short, full, orcids)
 
 
 def name_people(rng: Generator, field: Field) -> Names:
@@ -105,14 +106,16 @@ def _pick(
 
 @cache
 def _forms(given: str, middle: int, initials_only: bool, varies: bool) -> tuple[str, str]:
-    """The initials and the given names: ("JA", "John A."), or varied, ("J", "John")."""
+    """What follows the family name: (", JA", ", John A."), or varied, (", J", ", John")."""
     initial = MIDDLE_INITIALS[middle] if middle >= 0 and not varies else ""
     letters = "".join(part[0] for part in given.split("-")) + initial
     if initials_only:
-        return letters, " ".join(f"{letter}." for letter in letters)
-    if varies:
-        return letters, given.replace("-", " ")
-    return letters, f"{given} {initial}." if initial else given
+        given = " ".join(f"{letter}." for letter in letters)
+    elif varies:
+        given = given.replace("-", " ")
+    elif initial:
+        given = f"{given} {initial}."
+    return f", {letters}", f", {given}"
 
 
 def _orcid(person: int) -> str:

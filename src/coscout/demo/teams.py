@@ -161,7 +161,7 @@ def _enrol_trainees(rng: Generator, seats: _Seats, years: Numbers, first: int) -
     lab = seats.lab[vacant]
     is_new = (rng.random(len(vacant)) > TRAINEE_RETURNS) | (np.diff(lab, prepend=-1) != 0)
     seats.person[vacant] = first + np.cumsum(is_new) - 1
-    return lab[is_new]
+    return lab[np.flatnonzero(is_new)]
 
 
 def _byline_order(rng: Generator, seats: _Seats) -> Numbers:
