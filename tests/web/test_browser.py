@@ -130,7 +130,7 @@ def test_a_need_and_a_filter_change_the_list_in_place(open_app, demo_project, bu
     expect(page.locator(".picture a.suggested").first).to_have_attribute("data-person", first)
 
     page.get_by_text("Filters").first.click()
-    page.get_by_label("Only people on this list: load").set_input_files(
+    page.get_by_label("Only people on this list: Load").set_input_files(
         {"name": "staff.csv", "mimeType": "text/csv", "buffer": f"author id\n{first}\n".encode()}
     )
     expect(page.locator("li.partner")).to_have_count(1)

@@ -75,6 +75,12 @@ def test_a_name_that_fits_several_is_asked_about_and_the_question_kept(visit, tm
     ]
     assert app.get("/api/person", params={"id": "Wei Wang"}).status_code == 400
 
+    for applicants in ("Bob\r\n\r\nWei Wang", "name\torcid\nBob\t\nWang, Wei\t"):
+        matrix = app.get("/conflicts", params={"applicants": applicants, "reviewers": "w2"})
+        offer = app.get(link(matrix, "Choose the right one")).text
+        chosen = html.unescape(re.findall(r'class="choice" href="(.*?)"', offer)[1])
+        assert "Bob 1 paper Wei Wang Same person" in app.words(chosen)
+
 
 def test_a_mistake_is_told_beside_the_form_that_keeps_its_text(demo, busiest):
     page = demo.get("/person", params={"id": busiest[0]["author_id"], "country": "Atlantis"}).text

@@ -14,7 +14,8 @@ from coscout.corpus import AmbiguousName
 from coscout.errors import CoscoutError
 from coscout.project import Project
 from coscout.web.access import Access
-from coscout.web.guard import Guard
+from coscout.web.guard import HEADERS, Guard
+from coscout.web.jobs import FAULT
 from coscout.web.pages import ROUTERS
 from coscout.web.pages.search import which_one
 from coscout.web.rendering import refusal
@@ -43,6 +44,8 @@ def create_app(project: Project, access: Access | None = None) -> FastAPI:
         docs_url=None,  # FastAPI's two documentation pages load their scripts from other sites
         redoc_url=None,
         redirect_slashes=False,
+        # Traces would hold people's names, and nothing is to leave the machine.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         exception_handlers={
             CoscoutError: _mistake,
             RequestValidationError: _bad_value,
@@ -82,5 +85,6 @@ def _no_such_page(request: Request, error: HTTPException) -> Response:
 
 
 def _fault(request: Request, error: Exception) -> Response:
-    advice = "This is a fault in coscout. The terminal that runs it has the details."
-    return refusal(request, 500, advice)
+    response = refusal(request, 500, FAULT)
+    response.headers.update(HEADERS)  # this answer is made outside the guard
+    return response

@@ -14,6 +14,7 @@ from coscout.errors import CoscoutError
 
 Status = Literal["running", "done", "failed", "cancelled"]
 Work = Callable[[], object]
+FAULT = "This is a fault in coscout. The terminal that runs it has the details."
 KEPT_JOBS = 20
 BRIEF = 0.3  # seconds: a finished step that took less is not worth its line
 
@@ -76,7 +77,7 @@ class Job(progress.Listener):
             self._fail(f"{error.strerror or error}.")
         except BaseException:  # Polars panics are no Exceptions, and the job must still end
             logging.getLogger("coscout").exception("%s failed", self.title)
-            self._fail("This is a fault in coscout. The terminal that runs it has the details.")
+            self._fail(FAULT)
         else:
             self.status = "done"
 

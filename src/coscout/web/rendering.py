@@ -45,6 +45,8 @@ def refusal(request: Request, status: int, message: str) -> Response:
     """Why a request has no answer: as a page, or as JSON for a program."""
     if request.scope["path"].startswith("/api/"):
         return JSONResponse({"detail": message}, status)
+    if request.headers.get("hx-request-type") == "partial":  # a whole page has no room there
+        return Response(status_code=status, headers={"HX-Refresh": "true"})
     heading = _HEADINGS.get(status, "That did not work")
     shown = {"heading": heading, "message": message, "status": status}
     return render(request, "refusal.html", shown, status)

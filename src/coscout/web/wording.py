@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Mapping
+from string import capwords
 from typing import Any
 from urllib.parse import quote
 
@@ -62,6 +63,13 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def calm(venue: str) -> str:
+    """Web of Science has journals in capitals. A short single word may be an acronym, and stays."""
+    if not venue.isupper() or (len(venue) <= 5 and " " not in venue):
+        return venue
+    return re.sub(r" (Of|And|In|For|The)\b", lambda small: small[0].lower(), capwords(venue))
+
+
 def message(text: str) -> Markup:
     """A message of the library, which marks commands with backticks."""
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text)))
@@ -85,6 +93,6 @@ FILTERS: dict[str, Callable[..., object]] = {
     each.__name__: each
     for each in (
         *(number, counted, percent, times, years),
-        *(spoken, brief, initials, sentence, message, file_name, paper_links),
+        *(spoken, brief, initials, sentence, calm, message, file_name, paper_links),
     )
 }

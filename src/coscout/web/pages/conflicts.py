@@ -1,7 +1,7 @@
 """The conflict matrix."""
 
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
@@ -9,7 +9,9 @@ from pydantic import BaseModel, Field
 from coscout.advice import Conflicts
 from coscout.project.groups import CONFLICT_YEARS
 from coscout.web.answers import AS_FILE, Ending, as_plain, download
-from coscout.web.questions import People, Question
+from coscout.web.pages.search import NAMESAKES
+from coscout.web.questions import People, Question, Who
+from coscout.web.rendering import address
 from coscout.web.visits import ThisVisit
 
 pages = APIRouter(include_in_schema=False)
@@ -22,6 +24,12 @@ class Panel(Question):
     applicants: People = ""
     reviewers: People = ""
     years: int = Field(CONFLICT_YEARS, ge=1, le=200)
+
+
+class Unclear(Panel):
+    side: Literal["applicants", "reviewers"]
+    line: int
+    written: Who
 
 
 class Sides(BaseModel):
@@ -94,6 +102,21 @@ def conflicts_page(asked: Annotated[Panel, Query()], visit: ThisVisit) -> Respon
     return visit.page(
         "conflicts.html", asked=asked, check=check, **_laid_out(check) if check else {}
     )
+
+
+@pages.get("/conflicts/which")
+def which_page(asked: Annotated[Unclear, Query()], visit: ThisVisit) -> Response:
+    """Offer the people whom a line may mean, each as the same check with their id in that line."""
+    lines = getattr(asked, asked.side).splitlines()
+
+    def address_with(author_id: str) -> str:
+        mended = [author_id if n == asked.line else line for n, line in enumerate(lines, 1)]
+        panel = asked.model_dump(include=set(Panel.model_fields))
+        return address("/conflicts", **panel | {asked.side: "\n".join(mended)})
+
+    people = visit.project.search(asked.written, NAMESAKES).to_dicts()
+    offered = [(person, address_with(person["author_id"])) for person in people]
+    return visit.page("which_one.html", typed=asked.written, offered=offered)
 
 
 def _laid_out(check: Conflicts) -> dict[str, object]:

@@ -63,5 +63,4 @@ def which_one(request: Request, error: AmbiguousName) -> Response:
 
     people = error.people.head(NAMESAKES).to_dicts()
     offered = [(person, address_with(person["author_id"])) for person in people]
-    shown = {"typed": error.typed, "offered": offered, "count": len(error.people)}
-    return Visit(request).page("which_one.html", **shown)
+    return Visit(request).page("which_one.html", typed=error.typed, offered=offered)

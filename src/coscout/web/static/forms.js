@@ -75,7 +75,7 @@ on("change", "input[data-fills]", async (input, event) => {
   event.stopPropagation();
   if (!input.files.length) return;
   const box = document.getElementById(input.dataset.fills);
-  const problem = input.parentElement.querySelector("[role=alert]");
+  const problem = input.closest(".field").querySelector("[role=alert]");
   const body = new FormData();
   body.set("file", input.files[0]);
   const answer = await fetch("/api/list", { method: "POST", body })
