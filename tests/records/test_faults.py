@@ -193,6 +193,15 @@ def test_email_addresses_go_by_name_and_leave_the_address(load):
     assert places(records) == [(0, OSLO)]
 
 
+def test_embase_email_addresses_stand_among_the_names(load):
+    cell = f"(Li X., post@oslo.example; Wu Y.) {OSLO}. , (Wu Y.) {LYON}."
+    records, _ = load(
+        f'Author Names,Author Addresses,Publication Year,PUI\n"Li X., Wu Y.","{cell}",2020,L1\n'
+    )
+    assert places(records) == [(0, OSLO), (1, OSLO), (1, LYON)]
+    assert records.authorships["email"].to_list() == ["post@oslo.example", None]
+
+
 def test_a_joint_address_is_parted_among_its_owners(load):
     joint = "From the University of Oslo (X.L.), Norway; and University of Lyon (Y.-M.W.), France"
     authors = (

@@ -33,9 +33,12 @@ _HEADINGS = {
 }
 _HEADER_ROWS = 20
 _ORCID_LIKE = re.compile(
-    r"(?i)(?:\S*orcid\.org/|orcid:? *)?\b(?:\d{4}[-‐-― ]){3}\d{2,4}x?\b|\b000\d{12}[\dx]\b"
+    r"(?i)(?:(?:https?://)?(?:www\.)?orcid\.org/|orcid:? *)?"
+    r"\b(?:\d{4}[-‐-― ]){3}\d{2,4}x?\b|\b000\d{12}[\dx]\b"
 )
-_DECORATION = re.compile(r"^(?:[-*•]|\d{1,3}[.)])\s+|(?<!\S)\S+@\S+")  # bullets, e-mail addresses
+_DECORATION = re.compile(
+    r"^(?:[-*•]|\d{1,3}[.)])\s+|(?<!\S)[^\s@]++@\S+"
+)  # bullets, e-mail addresses
 
 Fields = dict[str, str]
 

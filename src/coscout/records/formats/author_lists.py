@@ -5,11 +5,11 @@ import re
 from coscout.records.draft import items
 from coscout.records.names import continues_name, starts_with_particle
 
-_BETWEEN_NAMES = re.compile(r"\s*[;|\n]\s*")
-_AND = re.compile(r",?\s+(?:and|&)\s+")
-_ET_AL = re.compile(r"[, ]+et\.? al\.?$")
-_EMBASE_ENTRY = re.compile(r"(?:^|(?<=\.) +, +|\n|\s+, +)\((?=[^()]*\.[^()]*\) )")
-_EMAIL = re.compile(r",? *([^\s,;]+@[^\s,;]+)")
+_BETWEEN_NAMES = re.compile(r"[;|\n]")
+_AND = re.compile(r" (?:and|&) ")
+_ET_AL = re.compile(r"[, ]et\.? al\.?$")
+_EMBASE_ENTRY = re.compile(r"(?:^|\n|\s, {1,3})\((?=[^().]{0,200}+\.)")
+_EMAIL = re.compile(r"(?<![^\s,])[^\s,;@]++@[^\s,;]++")
 
 
 def split_authors(cell: str, commas_within: bool = False) -> list[str]:
@@ -23,8 +23,8 @@ def split_authors(cell: str, commas_within: bool = False) -> list[str]:
         names = _AND.split(cell)
         if not commas_within:
             names = [name for part in names for name in _at_commas(part)]
-    names = [name.removeprefix("and ").removeprefix("& ") for name in names if name]
-    return names + ["et al."] * shortened
+    names = [name.strip(", ").removeprefix("and ").removeprefix("& ") for name in names]
+    return [*filter(None, names)] + ["et al."] * shortened
 
 
 def _at_commas(text: str) -> list[str]:
@@ -53,7 +53,9 @@ def embase_addresses(cell: str) -> str:
         if not bracket:
             addresses.append(entry)
             continue
+        addresses.append(f"[{_EMAIL.sub('', people).replace(',', '')}] {address}")
         for person in people.split(";"):
-            email = _EMAIL.search(person)
-            addresses.append(f"[{_EMAIL.sub('', person)}] {address} {email[1] if email else ''}")
+            if email := _EMAIL.search(person):
+                name = person[: email.start()].strip(", ")
+                addresses.append(f"[{name}] {email[0]}")
     return items(addresses)

@@ -1,23 +1,18 @@
-"""BibTeX, plain and as Web of Science and Scopus write it. An entry's key is no identity."""
+"""BibTeX, plain and as Web of Science and Scopus write it."""
 
-import logging
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import polars as pl
 
 from coscout.records.draft import CUT_OFF, ITEM, Row, drafted, items
 from coscout.records.formats import scopus
 from coscout.records.formats.accessions import database_of, find_pmid, find_source_id
+from coscout.records.formats.bibtex_entries import entries
 from coscout.records.formats.latex import plain_text
 from coscout.records.pieces import Format, Piece
 
-_SIGNATURE = re.compile(r"^[ \t]*@\w+\s*[{(][^=@]*,\s*[\w-]+\s*=", re.MULTILINE)
-# Keys may repeat, or hold commas and quotes, so each is replaced before parsing.
-_KEY = re.compile(
-    r"(?im)^([ \t]*@(?!string|comment|preamble)\w+[ \t]*\{)[^=\n{}]*,(?=[ \t]*(?:$|[\w-]+\s*=))"
-)
+_SIGNATURE = re.compile(r"^[ \t]*@\w+\s*[{(][^=@]{0,300},\s*[\w-]+\s*=", re.MULTILINE)
 _AND_OR_BRACE = re.compile(r"[{}]|\s+(?:and|AND)\s+")
 _CONTACT = re.compile(r"(.*?) \((?:Corresponding|Reprint) Author\), ", re.IGNORECASE)
 
@@ -33,54 +28,42 @@ def read_bibtex(pieces: Sequence[Piece]) -> pl.DataFrame:
 
 
 def _rows(piece: Piece) -> Iterator[Row]:
-    from bibtexparser import model
-    from bibtexparser.splitter import Splitter
-
-    logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # failures become problems
-    text = _KEY.sub(lambda key: f"{key[1]}{key.start()},", piece.text())
-    blocks = Splitter(text).split().blocks
-    strings: dict[str, str] = {}
-    for block in blocks:
-        place: Row = {"piece": piece.number, "line": piece.line + (block.start_line or 0)}
-        entry: Any = block
-        while getattr(entry, "ignore_error_block", None) is not None:  # a repeated field or key
-            entry = entry.ignore_error_block
-        if isinstance(entry, model.String):
-            strings[entry.key.lower()] = _value(entry.value, strings)
-        elif isinstance(entry, model.Entry):
-            fields = {each.key.lower(): each.value for each in reversed(entry.fields)}
-            yield place | _record(entry.entry_type, fields, strings)
-        elif isinstance(entry, model.ParsingFailedBlock):
-            cut_off = piece.last and block is blocks[-1]
-            yield place | {"problem": CUT_OFF if cut_off else "its braces or commas are amiss"}
+    text = piece.text()
+    found = list(entries(text))
+    line, counted = piece.line, 0
+    for entry in found:
+        line, counted = line + text.count("\n", counted, entry.start), entry.start
+        place: Row = {"piece": piece.number, "line": line}
+        if entry.fields is not None:
+            yield place | _record(entry.kind, entry.fields)
+        elif piece.last and entry is found[-1] and not text.rstrip().endswith("\n}"):
+            yield place | {"problem": CUT_OFF}
+        else:
+            yield place | {"problem": "its braces or commas are amiss"}
 
 
-def _value(raw: str, strings: dict[str, str]) -> str:
-    """A field less its outer braces or quotes, with @string names and # worked out."""
-    if raw.startswith("{") and " # " not in raw:
-        return raw[1:-1]
-    parts = [part.strip() for part in re.split(r"(?<!\\)#", raw)]
-    value = "".join(
-        part[1:-1] if part[:1] in ('"', "{") else strings.get(part.lower(), part) for part in parts
-    )
-    return value[: max(len(raw), 100_000)]  # names that double each other would grow without end
+class _Fields:
+    """An entry's fields as plain text. Of several names, the first that is there counts."""
+
+    def __init__(self, fields: dict[str, str]) -> None:
+        self._fields = fields
+
+    def lines(self, *names: str) -> list[str]:
+        latex = next((self._fields[name] for name in names if name in self._fields), "")
+        return [line.strip() for line in plain_text(latex).split("\n")] if latex else []
+
+    def __call__(self, *names: str) -> str:
+        return " ".join(self.lines(*names))
 
 
-def _record(kind: str, fields: dict[str, str], strings: dict[str, str]) -> Row:
-    def raw(*names: str) -> str:
-        return next((_value(fields[name], strings) for name in names if name in fields), "")
-
-    def lines(*names: str) -> list[str]:
-        return [line.strip() for line in plain_text(raw(*names)).split("\n")]
-
-    def text(*names: str) -> str:
-        return " ".join(lines(*names))
-
+def _record(kind: str, fields: dict[str, str]) -> Row:
+    text = _Fields(fields)
     links = f"{text('unique-id')} {text('url')}"
     source_id = find_source_id(links)
-    from_wos = "unique-id" in fields
-    names, groups = _names(raw("author"))
-    keywords = "; ".join(map(text, ("author_keywords", "keywords", "keywords-plus")))
+    names, groups = _names(fields.get("author", ""))
+    keywords = text("keywords")
+    if not source_id and ";" not in keywords:
+        keywords = keywords.replace(",", ";")
     row: Row = {
         "source_id": source_id,
         "doi": text("doi") or (text("url") if "doi.org/" in links else None),
@@ -90,27 +73,28 @@ def _record(kind: str, fields: dict[str, str], strings: dict[str, str]) -> Row:
         "abstract": text("abstract"),
         "venue": text("journal", "journaltitle", "booktitle"),
         "types": (source_id and text("document_type", "type").replace(";", ITEM)) or kind,
-        "keywords": keywords.replace(
-            ";" if source_id or ";" in text("keywords") else ",", ITEM
-        ).replace(";", ITEM),
+        "keywords": f"{text('author_keywords')};{keywords};{text('keywords-plus')}".replace(
+            ";", ITEM
+        ),
         "names": items(names),
         "groups": items(groups),
     }
-    if not from_wos:
-        return row | {
-            "addresses": text("affiliations", "affiliation").replace(";", ITEM),
-            "references": scopus.references(text("references")),
-        }
-    return (
-        row
-        | _wos_addresses(lines("affiliation"), names)
-        | {
-            "references": items(line.removesuffix(".") for line in lines("cited-references")),
-            "named_orcids": items(lines("orcid-numbers")),
-            "named_researcher_ids": items(lines("researcherid-numbers")),
-            "emails": text("author-email"),
-        }
-    )
+    if "unique-id" in fields:
+        return row | _wos_fields(text, names)
+    return row | {
+        "addresses": text("affiliations", "affiliation").replace(";", ITEM),
+        "references": scopus.references(text("references")),
+    }
+
+
+def _wos_fields(text: _Fields, names: list[str]) -> Row:
+    """Web of Science puts each item of these lists on a line of its own."""
+    return _wos_addresses(text.lines("affiliation"), names) | {
+        "references": items(line.removesuffix(".") for line in text.lines("cited-references")),
+        "named_orcids": items(text.lines("orcid-numbers")),
+        "named_researcher_ids": items(text.lines("researcherid-numbers")),
+        "emails": text("author-email"),
+    }
 
 
 def _names(field: str) -> tuple[list[str], list[str]]:

@@ -18,6 +18,10 @@ def work_id(link: str | None) -> str | None:
     return f"openalex:{match[1]}" if match else None
 
 
+def references(links: list[str]) -> str:
+    return items(links).replace("https://openalex.org/", "openalex:")
+
+
 def author_id(link: str | None) -> str | None:
     match = _ID.fullmatch(link or "")
     return match[1] if match and match[1] not in _PLACEHOLDERS else None
@@ -49,7 +53,7 @@ def work(record: Object) -> Row:
         "mesh": items(
             dict.fromkeys(text(each, "descriptor_name") for each in children(record, "mesh"))
         ),
-        "references": items(map(work_id, texts(record, "referenced_works"))),
+        "references": references(texts(record, "referenced_works")),
         "names": items(
             # The profile may be the wrong person's, so the paper's own spelling comes first.
             family_first(text(each, "raw_author_name") or text(profile, "display_name"))

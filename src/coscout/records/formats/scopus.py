@@ -7,9 +7,9 @@ from coscout.records.formats.accessions import find_source_id
 from coscout.records.formats.author_lists import split_authors
 from coscout.records.names import continues_name
 
-_NAME_AND_ID = re.compile(r"(.*?)\s*\((\d*)\)")
+_NAME_AND_ID = re.compile(r"(.*) \((\d*+)\)")
 # Since 2025 semicolons also stand between a reference's authors, each after an initial.
-_BETWEEN_REFERENCES = re.compile(r"(?<![A-Z]\.); ")
+_BETWEEN_REFERENCES = re.compile(r"; (?<![A-Z]\.; )")
 _AFTER_NAME = 3  # how many authors an entry may skip: some have none
 
 

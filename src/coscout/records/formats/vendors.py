@@ -11,6 +11,8 @@ from coscout.records.kinds import RETRACTED
 
 Cells = dict[str, str]
 
+_ENDS_IN_INITIALS = re.compile(r" (?:\w{0,3}[^\Wa-z\d]|[JS]r|\d\w\w)$")
+
 
 @dataclass(frozen=True)
 class Vendor:
@@ -38,14 +40,12 @@ def _pubmed(cells: Cells) -> Row:
     """Commas part persons, and a semicolon sets off a group, which may have commas of its own."""
     names, groups = [], []
     for run in cells["authors"].removesuffix(".").split("; "):
-        listed = split_authors(run.partition(". Electronic address")[0])
-        if (
-            any(re.search(r" (?:\w{0,3}[A-ZÀ-Þ]|[JS]r|\d\w\w)$", name) for name in listed[:2])
-            or len(run.split()) < 2
-        ):
+        text = run.partition(". Electronic address")[0]
+        listed = split_authors(text)
+        if " " not in text or any(map(_ENDS_IN_INITIALS.search, listed[:2])):
             names += listed
         else:
-            groups.append(run.partition(". Electronic address")[0])
+            groups.append(text)
     return {"names": items(names), "groups": items(groups)}
 
 
@@ -109,7 +109,7 @@ def _openalex(cells: Cells) -> Row:
         "addresses": items(listed("addresses")),
         "types": items([cells["types"], retracted]),
         "keywords": items(listed("keywords")),
-        "references": items(map(openalex.work_id, listed("references"))),
+        "references": openalex.references(listed("references")),
         "cut": "yes" if len(names) == openalex.LISTED_AUTHORS else None,
     }
 

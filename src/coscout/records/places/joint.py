@@ -7,7 +7,7 @@ import polars as pl
 from coscout.records.source import AUTHOR
 
 _JOINT = r"; |[a-z][0-9]{1,2}[A-Z][a-z]|\[[0-9]\] "
-_BETWEEN = re.compile(r"; (?:and )?(?![^()]*\))|(?<=[a-z])\d{1,2}(?=[A-Z][a-z])| ?\[\d\] ")
+_BETWEEN = re.compile(r"; (?:and )?(?![^()]{0,200}+\))|(?<=[a-z])\d{1,2}(?=[A-Z][a-z])| ?\[\d\] ")
 _BRACKETS = re.compile(r"\(([^()]*)\)")
 _INITIALS = re.compile(r"(?:[A-Z][a-z]{0,2}\.[-A-Za-z]{0,3}){2,}")
 _TITLED = re.compile(r"(?:Drs?|Mr|Ms|Mss|Mrs|Messrs|Profs?) [A-Z]")
