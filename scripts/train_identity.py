@@ -29,7 +29,7 @@ _GRADED = ("coauthor_names", "coauthor_initials", "address", "team_address", "wo
 _MATCHED = ("organisation", "department", "city", "country", "venues")
 # Whether more of a feature speaks for one person (1), against (-1), or either way (0).
 FEATURES = {
-    **{f"{kind}_{part}": 1 for kind in _GRADED for part in ("shared", "most", "least")},
+    **{f"{kind}_{part}": 1 for kind in _GRADED for part in ("shared", "most")},
     **{f"{kind}_shared": 1 for kind in _MATCHED},
     **{f"{kind}_unlike": -1 for kind in ("address", "organisation", "city", "country")},
     **dict.fromkeys(("coauthor_initials_unlike", "words_unlike"), -1),
@@ -53,11 +53,14 @@ SETTINGS = {
     "num_threads": 1,
     "verbose": -1,
 }
-TREES = 300
+TREES = 200
 EASY_KEPT = 0.1
+# Where ORCIDs are the labels, a quarter or so of the people have one. A pair of strangers needs
+# two such people to be seen and a true pair only one, so strangers are far too few.
+STRANGER_WEIGHT = 3
 
 
-def copies(corpus: Labelled) -> Iterator[tuple[str, Labelled, float]]:
+def copies(corpus: Labelled) -> Iterator[tuple[Labelled, float]]:
     """The corpus and the poorer exports that it might have been, each with its weight."""
 
     def cut(whole: Labelled) -> Labelled:
@@ -65,38 +68,35 @@ def copies(corpus: Labelled) -> Iterator[tuple[str, Labelled, float]]:
 
     random, papers = np.random.default_rng(1), len(corpus.records.papers)
     planted = with_namesakes(corpus, 1, 3)
-    yield "whole", corpus, 1.0
-    yield "initials", cut(corpus), 0.5
-    yield "namesakes", planted, 0.25
-    yield "titles, namesakes", titles_only(planted, addresses=True), 0.25
-    yield "no addresses", titles_only(corpus, addresses=False), 0.2
-    yield "no addresses, initials", cut(titles_only(corpus, addresses=False)), 0.2
-    yield "small", keeping(corpus, np.flatnonzero(random.random(papers) < 0.1)), 0.5
+    yield corpus, 1.0
+    yield cut(corpus), 0.5
+    yield planted, 0.125
+    yield titles_only(planted, addresses=True), 0.125
+    yield titles_only(corpus, addresses=False), 0.2
+    yield cut(titles_only(corpus, addresses=False)), 0.2
+    yield keeping(corpus, np.flatnonzero(random.random(papers) < 0.1)), 0.5
 
 
-def examples_of(corpus: Labelled) -> pl.DataFrame:
+def examples_of(corpus: Labelled, name: str) -> pl.DataFrame:
     """Labelled pairs of groups, as met by a model that learned from this corpus alone."""
-    described = [
-        (name, describe(c.records, c.bags)[0], c.person, w) for name, c, w in copies(corpus)
-    ]
-    model, examples = None, pl.DataFrame()
-    for turn in range(2):
-        model = fit(examples, TREES // 3) if turn else None
-        examples = pl.concat(
-            _pairs_met(bylines, person, model).with_columns(
-                pl.col("weight") * weight, copy=pl.lit(name)
-            )
-            for name, bylines, person, weight in described
+    described = [(describe(c.records, c.bags)[0], c.person, weight) for c, weight in copies(corpus)]
+
+    def met_by(model: PairModel | None) -> pl.DataFrame:
+        return pl.concat(
+            _pairs_met(bylines, person, model).with_columns(pl.col("weight") * weight)
+            for bylines, person, weight in described
         )
-    return examples
+
+    examples = met_by(fit(met_by(None), TREES // 2))
+    stranger = 1 if name == "song" else STRANGER_WEIGHT
+    return examples.with_columns(pl.col("weight") * (stranger + (1 - stranger) * pl.col("same")))
 
 
 def _pairs_met(bylines: Bylines, person: Rows, model: PairModel | None) -> pl.DataFrame:
     met = []
     known_in_block = np.bincount(bylines.block, person >= 0)
     random = np.random.default_rng(1)
-    for batch in batches(bylines):
-        rows = batch[known_in_block[bylines.block[batch]] > 1]
+    for rows in batches(bylines, np.flatnonzero(known_in_block[bylines.block] > 1)):
 
         def judge(pairs: Comparison, rows: Rows = rows) -> Floats:
             chance = model.probability(pairs) if model else np.zeros(len(pairs.a), np.float32)
@@ -107,14 +107,11 @@ def _pairs_met(bylines: Bylines, person: Rows, model: PairModel | None) -> pl.Da
             )
             return chance
 
-        if len(rows):
-            resolve(bylines, rows, judge)
+        resolve(bylines, rows, judge)
     pairs = pl.concat(met)
     # Pairs that the model already gets right beyond doubt teach little: keep a sample of them.
     easy = (pairs["same"] - pairs["chance"]).abs().to_numpy() < (0.01 if model else 2)
-    pairs = pairs.with_columns(
-        pl.col("weight") / np.where(easy, EASY_KEPT, 1), labelled=(person >= 0).mean()
-    )
+    pairs = pairs.with_columns(pl.col("weight") / np.where(easy, EASY_KEPT, 1))
     return pairs.filter(~easy | (random.random(len(pairs)) < EASY_KEPT))
 
 
@@ -170,5 +167,5 @@ def _complete(root: dict[str, Any]) -> tuple[list[int], list[float], list[float]
 
 
 if __name__ == "__main__":
-    MODEL.write_text(train(examples_of(load(name)) for name in CORPORA).to_text(), "utf-8")
+    MODEL.write_text(train(examples_of(load(name), name) for name in CORPORA).to_text(), "utf-8")
     print(f"Wrote {MODEL}")

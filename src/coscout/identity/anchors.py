@@ -20,7 +20,8 @@ class Anchor:
 def paper_sources(papers: pl.DataFrame) -> pl.DataFrame:
     """The row (`paper`) of each `paper_id` and source id. A paper's own id outranks a source id."""
     numbered = papers.with_row_index("paper")
-    sources = numbered.select("paper", paper_id="source_ids").explode("paper_id").drop_nulls()
+    copied = numbered.filter(pl.col("source_ids").list.len() > 1)
+    sources = copied.select("paper", paper_id="source_ids").explode("paper_id")
     return pl.concat([numbered.select("paper", "paper_id"), sources]).unique(
         "paper_id", keep="first"
     )

@@ -51,10 +51,10 @@ def make_batch(bylines: Bylines, rows: Rows) -> Batch:
     block = np.unique(bylines.block[rows], return_inverse=True)[1]
     parts, weights, masses = [], [], []
     for clue in bylines.clues.values():
-        held = clue.items[clue.of_byline[rows]]
         own = np.full(len(rows), -1) if clue.own is None else clue.own[rows]
+        begin, end = (clue.items.indptr[clue.of_byline[rows] + k].astype(np.int64) for k in (0, 1))
         starts, items, weight, mass = _shared_items(
-            held.indptr.astype(np.int32), held.indices.astype(np.int32), own, clue.weight, block
+            clue.items.indices.astype(np.int32, copy=False), begin, end, own, clue.weight, block
         )
         ones = np.ones(len(items), np.float32)
         parts.append(sparse.csr_array((ones, items, starts), shape=(len(rows), len(weight))))
@@ -76,33 +76,32 @@ def make_batch(bylines: Bylines, rows: Rows) -> Batch:
 
 @kernel
 def _shared_items(
-    starts: Items, items: Items, own: Rows, weight: Floats, block: Rows
+    items: Items, begin: Rows, end: Rows, own: Rows, weight: Floats, block: Rows
 ) -> tuple[Items, Items, Floats, Floats]:
     """Keep the weighty items that occur twice in a block, numbered anew for each block."""
     number = np.zeros(len(weight), np.int32)  # 0 unseen, -1 seen once, else the new number plus 1
-    new_starts, new_items = np.zeros(len(starts), np.int32), np.empty(len(items), np.int32)
-    new_weight, mass = np.empty(len(items), np.float32), np.zeros(len(block), np.float32)
+    size = np.sum(end - begin)
+    starts, kept_items = np.zeros(len(block) + 1, np.int32), np.empty(size, np.int32)
+    kept_weight, mass = np.empty(size, np.float32), np.zeros(len(block), np.float32)
     first = numbered = kept = 0
-    while first < len(block):
-        end = first
-        while end < len(block) and block[end] == block[first]:
-            for item in items[starts[end] : starts[end + 1]]:
-                if item != own[end] and weight[item] > 0:
-                    mass[end] += weight[item]
-                    if number[item] < 0:
-                        new_weight[numbered] = weight[item]
-                        numbered += 1
-                        number[item] = numbered
-                    elif number[item] == 0:
-                        number[item] = -1
-            end += 1
-        for row in range(first, end):
-            for item in items[starts[row] : starts[row + 1]]:
-                if item != own[row] and number[item] > 0:
-                    new_items[kept] = number[item] - 1
-                    kept += 1
-            new_starts[row + 1] = kept
-        for item in items[starts[first] : starts[end]]:
-            number[item] = 0
-        first = end
-    return new_starts, new_items[:kept], new_weight[:numbered], mass
+    for last in range(len(block)):
+        for item in items[begin[last] : end[last]]:
+            if item != own[last] and weight[item] > 0:
+                mass[last] += weight[item]
+                if number[item] < 0:
+                    kept_weight[numbered] = weight[item]
+                    numbered += 1
+                    number[item] = numbered
+                elif number[item] == 0:
+                    number[item] = -1
+        if last + 1 == len(block) or block[last + 1] != block[last]:
+            for row in range(first, last + 1):
+                for item in items[begin[row] : end[row]]:
+                    kept_items[kept] = number[item] - 1
+                    kept += item != own[row] and number[item] > 0
+                starts[row + 1] = kept
+            for row in range(first, last + 1):
+                for item in items[begin[row] : end[row]]:
+                    number[item] = 0
+            first = last + 1
+    return starts, kept_items[:kept], kept_weight[:numbered], mass

@@ -66,7 +66,7 @@ def _coauthors(paper: Rows, papers: int, names: Names) -> dict[str, Clue]:
     clues = {}
     for kind, (name, known, bearers) in kinds.items():
         weight = np.zeros(len(names.table), np.float32)
-        weight[name[known]] = 1 / bearers[known]
+        np.maximum.at(weight, name[known], 1 / bearers[known])
         team = pl.DataFrame({"paper": paper, "name": name, "weight": weight[name]}).filter(known)
         large = pl.Series(np.bincount(paper)[team["paper"].to_numpy()] > MOST_COAUTHORS)
         telling = team.filter(large).sort("weight", "name", descending=[True, False])

@@ -34,9 +34,12 @@ class Seeds:
 
 def trusted(authorships: pl.DataFrame, column: str) -> pl.Series:
     """A column of identifiers, less those that stand twice on one paper."""
-    stated = authorships.select("paper", column).with_row_index("row").drop_nulls()
-    twice = stated.filter(pl.len().over("paper", column) > 1)
-    return authorships[column].clone().scatter(twice["row"], None)
+    stated = authorships[column]
+    if not stated.count():
+        return stated
+    keys = authorships.select("paper", pl.col(column).hash()).with_row_index("row")
+    twice = keys.filter(stated.is_not_null()).filter(pl.struct("paper", column).is_duplicated())
+    return stated.clone().scatter(twice["row"], None) if len(twice) else stated
 
 
 def seed(authorships: pl.DataFrame, names: Names) -> Seeds:
@@ -58,7 +61,7 @@ def seed(authorships: pl.DataFrame, names: Names) -> Seeds:
         newly = np.union1d(rows[tied], leader[tied])
         tie = tie.scatter(newly[tie.gather(newly).is_null().to_numpy()], label)
         apart = rows[group[rows] != group[number[rows] - 1]]
-        conflicts.append(_conflicts(number[apart] - 1, apart, label))
+        conflicts.append(_conflicts(number[apart] - 1, apart, label, group, marks[:, 1]))
     return Seeds(group, tie, marks, pl.concat(conflicts))
 
 
@@ -70,10 +73,14 @@ def _numbers(identifiers: pl.Series) -> Rows:
     return numbers
 
 
-def _conflicts(a: Rows, b: Rows, label: str) -> pl.DataFrame:
-    conflict = pl.lit(f"one {label}, but conflicting names, ids or papers")
-    doubts = pl.DataFrame({"a": a, "b": b}).with_columns(probability=0.5, conflict=conflict)
-    return doubts.cast(DOUBTS)
+def _conflicts(a: Rows, b: Rows, label: str, group: Rows, orcid: Rows) -> pl.DataFrame:
+    held = np.zeros_like(orcid)
+    np.maximum.at(held, group, orcid)
+    mine, theirs = held[group[a]], held[group[b]]
+    two_orcids = pl.Series((mine != theirs) & (mine > 0) & (theirs > 0))
+    but = pl.when(two_orcids).then(pl.lit("two ORCIDs")).otherwise(pl.lit("conflicting names"))
+    doubts = pl.DataFrame({"a": a, "b": b})
+    return doubts.with_columns(probability=0.5, conflict=f"one {label}, but " + but).cast(DOUBTS)
 
 
 def _leaders(rows: Rows, identifier: Rows, names: Names) -> Rows:
@@ -87,7 +94,7 @@ def _leaders(rows: Rows, identifier: Rows, names: Names) -> Rows:
         .unique(bearers.columns, keep="first")
         .filter(pl.len().over("identifier") > 1)
     )
-    parts = names.table.select("families", "givens", "letters", "east_asian", "first")
+    parts = names.table.select("parts", "letters", "east_asian", "first")
     varied = varied.hstack(parts[varied["name"]]).sort("identifier", pl.col("first") == 0, "row")
     circles: dict[int, list[list[dict[str, Any]]]] = {}
     target = np.arange(len(names.of_byline))
@@ -107,9 +114,8 @@ def _leaders(rows: Rows, identifier: Rows, names: Names) -> Rows:
 
 def _could_be_one(one: dict[str, Any], other: dict[str, Any]) -> bool:
     """Whether an identifier may join two names: one of their halves may change, but not both."""
-    (family, given), (other_family, other_given) = (
-        ({*form["families"]} - {None}, {*form["givens"]} - {None}) for form in (one, other)
-    )
+    family, other_family = (_parts(form, "head", "tail") for form in (one, other))
+    given, other_given = (_parts(form, "first", "second", "joined") for form in (one, other))
     strict = one["east_asian"] and other["east_asian"]
     initials = not (one["letters"] and other["letters"]) or {*one["letters"]} & {*other["letters"]}
     if _alike(family, other_family, strict):
@@ -119,6 +125,10 @@ def _could_be_one(one: dict[str, Any], other: dict[str, Any]) -> bool:
         return bool(initials)
     swapped = _alike(family, other_given, False) or _alike(given, other_family, False)
     return swapped or (not strict and bool(given & other_given))  # a changed family name
+
+
+def _parts(form: dict[str, Any], *kinds: str) -> set[str]:
+    return {word for kind in kinds if (word := form["parts"][kind])}
 
 
 def _alike(words: set[str], others: set[str], strict: bool) -> bool:

@@ -16,6 +16,7 @@ LEDGER = pl.Schema(
         "paper_id": pl.String(),
         "position": pl.UInt16(),
         "author_id": pl.String(),
+        "holder": pl.Int64(),  # the same number for the same id, which is quicker to compare
         "current": pl.Boolean(),
         "split_off": pl.Boolean(),
     }
@@ -67,13 +68,16 @@ def name_people(
         records.papers["paper_id"].gather(bylines["paper"]),
         "position",
         author_ids,
+        holder=pl.Series(group),
         current=True,
         split_off=pl.Series(split_off),
     )
+    holder = len(group) + pl.col("holder").rank("dense").cast(pl.Int64)
+    former = ledger.filter(retired).with_columns(holder=holder, current=False)
     return Naming(
         author_ids,
         aliases.select(alias="author_id", author_id=author_ids.gather(aliases["group"])),
-        pl.concat([current, ledger.filter(retired).with_columns(current=False)]),
+        pl.concat([current, former]),
     )
 
 
@@ -85,21 +89,52 @@ def _claims(
     Bylines that have another id to return to, or that a split has just moved, make the weaker
     claim. So a split leaves the id where it was, and an undo puts every id back.
     """
-    places = records.authorships.select("paper", "position").with_row_index("row")
-    found = ledger.join(paper_sources(records.papers), on="paper_id").join(
-        places, on=["paper", "position"]
+    entries, rows = _present(records, ledger)
+    person, holder = group[rows], ledger["holder"].to_numpy()[entries]
+    contested = _has_several(person, holder) | _has_several(holder, person)
+    plain = np.full(len(group), -1)
+    plain[person[~contested]] = entries[~contested]
+    people = np.flatnonzero(plain >= 0)
+    undisputed = pl.DataFrame(
+        {"group": people, "author_id": ledger["author_id"].gather(plain[people])}
     )
-    rows = found["row"].to_numpy()
-    unsettled = np.zeros(len(group), bool)
-    unsettled[rows[~found["current"].to_numpy()]] = True
-    settled = ~unsettled[rows] & (split_off[rows] == found["split_off"].to_numpy())
-    return (
-        found.with_columns(group=pl.Series(group[rows]), settled=pl.Series(settled))
+
+    found, rows = ledger[entries[contested]], rows[contested]
+    returning = np.isin(rows, rows[~found["current"].to_numpy()])
+    settled = ~returning & (split_off[rows] == found["split_off"].to_numpy())
+    disputed = (
+        found.hstack(pl.DataFrame({"group": group[rows], "row": rows, "settled": settled}))
         .group_by("group", "author_id")
         .agg(pl.col("current").first(), pl.col("settled").sum(), pl.len(), pl.col("row").min())
         .sort("current", "settled", "len", "row", "author_id", descending=[True] * 3 + [False] * 2)
-        .select("group", "author_id")
     )
+    return pl.concat([disputed.select(undisputed.columns), undisputed])
+
+
+def _present(records: Records, ledger: pl.DataFrame) -> tuple[Rows, Rows]:
+    """The ledger's entries whose bylines are in the records, and their rows there."""
+    if ledger.is_empty():
+        return np.empty(0, np.int64), np.empty(0, np.int64)
+    runs = ledger["paper_id"].rle().struct.unnest().rename({"value": "paper_id"})
+    runs = runs.join(
+        paper_sources(records.papers), on="paper_id", how="left", maintain_order="left"
+    )
+    paper = np.repeat(runs["paper"].cast(pl.Int64).fill_null(-1).to_numpy(), runs["len"].to_numpy())
+    bylines = records.authorships
+    here = (bylines["paper"].to_numpy().astype(np.int64) << 16) + bylines["position"].to_numpy()
+    sought = (paper << 16) + ledger["position"].to_numpy()
+    rows = np.searchsorted(here, sought).clip(max=len(here) - 1)
+    entries = np.flatnonzero(here[rows] == sought)
+    return entries, rows[entries]
+
+
+def _has_several(keys: Rows, values: Rows) -> NDArray[np.bool_]:
+    """For each pair, whether its key also comes with another value."""
+    some = np.empty(keys.max(initial=0) + 1, np.int64)
+    some[keys] = values
+    several = np.zeros(len(some), bool)
+    several[keys[some[keys] != values]] = True
+    return several[keys]
 
 
 def _kept_ids(claims: pl.DataFrame, own: pl.DataFrame) -> pl.DataFrame:

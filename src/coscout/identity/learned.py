@@ -9,32 +9,51 @@ from coscout.identity.batch import Bylines, make_batch
 from coscout.identity.clues import gather_clues
 from coscout.identity.grouping import DOUBTS, TIES, Grouping, Rows, first_rows
 from coscout.identity.identifiers import Seeds, seed
-from coscout.identity.names import MARKS, read_names
+from coscout.identity.names import AMBIGUITY, MARKS, read_names
 from coscout.identity.pair_model import PairModel, shipped_model
+from coscout.identity.reuse import stamp, unchanged
 from coscout.identity.rounds import Judge, Outcome, grow
 from coscout.records import Records
 from coscout.text import Bags
 
 BATCH_BYLINES = 6000
+# Fewer bylines are resolved anew in a second or two, which gives what a fresh build gives.
+WORTH_REUSING = 100_000
 # Two people this likely to be one go to review, and are kept out of each other's suggestions.
 PROBABLE_DUPLICATE = 0.2
 
 
-def group_by_model(records: Records, bags: Bags, model: PairModel | None = None) -> Grouping:
+def group_by_model(
+    records: Records, bags: Bags, previous: Grouping | None = None, model: PairModel | None = None
+) -> Grouping:
+    """With the `previous` grouping, a large corpus keeps the name blocks that did not change."""
+    model = model or shipped_model()
     with progress.task("Reading names and addresses"):
         bylines, seeds = describe(records, bags)
     group = np.arange(len(bylines.block))
     linked_at = np.full(len(group), np.nan, np.float32)
     doubts = [seeds.conflicts]
-    blocks, shared = batches(bylines), (bylines, model or shipped_model())
-    outcomes = map_blocks(_resolve, shared, blocks, "Working out who is who")
+    stamps, open_rows = stamp(records, bylines, model), np.ones(len(group), bool)
+    if previous is not None and "stamp" in previous.bylines and len(group) >= WORTH_REUSING:
+        rows, kept = unchanged(previous, stamps)
+        group[rows], linked_at[rows] = kept.bylines["group"], kept.bylines["probability"]
+        open_rows[rows] = False
+        doubts.append(kept.doubts)
+    blocks = batches(bylines, np.flatnonzero(open_rows))
+    outcomes = map_blocks(_resolve, (bylines, model), blocks, "Working out who is who")
     for rows, outcome in zip(blocks, outcomes, strict=True):
         group[rows], linked_at[rows] = rows[outcome.group], outcome.linked_at
         doubts.append(_doubts(rows, outcome))
-    group = _across_blocks(group, seeds.group, bylines.paper)
-    table = pl.DataFrame({"group": group, "tie": seeds.tie.fill_null("model").cast(TIES)})
-    probability = pl.when(pl.col("tie") == "model").then(pl.Series(linked_at).fill_nan(None))
-    return Grouping(table.with_columns(probability=probability), pl.concat(doubts))
+    table = pl.DataFrame(
+        {
+            "group": _across_blocks(group, seeds.group, bylines.paper),
+            "tie": seeds.tie.fill_null("model").cast(TIES),
+            "probability": pl.Series(linked_at).fill_nan(None),
+            "group_in_block": group,
+            "stamp": stamps,
+        }
+    )
+    return Grouping(table, pl.concat(doubts))
 
 
 def describe(records: Records, bags: Bags) -> tuple[Bylines, Seeds]:
@@ -42,7 +61,7 @@ def describe(records: Records, bags: Bags) -> tuple[Bylines, Seeds]:
     seeds = seed(records.authorships, names)
     paper = records.authorships["paper"].to_numpy().astype(np.int64)
     block = names.column("block")
-    traits = {t: names.column(t) for t in ("common", "crowd", "relatives", "initials", "namesakes")}
+    traits = {t: names.column(t) for t in AMBIGUITY}
     traits["year"] = records.papers["year"].to_numpy()[paper]
     traits["own_address"] = np.zeros_like(paper)
     traits["own_address"][records.affiliations["authorship"].drop_nulls().to_numpy()] = 1
@@ -58,15 +77,17 @@ def describe(records: Records, bags: Bags) -> tuple[Bylines, Seeds]:
     return bylines, seeds
 
 
-def batches(bylines: Bylines) -> list[Rows]:
-    """The bylines that have a namesake, by block and name, with bare initials last in a block."""
-    table = pl.DataFrame(
-        {"block": bylines.block, "bare": bylines.marks[:, 0] == 0, "name": bylines.name}
-    )
-    rows = (
-        table.with_row_index("row").sort(*table.columns, "row")["row"].to_numpy().astype(np.int64)
-    )
+def batches(bylines: Bylines, rows: Rows) -> list[Rows]:
+    """Those of the whole blocks `rows` that have a namesake, by name, with bare initials last."""
     rows = rows[np.bincount(bylines.block)[bylines.block[rows]] > 1]
+    order = pl.DataFrame(
+        {
+            "block": bylines.block[rows],
+            "bare": bylines.marks[rows, 0] == 0,
+            "name": bylines.name[rows],
+        }
+    )
+    rows = order.with_columns(row=rows).sort(*order.columns, "row")["row"].to_numpy()
     starts = np.flatnonzero(np.diff(bylines.block[rows], prepend=-1))
     cuts = starts[np.unique(starts // BATCH_BYLINES, return_index=True)[1]]
     return np.split(rows, cuts)[1:]

@@ -12,7 +12,9 @@ from coscout.text import Bags
 METHODS = ("learned", "name-affiliation", "name")
 
 
-def group(records: Records, bags: Bags, method: str = "learned") -> Grouping:
+def group(
+    records: Records, bags: Bags, method: str = "learned", previous: Grouping | None = None
+) -> Grouping:
     """Group the bylines into people by one of `METHODS`. The user's own ids are final in each."""
     if method not in METHODS:
         raise CoscoutError(f"There is no identity {method!r}. Choose from {', '.join(METHODS)}.")
@@ -21,7 +23,7 @@ def group(records: Records, bags: Bags, method: str = "learned") -> Grouping:
     if method == "learned":
         from coscout.identity.learned import group_by_model
 
-        return group_by_model(records, bags)
+        return group_by_model(records, bags, previous)
     return group_by_key(records, with_organisation=method != "name")
 
 

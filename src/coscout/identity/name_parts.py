@@ -35,6 +35,8 @@ _SAME_SOUNDS = [
     )
 ]
 _UMLAUT = re.compile("(?<=[aou])e(?=.)|(?<=a)a(?=.)")
+_ABBREVIATIONS = frozenset(("ch", "chr", "kh", "ph", "sh", "th", "wm", "zh"))
+_SECOND_LETTERS = 4  # enough to tell middle names apart, and to take Chris for Christopher
 NO_SECOND_NAME = "-"
 
 
@@ -86,10 +88,14 @@ def read_given(written: str, east_asian: bool, in_capitals: bool) -> Given:
             second_initial = syllables[0] if len(syllables) == 1 else None
             return Given(first[0], first, None, second_initial, None, None)
         if _SYLLABLE.fullmatch(first):
-            return Given(first[0], first, second and sound(second), *initials[1:3], None)
+            return Given(
+                first[0], first, second and sound(second)[:_SECOND_LETTERS], *initials[1:3], None
+            )
     joined = sound(first + second) if first and second else None
     first, second = (word and sound(word) for word in (first, second))
-    return Given(words[0][0], first, second, initials[1], initials[2], joined)
+    return Given(
+        words[0][0], first, second and second[:_SECOND_LETTERS], initials[1], initials[2], joined
+    )
 
 
 @cache
@@ -110,11 +116,15 @@ def _words(written: str, east_asian: bool, in_capitals: bool) -> list[str]:
             continue
         if east_asian and len(word) > 1 and _PINYIN.fullmatch(word) and not token.endswith("."):
             words.append(word)
+        elif letters.istitle() and (word in _ABBREVIATIONS or token in ("Ya.", "Ye.", "Yu.")):
+            words.append(word[0])
         elif _are_initials(letters, in_capitals):
             words += word
         else:
-            words.append(word[0] if token.endswith(".") and len(word) < 4 else word)
-    return words
+            words.append(word)
+    # Web of Science sometimes takes a name in capitals for initials: "G. L. E. N. N."
+    run = "".join(words)
+    return [run] if len(run) == len(words) > 4 else words
 
 
 def _romanised(written: str) -> str:
@@ -126,7 +136,7 @@ def _romanised(written: str) -> str:
 
 def _are_initials(letters: str, in_capitals: bool) -> bool:
     if not re.search("[aeiouy]", letters, re.IGNORECASE):
-        return len(letters) < 5 and (letters.isupper() or letters[1:] not in ("h", "ph", "hr"))
+        return len(letters) < 5
     if not letters.isupper() or len(letters) > 4:
         return False
     sayable = re.search("[AEIOUY]", letters[1:]) is not None

@@ -18,7 +18,12 @@ from coscout.spelling import fold_all
 
 # Two bylines conflict when both state one of these, and state it differently.
 MARKS = ("first", "second", "second_initial", "third_initial", "tail", "suffix", "characters")
+AMBIGUITY = ("common", "crowd", "relatives", "initials", "namesakes")
+# The least that is assumed of a name that is known to be common (1) or East Asian (2), since a small
+# corpus shows none of its other bearers.
+ASSUMED = {"crowd": (2, 10), "relatives": (12, 80), "initials": (8, 15), "namesakes": (0.02, 0.2)}
 SHORTEST_MISTYPED = 6
+SHORTEST_WITH_GAP = 8  # Marina is no slip for Martina
 # How much likelier a name must be the other way round for it to count as swapped.
 SWAP_ODDS = 8
 
@@ -28,7 +33,7 @@ class Names:
     """`table` has a row for each distinct written name, and `of_byline` each byline's row there.
 
     Only names of one `block` (family name and first initial) are compared. `MARKS` are numbers,
-    0 for unknown, and `words` holds all that a name spells out.
+    0 for unknown.
     """
 
     table: pl.DataFrame
@@ -63,64 +68,60 @@ def _parts(names: pl.DataFrame) -> pl.DataFrame:
             {"": None, "jnr": "jr", "snr": "sr", "2nd": "ii", "3rd": "iii"}
         ),
     )
-    folded = fold_all(names["family"])
-    names = names.with_columns(
-        folded=pl.when(folded != "").then(folded).otherwise(family),
+    families = names.select("family").unique()
+    families = families.with_columns(folded=fold_all(families["family"])).with_columns(
+        folded=pl.when(pl.col("folded") != "").then("folded").otherwise(family),
         in_capitals=~family.str.contains(r"\p{Ll}"),
     )
-    families = names["folded"].unique()
-    names = _join_read(
-        names, families.to_frame(), [read_family(f) for f in families], Family._fields
+    families = families.with_columns(compact_family=_compact(families["folded"]))
+    read = [read_family(folded) for folded in families["folded"].to_list()]
+    names = names.join(
+        families.hstack(_table(read, Family._fields)), on="family", maintain_order="left"
     )
     givens = names.select("given", "east_asian", "in_capitals").unique()
-    return _join_read(
-        names, givens, [read_given(*row) for row in givens.iter_rows()], Given._fields
-    )
+    parts = _table([read_given(*row) for row in givens.iter_rows()], Given._fields)
+    parts = parts.with_columns(compact_given=_compact(fold_all(givens["given"])))
+    return names.join(givens.hstack(parts), on=givens.columns, maintain_order="left")
 
 
-def _join_read(
-    names: pl.DataFrame,
-    keys: pl.DataFrame,
-    read: list[Family] | list[Given],
-    fields: tuple[str, ...],
-) -> pl.DataFrame:
-    parts = [
+def _compact(folded: pl.Series) -> pl.Series:
+    return folded.str.replace_all(" ", "", literal=True)
+
+
+def _table(rows: list[Family] | list[Given], fields: tuple[str, ...]) -> pl.DataFrame:
+    return pl.DataFrame(
         pl.Series(field, values, pl.Boolean if field == "east_asian" else pl.String)
-        for field, values in zip(fields, zip(*read, strict=True), strict=True)
-    ]
-    return names.join(keys.hstack(parts), on=keys.columns, maintain_order="left")
+        for field, values in zip(fields, zip(*rows, strict=True), strict=True)
+    )
 
 
 def _unswap(names: pl.DataFrame) -> pl.DataFrame:
     """Turn "Xiaoming, Zhang" round, if the corpus also has that name the likelier way round."""
-    plain = names.select(one=pl.col("folded"), other=fold_all(names["given"])).with_columns(
-        pl.col("one", "other").str.replace_all(" ", "", literal=True)
+    plain = names.select(one="compact_family", other="compact_given").with_row_index("row")
+    full = plain.filter(pl.col("other").str.len_bytes() > 1)
+    one, other = pl.col("one"), pl.col("other")
+    turnable = full.filter(one.is_in(other.implode()), other.is_in(one.implode()))
+    turnable = turnable.unique(["one", "other"], keep="first")
+    both = turnable.join(turnable, left_on=["one", "other"], right_on=["other", "one"])
+    as_family, as_given = (
+        dict(full.filter(side.is_in(both["one"].implode())).group_by(side).len().iter_rows())
+        for side in (one, other)
     )
-    pairs = plain.filter(pl.col("other").str.len_bytes() > 1).unique()
-    pairs = pairs.with_columns(support=pl.len().over("one").cast(pl.Int64) * pl.len().over("other"))
-    both = pairs.join(pairs, left_on=["one", "other"], right_on=["other", "one"])
-    odds = {
-        (one, other): reverse / support * (SWAP_ODDS ** (_plausible(other) - _plausible(one)))
-        for one, other, support, reverse in both.iter_rows()
-    }
-    # Where nothing tells the orders apart and both words are rare, either order will do.
-    rare = {(one, other) for one, other, support, _ in both.iter_rows() if support == 1}
-    swapped = [
-        (one, other)
-        for (one, other), odd in odds.items()
-        if odd >= SWAP_ODDS
-        or (odd == 1 and one > other and (one, other) in rare and not _plausible(one))
-    ]
-    if not swapped:
-        return names
-    keys = pl.DataFrame(swapped, ["one", "other"], orient="row")
-    rows = plain.with_row_index("row")
-    sources = rows.unique(["one", "other"], keep="first").select(
-        source="row", one="other", other="one"
+
+    def likelihood(family: str, given: str) -> int:
+        return int(as_family[family] * as_given[given] * SWAP_ODDS ** _plausible(family))
+
+    def is_swapped(family: str, given: str) -> bool:
+        straight, turned = likelihood(family, given), likelihood(given, family)
+        # Where both words are rare and nothing tells the orders apart, either order will do.
+        return turned >= SWAP_ODDS * straight or (turned == straight == 1 and family > given)
+
+    swapped = [is_swapped(*name) for name in both.select("one", "other").iter_rows()]
+    moves = plain.join(
+        both.filter(pl.Series(swapped, dtype=pl.Boolean)).drop("row"), on=["one", "other"]
     )
-    moves = rows.join(keys, on=keys.columns).join(sources, on=keys.columns)
     source = np.arange(len(names))
-    source[moves["row"].to_numpy()] = moves["source"].to_numpy()
+    source[moves["row"].to_numpy()] = moves["row_right"].to_numpy()
     return names.with_columns(names.select(*Family._fields, *Given._fields)[source])
 
 
@@ -186,7 +187,7 @@ def _expand_given(names: pl.DataFrame) -> pl.DataFrame:
 
 
 def _mend_typos(names: pl.DataFrame) -> pl.DataFrame:
-    """Read Micheal as Michael: a first name that only one family has, and that is another of its
+    """Read Valdimir as Vladimir: a first name that only one family has, and that is another of its
     first names with two letters swapped or an inner one dropped.
 
     A changed letter is not taken for a slip: Hiroshi and Hitoshi are two names.
@@ -213,7 +214,7 @@ def _is_slip(one: str, other: str) -> bool:
     at = next((i for i, (a, b) in enumerate(zip(short, long, strict=False)) if a != b), len(short))
     if len(short) == len(long):
         return short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :]
-    return short[at:] == long[at + 1 :]
+    return len(short) >= SHORTEST_WITH_GAP and short[at:] == long[at + 1 :]
 
 
 def _with_ambiguity(names: pl.DataFrame) -> pl.DataFrame:
@@ -247,25 +248,32 @@ def _with_ambiguity(names: pl.DataFrame) -> pl.DataFrame:
     names = names.join(shares, on=["first", "east_asian"], how="left", maintain_order="left")
     common = pl.when("east_asian").then(2).otherwise(pl.col("head").is_in(COMMON_FAMILIES))
     kin = pl.col("relatives") + pl.col("crowd") - 0.5
-    return names.with_columns(common=common, namesakes=kin * pl.col("first_share").fill_null(0.06))
+    single = pl.col("tail").is_null()  # a double name is rare, however common its parts
+    names = names.with_columns(
+        common=common * single,
+        namesakes=pl.when(single).then(kin).otherwise(0.5) * pl.col("first_share").fill_null(0.06),
+        relatives=pl.col("relatives") * single,
+        initials=pl.when(single).then("initials").otherwise(1),
+        crowd=pl.when(single).then("crowd").otherwise(1),
+    )
+    return names.with_columns(
+        pl.max_horizontal(trait, pl.lit(pl.Series([0, *least], dtype=pl.Float64)).gather("common"))
+        for trait, least in ASSUMED.items()
+    )
 
 
 def _numbered(names: pl.DataFrame) -> pl.DataFrame:
     def number(*columns: str) -> pl.Series:
         return pl.Series(first_rows(names.select(columns)))
 
-    names = names.with_columns(
-        given=fold_all(names["given"]).str.replace_all(" ", "", literal=True)
-    )
     return names.select(
-        *(((number(mark) + 1) * names[mark].is_not_null()).alias(mark) for mark in MARKS),
-        pl.col("common", "crowd", "relatives", "initials", "namesakes").cast(pl.Float32),
+        *((pl.col(mark).hash() // 2).cast(pl.Int64) * pl.col(mark).is_not_null() for mark in MARKS),
+        pl.col(AMBIGUITY).cast(pl.Float32),
         "east_asian",
         block=number("head", "initial"),
         person_name=number("head", "initial", "first"),
-        spelling=number("folded", "given"),
-        family_spelling=number("folded"),
-        families=pl.concat_list("head", "tail"),
-        givens=pl.concat_list("first", "second", "joined"),
+        spelling=number("compact_family", "compact_given"),
+        family_spelling=number("compact_family"),
+        parts=pl.struct("head", "tail", "first", "second", "joined"),
         letters=pl.concat_str("initial", "second_initial", "third_initial", ignore_nulls=True),
     )

@@ -22,6 +22,9 @@ IDENTIFIER_ODDS = {
     "researcher_id": (4.0, -1.0),
     "scopus_id": (4.0, -3.0),
 }
+# A common name with none of these in common joins nobody: its log odds stay below even.
+_SUPPORT = ("coauthor_initials", "address", "organisation", "words", "references")
+_NAME_ALONE = -0.4
 _TILE = 512
 
 
@@ -43,6 +46,10 @@ class PairModel:
         for kind, (same, different) in IDENTIFIER_ODDS.items():
             odds += same * (pairs.features[f"{kind}_shared"] > 0)
             odds += different * (pairs.features[f"{kind}_unlike"] == 1)
+        support = sum(pairs.features[f"{kind}_shared"] for kind in (*_SUPPORT, *IDENTIFIER_ODDS))
+        odds = np.where(
+            (pairs.features["common"] > 0) & (support == 0), np.minimum(odds, _NAME_ALONE), odds
+        )
         chance: Floats = ~pairs.conflict / (1 + np.exp(-odds))
         return chance
 

@@ -12,7 +12,7 @@ from coscout.identity.linking import link
 from coscout.identity.neighbours import neighbours
 
 # The probability that a link needs in each round. The last holds until nothing more joins.
-NEEDED = (0.95, 0.9, 0.8, 0.65, 0.5)
+NEEDED = (0.9, 0.7, 0.5)
 MOST_ROUNDS = 12
 # A pair below this is compared again only after one of its groups has grown.
 HOPELESS = 0.05

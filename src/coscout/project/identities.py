@@ -11,21 +11,24 @@ from coscout.text import Bags
 def group_bylines(
     records: Records, bags: Bags, method: str, into: Path, previous: Path | None = None
 ) -> None:
-    """Store the uncorrected grouping in the folder `into`."""
-    identity.group(records, bags, method).save(into)
+    """Store the uncorrected grouping in the folder `into`, reusing work stored in `previous`."""
+    earlier = identity.Grouping.load(previous) if previous else None
+    identity.group(records, bags, method, earlier).save(into)
 
 
 def settle_people(
     records: Records, grouping: Path, corrections: Path, into: Path, previous: Path | None = None
 ) -> People:
     """Apply the corrections file, and keep the ids that were stored in the folder `previous`."""
+    ledger = identity.read_stored(previous / "ledger.parquet") if previous else None
+    if ledger is not None and "holder" not in ledger:  # TEMPORARY
+        ledger = ledger.with_columns(holder=ledger["author_id"].rank("dense").cast(int))
+        ledger = ledger.select(identity.LEDGER.names())
     people = identity.settle(
         records,
         identity.Grouping.load(grouping),
         identity.read_corrections(corrections),
-        identity.read_stored(previous / "ledger.parquet")
-        if previous
-        else identity.LEDGER.to_frame(),
+        identity.LEDGER.to_frame() if ledger is None else ledger,
     )
     tables = {"ledger": people.ledger, "ties": people.ties, "doubts": people.doubts}
     for name, table in tables.items():

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from coscout.errors import CoscoutError
+from coscout.errors import whole_number
 from coscout.project.base import ProjectBase
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ class Authors(ProjectBase):
         """The people whose name begins as typed, or who have this ORCID or id; the best first."""
         from coscout.corpus import search_people
 
-        found = search_people(self._state().corpus, text, _count(top))
+        found = search_people(self._state().corpus, text, whole_number(top, "top"))
         return found.drop("person", "hidden")
 
     def person(self, who: str) -> "Profile":
@@ -34,10 +34,4 @@ class Authors(ProjectBase):
         """
         from coscout.project.profiles import doubtful_pairs
 
-        return doubtful_pairs(self._state(), _count(top))
-
-
-def _count(top: int) -> int:
-    if isinstance(top, bool) or not hasattr(top, "__index__") or top < 1:
-        raise CoscoutError(f"`top` must be a whole number from 1 up, not {top!r}.")
-    return min(int(top), 2**31 - 1)
+        return doubtful_pairs(self._state(), whole_number(top, "top"))
