@@ -182,7 +182,7 @@ def test_names_in_the_picture_have_a_line_each(tmp_path, coauthors):
     project = project_of([*papers, paper(2020, "me"), paper(2021, last, "new")], tmp_path)
     circle = project.circle("me", ["new"], [last])
     assert len(circle.people.filter(role="coauthor")) + circle.others == coauthors
-    picture = draw(circle)
+    picture = draw(circle, [(last, "new")])
     heights = sorted(dot.y for dot in picture.dots if dot.x < 0)
     assert len(heights) == min(coauthors, 17)
     assert all(below - above >= LINE for above, below in pairwise(heights))

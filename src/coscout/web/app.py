@@ -46,14 +46,12 @@ def create_app(project: Project, access: Access | None = None) -> FastAPI:
         redirect_slashes=False,
         # Traces would hold people's names, and nothing is to leave the machine.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
-        exception_handlers={
-            CoscoutError: _mistake,
-            RequestValidationError: _bad_value,
-            HTTPException: _no_such_page,
-            Exception: _fault,
-        },
     )
     app.state.site = site
+    app.exception_handler(CoscoutError)(_mistake)
+    app.exception_handler(RequestValidationError)(_bad_value)
+    app.exception_handler(HTTPException)(_no_such_page)
+    app.exception_handler(Exception)(_fault)
     app.add_middleware(Guard, site.access)
     app.mount("/static", StaticFiles(packages=[("coscout.web", "static")]))
     for router in ROUTERS:
@@ -67,6 +65,9 @@ def _mistake(request: Request, error: CoscoutError) -> Response:
             return RedirectResponse("/", 303)
         if isinstance(error, AmbiguousName) and request.method == "GET":
             return which_one(request, error)
+        if isinstance(error, AmbiguousName):
+            advice = "Go back, and choose one from the list that opens as you type."
+            return refusal(request, 400, f"“{error.typed}” fits several people. {advice}")
     return refusal(request, 400, request.app.state.site.tidy(str(error)))
 
 

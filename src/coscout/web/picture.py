@@ -5,7 +5,8 @@ of its own. So no two names can overlap, however large or dense the network is.
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from typing import Any
 
 from coscout.project.circle import Circle
@@ -28,7 +29,7 @@ class Dot:
 class Line:
     a: str
     b: str
-    kind: str  # own, suggested, among (co-authors) or bridge (from a co-author to a suggestion)
+    kind: str  # own, suggested, bridge (from an introducer) or other (shown only when traced)
     path: str
     width: float
 
@@ -42,7 +43,8 @@ class Picture:
     lines: list[Line]
 
 
-def draw(circle: Circle) -> Picture:
+def draw(circle: Circle, introductions: Collection[tuple[str, str]] = ()) -> Picture:
+    """`introductions` are the links from a co-author to a suggestion that always show."""
     people, links = circle.people.to_dicts(), circle.links.rows()
     left = _in_groups([p for p in people if p["role"] == "coauthor"], links)
     if circle.others:
@@ -54,6 +56,10 @@ def draw(circle: Circle) -> Picture:
     dots = [centre, *_arc(left, -1, height, most), *_arc(right, 1, height, most)]
     by_id = {dot.person["author_id"]: dot for dot in dots}
     lines = [_line(by_id[a], by_id[b], papers / max(most, papers)) for a, b, papers in links]
+    lines = [
+        replace(line, kind="bridge") if (line.a, line.b) in introductions else line
+        for line in lines
+    ]
     lines += [_line(centre, dot, 0) for dot in dots if dot.person["role"] in ("suggested", "rest")]
     return Picture(f"{-WIDTH / 2} {-height / 2} {WIDTH} {height}", dots, lines)
 
@@ -92,9 +98,9 @@ def _line(one: Dot, other: Dot, strength: float) -> Line:
         )
     elif roles[0] == roles[1]:
         inwards = max(1 - abs(one.y - other.y) / 130, 0.1)
-        kind, bend = "among", (inwards * (one.x + other.x) / 2, (one.y + other.y) / 2)
+        kind, bend = "other", (inwards * (one.x + other.x) / 2, (one.y + other.y) / 2)
     else:
-        kind, bend = "bridge", (0, (one.y + other.y) / 2)
+        kind, bend = "other", (0, (one.y + other.y) / 2)
     path = f"M{one.x},{one.y} Q{bend[0]:.1f},{bend[1]:.1f} {other.x},{other.y}"
     width = round(1.2 + 2.5 * strength, 1) if kind == "own" else 1.2
     return Line(one.person["author_id"], other.person["author_id"], kind, path, width)

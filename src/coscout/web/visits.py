@@ -19,6 +19,7 @@ from coscout.web.jobs import Jobs, Work
 from coscout.web.rendering import render
 
 Answer = TypeVar("Answer")
+BEFORE_A_PROJECT = ("start.html", "job.html")  # other pages then lead to the start
 
 
 class Site:
@@ -107,10 +108,10 @@ class Visit(progress.Listener):
         path.write_text(text, "utf-8-sig", errors="replace")
         return path
 
-    def page(self, template: str, *, bare: bool = False, **shown: object) -> Response:
-        """Only a `bare` page can be shown before there is a project."""
+    def page(self, template: str, **shown: object) -> Response:
+        bare = template in BEFORE_A_PROJECT and not self.site.project.exists()
         frame = {
-            "summary": None if bare and not self.site.project.exists() else self.project.summary(),
+            "summary": None if bare else self.project.summary(),
             "editable": not self.site.access.read_only,
             "running": self.site.jobs.running,
             "notes": self.notes,

@@ -36,7 +36,7 @@ def first_page(visit: ThisVisit) -> Response:
     if not visit.site.project.exists():
         if job := visit.site.jobs.running:
             return RedirectResponse(f"/jobs/{job.number}", 303)
-        return visit.page("start.html", bare=True, **_ways(visit))
+        return visit.page("start.html", **_ways(visit))
     examples = everyone(visit).top_k(EXAMPLES, by=["last_year", "papers"])
     return visit.page("home.html", examples=examples.to_dicts())
 

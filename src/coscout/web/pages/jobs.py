@@ -25,7 +25,7 @@ ThisJob = Annotated[Job, Depends(_job)]
 def job_page(job: ThisJob, visit: ThisVisit) -> Response:
     if job.status == "done":
         return RedirectResponse(address(job.result, job=job.number), 303)
-    return visit.page("job.html", bare=True, job=job)
+    return visit.page("job.html", job=job)
 
 
 @pages.get("/progress")

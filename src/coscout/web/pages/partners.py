@@ -76,18 +76,16 @@ def person_page(asked: Annotated[OwnWish, Query()], done: JustDone, visit: ThisV
     person = project.person(asked.id)
     suggested = visit.attempt(lambda: partners(asked, visit).to_dicts())
     drawn = (suggested or [])[:DRAWN]
-    circle = project.circle(
-        person.author_id,
-        [each["candidate_id"] for each in drawn],
-        [each["chain"][0]["author_id"] for each in drawn if each["chain"]],
-    )
+    candidates = [each["candidate_id"] for each in drawn]
+    first_steps = [(e["chain"][0]["author_id"], e["candidate_id"]) for e in drawn if e["chain"]]
+    circle = project.circle(person.author_id, candidates, [via for via, _ in first_steps])
     return visit.page(
         "partners.html",
         asked=asked,
         done=done,
         person=person,
         suggested=suggested,
-        picture=draw(circle),
+        picture=draw(circle, first_steps),
         topics=project.topics(person.author_id, 8).to_dicts(),
         model=project.describe_model(),
     )
