@@ -10,6 +10,8 @@ from coscout.blocks import kernel
 from coscout.corpus import Corpus
 from coscout.ranking.ties import DECAY
 
+LONGEST_CHAIN = 6
+
 Numbers = NDArray[np.int32]
 Lists = tuple[Numbers, Numbers]  # row starts, and what the rows hold
 

@@ -128,8 +128,11 @@ class Expertise:
         return pl.Series(papers.name, parts, pl.List(cited.dtype))
 
     def _profiles(self, people: NDArray[np.int64]) -> sparse.csr_array:
-        """People by topics: credit times mention, times how rare and how central the topic is."""
-        profiles = self._credit_of(people) @ self.index.mentions
+        """People by topics: the root of credit times mention, times the topic's interest.
+
+        The root lets a long line of work outweigh the latest paper.
+        """
+        profiles = self._credit_of(people).sqrt() @ self.index.mentions
         profiles.data *= self._interest[profiles.indices]
         return profiles
 
@@ -141,6 +144,7 @@ class Expertise:
 
     @cached_property
     def _interest(self) -> Scores:
+        """By topic: more if it is rare, often a paper's subject, and a phrase."""
         terms = self.index.first_topic + np.arange(len(self.index.topics))
         phrase = np.where(self.index.topics["length"].to_numpy() > 1, 1, 0.8)
         interest = self.index.rarity(terms) * np.sqrt(self.index.focus[terms]) * phrase

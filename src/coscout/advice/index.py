@@ -36,7 +36,7 @@ Scores = NDArray[np.float32]
 class Reading:
     """A user's text in the index's terms."""
 
-    tokens: pl.DataFrame  # spelling, word, stem (null if unknown or not searched), `word_kinds`
+    tokens: pl.DataFrame  # spelling, word, stem (null if unknown), sentence, and `word_kinds`
     topics: pl.DataFrame  # at, length, topic, alone
 
 
@@ -130,7 +130,8 @@ class Index:
         ).hstack(word_kinds(words))
         numbers = _look_up(self._words, words).fill_null(0).to_numpy()[stream.tokens]
         topics = self._book.find(numbers).with_columns(alone=stands_alone())
-        return Reading(tokens[stream.tokens], topics)
+        sentence = pl.col("spelling").is_in([".", "!", "?"]).cum_sum()
+        return Reading(tokens[stream.tokens].with_columns(sentence=sentence), topics)
 
     @cached_property
     def _words(self) -> pl.Series:

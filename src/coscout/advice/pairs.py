@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from coscout.advice.chains import Chains
+from coscout.advice.chains import LONGEST_CHAIN, Chains
 from coscout.advice.expertise import CITATION, Expertise
 from coscout.advice.places import shared_places
 from coscout.advice.reasons import Witness
@@ -13,7 +13,7 @@ from coscout.corpus import Corpus
 from coscout.errors import CoscoutError
 from coscout.ranking import Recommender
 
-CHAINS, STEPS = 5, 6
+CHAINS, CHAINS_SEEN = 5, 30
 TOPICS, PAPERS_ON_TOPIC = 5, 3
 
 
@@ -48,7 +48,7 @@ def describe_pair(witness: Witness, recommender: Recommender, one: int, other: i
     joint = _joint(corpus, one, other)
     chance = np.nan if joint else recommender.chances(one, [other])[0]
     doubts = corpus.doubts.filter(pl.col("a").is_in([one, other]), pl.col("b").is_in([one, other]))
-    chains = witness.introductions.between([one], [other], CHAINS, STEPS)
+    chains = witness.introductions.between([one], [other], CHAINS_SEEN, LONGEST_CHAIN)
     ends = pl.DataFrame({"person": [one], "candidate": [other]}).cast(pl.UInt32)
     return Pair(
         corpus.people[[one, other]].drop("hidden"),
@@ -65,7 +65,9 @@ def describe_pair(witness: Witness, recommender: Recommender, one: int, other: i
 
 def _joint(corpus: Corpus, one: int, other: int) -> list[int]:
     wrote = corpus.papers_of
-    return np.intersect1d(wrote[[one]].indices, wrote[[other]].indices)[::-1].tolist()  # type: ignore[no-any-return]
+    return [
+        int(paper) for paper in np.intersect1d(wrote[[one]].indices, wrote[[other]].indices)[::-1]
+    ]
 
 
 def _cited(expertise: Expertise, papers: list[list[int]]) -> pl.Series:
@@ -74,8 +76,12 @@ def _cited(expertise: Expertise, papers: list[list[int]]) -> pl.Series:
 
 def _links(expertise: Expertise, chains: Chains) -> pl.DataFrame:
     corpus = expertise.corpus
-    chain, step = np.nonzero(chains.latest[0] >= 0)
-    ones, others = chains.people[0, chain, step], chains.people[0, chain, step + 1]
+    kept = np.arange(CHAINS)
+    if chains.steps[0] > 2:  # every author of a paper in the middle makes much the same chain
+        kept = np.sort(np.unique(chains.latest[0], axis=0, return_index=True)[1])[:CHAINS]
+    people = chains.people[0, kept]
+    chain, step = np.nonzero(people[:, 1:] >= 0)
+    ones, others = people[chain, step], people[chain, step + 1]
     papers = [_joint(corpus, *link) for link in zip(ones, others, strict=True)]
     return pl.DataFrame({"chain": chain + 1, "step": step + 1}).with_columns(
         *corpus.people.select("author_id", "name")[ones],

@@ -7,9 +7,10 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from coscout import progress
+from coscout.advice.chains import LONGEST_CHAIN
 from coscout.advice.complements import Newcomer, needs
 from coscout.advice.experts import Mask
-from coscout.advice.reasons import Witness, explain, listed, spoken_names
+from coscout.advice.reasons import STEPS, Witness, explain, listed, spoken_names
 from coscout.blocks import spans
 from coscout.corpus import Corpus, Filters
 from coscout.errors import CoscoutError
@@ -84,7 +85,8 @@ def partners_who_know(
     found = needs(witness.expertise, recommender, person, text, top, allowed, barred.columns)
     found = found.with_columns(person=pl.lit(person, pl.UInt32), lift=pl.lit(None, pl.Float64))
     found = found.hstack(recommender.drivers(found["person"], found["candidate"]))
-    return _with_knowledge(witness, _describe(witness, found, recommender.name), found)
+    described = _describe(witness, found, recommender.name, steps=LONGEST_CHAIN)
+    return _with_knowledge(witness, described, found)
 
 
 def partners_of_newcomer(
@@ -168,14 +170,14 @@ def _candidates(corpus: Corpus, found: pl.DataFrame) -> pl.DataFrame:
 
 
 def _describe(
-    witness: Witness, found: pl.DataFrame, model: str, *, addressed: bool = True
+    witness: Witness, found: pl.DataFrame, model: str, *, addressed: bool = True, steps: int = STEPS
 ) -> pl.DataFrame:
     """Suggestions as users get them: ids and names for numbers, and reasons."""
     blocks = spans(len(found), PAIRS_PER_BLOCK) or [(0, 0)]
     facts = []
     with progress.task("Finding reasons", len(blocks)) as advance:
         for start, stop in blocks:
-            facts.append(explain(witness, found[start:stop], addressed=addressed))
+            facts.append(explain(witness, found[start:stop], addressed=addressed, steps=steps))
             advance(1)
     people = witness.corpus.people
     authors = people.select("author_id", author_name="name")[found["person"]]

@@ -13,7 +13,7 @@ from coscout.corpus import ACTIVE_YEARS, Corpus
 from coscout.ranking.interface import EVIDENCE
 
 INTRODUCERS = 3
-STEPS = 4  # a longer chain is no introduction
+STEPS = 4  # a longer chain is no reason, and finding one searches much of the field
 TRIFLE = 0.05  # a kind of evidence with less of what raised a score is not called a reason
 
 
@@ -44,7 +44,9 @@ class _Voice:
         return cls(one, other, other + " has")
 
 
-def explain(witness: Witness, pairs: pl.DataFrame, *, addressed: bool = True) -> pl.DataFrame:
+def explain(
+    witness: Witness, pairs: pl.DataFrame, *, addressed: bool = True, steps: int = STEPS
+) -> pl.DataFrame:
     """The facts about each `person` and `candidate`, as sentences and as columns.
 
     `reasons` has a sentence for each kind of `EVIDENCE` whose column in `pairs` shows that it
@@ -53,7 +55,7 @@ def explain(witness: Witness, pairs: pl.DataFrame, *, addressed: bool = True) ->
     """
     corpus = witness.corpus
     persons, candidates = pairs["person"].to_numpy(), pairs["candidate"].to_numpy()
-    chains = witness.introductions.between(persons, candidates, INTRODUCERS, STEPS)
+    chains = witness.introductions.between(persons, candidates, INTRODUCERS, steps)
     topics = witness.expertise.compare(persons, candidates)
     voice = _Voice.of(corpus, pairs, addressed)
     places = _closest_place(corpus, pairs)
@@ -141,7 +143,7 @@ def _chain_columns(corpus: Corpus, chains: Chains) -> dict[str, pl.Series]:
     }
 
 
-def counted_papers(count: pl.Expr) -> pl.Expr:
+def _papers(count: pl.Expr) -> pl.Expr:
     return pl.when(count == 1).then(pl.lit("1 paper")).otherwise(pl.format("{} papers", count))
 
 
@@ -152,13 +154,14 @@ def _network_sentence(corpus: Corpus, chains: Chains, voice: _Voice) -> pl.Serie
     def tie(link: int) -> pl.Expr:
         count = pl.lit(pl.Series(chains.joint[:, 0, link]))
         year = pl.lit(_at(corpus.papers["year"], chains.latest[:, 0, link]))
-        when = pl.when(count == 1).then(pl.lit("in")).otherwise(pl.lit("to"))
-        return pl.format("{} {} {}", counted_papers(count), when, year)
+        last = pl.when(count == 1).then(pl.lit("")).otherwise(pl.lit("last "))
+        return pl.format("{}, {}{}", _papers(count), last, year)
 
+    places = range(1, chains.people.shape[2] - 1)
     facts = pl.DataFrame(
         {"steps": chains.steps, "common": chains.common, "runner_up": name(1, 1)}
         | {"you": voice.you, "them": voice.them}
-        | {f"via_{place}": name(0, place) for place in range(1, STEPS)}
+        | {f"via_{place}": name(0, place) for place in places}
     )
     steps, common = pl.col("steps"), pl.col("common")
     others = (
@@ -171,7 +174,7 @@ def _network_sentence(corpus: Corpus, chains: Chains, voice: _Voice) -> pl.Serie
         .otherwise(pl.lit(""))
     )
     introducer = "{} has written with {} ({}) and with {} ({}).{}"
-    between = [pl.when(steps > place).then(f"via_{place}") for place in range(1, STEPS)]
+    between = [pl.when(steps > place).then(f"via_{place}") for place in places]
     chain = pl.concat_str(between, separator=" → ", ignore_nulls=True)
     return facts.select(
         pl.when(steps == 2)
@@ -185,20 +188,15 @@ def _closest_place(corpus: Corpus, pairs: pl.DataFrame) -> pl.DataFrame:
     """By pair: a `sentence`, and the `place` if it is an organisation or a city."""
     closest = shared_places(corpus, pairs).filter(pl.col("pair").is_first_distinct())
     asked = pairs[closest["pair"]]
-    closest = closest.with_columns(
-        still_there=(closest["last_year"] == corpus.last_years[asked["person"].to_numpy()])
-        & (closest["other_last_year"] == corpus.last_years[asked["candidate"].to_numpy()])
-    )
-    kind = pl.col("kind")
-    where = pl.format(
-        "{} {}", pl.when(kind == "organisation").then(pl.lit("at")).otherwise(pl.lit("in")), "place"
-    )
+    mine, theirs = (corpus.last_years[asked[end].to_numpy()] for end in ("person", "candidate"))
+    stayed = (closest["last_year"] == mine) & (closest["other_last_year"] == theirs)
     left = pl.min_horizontal("last_year", "other_last_year")
+    at = pl.when(pl.col("kind") == "organisation").then(pl.lit("at")).otherwise(pl.lit("in"))
     told = closest.select(
-        place=pl.when(kind != "country").then("place"),
-        sentence=pl.when("still_there")
-        .then(pl.format("Both work {}.", where))
-        .otherwise(pl.format("Both have worked {} (one until {}).", where, left)),
+        place=pl.when(pl.col("kind") != "country").then("place"),
+        sentence=pl.when(pl.lit(stayed) & (left > corpus.last_year - ACTIVE_YEARS))
+        .then(pl.format("Both work {} {}.", at, "place"))
+        .otherwise(pl.format("Both have worked {} {} (one until {}).", at, "place", left)),
     )
     rows = np.full(len(pairs), -1)
     rows[closest["pair"].to_numpy()] = np.arange(len(closest))
@@ -209,8 +207,17 @@ def _activity_sentence(corpus: Corpus, candidates: NDArray[np.integer], voice: _
     since = corpus.last_year - ACTIVE_YEARS + 1
     theirs = corpus.papers_of[candidates]
     so_far = np.concatenate(([0], np.cumsum(corpus.years[theirs.indices] >= since)))
-    recent = pl.lit(pl.Series(np.diff(so_far[theirs.indptr])))
-    sentence = pl.format(
-        f"{{}} published {{}} since {since}.", pl.lit(voice.they_have), counted_papers(recent)
+    count, recent, last = pl.col("count"), pl.col("recent"), pl.col("last")
+    lately = pl.when(recent > 1).then(pl.format(f"{{}} since {since}", recent))
+    lately = lately.otherwise(pl.format("the latest in {}", last))
+    careers = {
+        "count": np.diff(theirs.indptr),
+        "recent": np.diff(so_far[theirs.indptr]),
+        "last": corpus.last_years[candidates],
+        "they_have": voice.they_have,
+    }
+    sentence = pl.when(count > 1).then(
+        pl.format("{} {} papers here, {}.", "they_have", count, lately)
     )
-    return pl.select(pl.when(recent > 0).then(sentence)).to_series()
+    sentence = sentence.otherwise(pl.format("{} a paper of {} here.", "they_have", last))
+    return pl.DataFrame(careers).select(sentence).to_series()

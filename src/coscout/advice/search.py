@@ -28,9 +28,9 @@ def ask(index: Index, text: str) -> Question:
     """The text's stems and topics.
 
     Of a long text, those stay that are frequent in it, rare in the corpus, and often a paper's
-    subject. That leaves out a call's small print.
+    subject. That leaves out its asides.
     """
-    reading = index.read(checked_text(text))
+    reading = _without_small_print(index.read(checked_text(text)))
     stems = reading.tokens.filter(~pl.col("word").is_in(listed_words("request")))["stem"]
     if reading.tokens["ends"].all() and stems.null_count() == len(stems):
         stems = reading.tokens["stem"]
@@ -49,6 +49,22 @@ def nearness(index: Index, question: Question, papers: int) -> Scores:
     cosines = ((weights @ question.postings) / index.norms)[:papers]
     shares: Scores = cosines / cosines.max(initial=1e-30)
     return shares
+
+
+def _without_small_print(reading: Reading) -> Reading:
+    """Blank the sentences that speak of money or rules and have at most one topic."""
+    tokens, topics = reading.tokens, reading.topics
+    sentence = tokens["sentence"].to_numpy()
+    told = np.bincount(sentence[topics.filter("alone")["at"]], minlength=sentence[-1] + 1)
+    admin = sentence[tokens["word"].is_in(listed_words("admin")).to_numpy()]
+    small = np.isin(sentence, admin) & (told[sentence] <= 1)
+    if small[tokens["stem"].is_not_null().to_numpy()].all():
+        return reading
+    blank = pl.Series(small)
+    return Reading(
+        tokens.with_columns(stem=pl.when(~blank).then("stem"), ends=pl.col("ends") | blank),
+        topics.filter(~blank[topics["at"]]),
+    )
 
 
 def checked_text(text: str) -> str:

@@ -113,25 +113,26 @@ def _unlisted(index: Index, reading: Reading, most: int) -> list[Theme]:
     the other sentences are about money and dates.
     """
     tokens = reading.tokens
+    short = len(tokens) <= SHORT_TEXT
     places = np.arange(len(tokens))
     phrases = runs(
         places, places.astype(np.int32), tokens.select("ends", "telling", "broad", "first", "last")
     )
-    sentence = tokens["spelling"].is_in([".", "!", "?"]).cum_sum().to_numpy()
-    usable = np.isin(sentence, sentence[reading.topics["at"]]) | (len(tokens) <= SHORT_TEXT)
+    sentence = tokens["sentence"].to_numpy()
+    usable = np.isin(sentence, sentence[reading.topics["at"]]) | short
     usable &= ~tokens["word"].str.contains(r"^\d+$").to_numpy()
     for at, length in reading.topics.select("at", "length").iter_rows():
         usable[at : at + length] = False
     found: dict[tuple[str, ...], list[tuple[int, int]]] = {}
     words = tokens["word"].to_list()
     for at, length in phrases.iter_rows():
-        if usable[at : at + length].all() and (length > 1 or len(tokens) <= SHORT_TEXT):
+        if usable[at : at + length].all() and (length > 1 or short):
             found.setdefault(tuple(words[at : at + length]), []).append((at, length))
     themes = []
     for uses in sorted(found.values(), key=len, reverse=True)[:most]:
         run = tokens.slice(*uses[0])
         stems = run["stem"]
-        if not stems.has_nulls() and len(index.sharing(stems.to_list())[0]) > EVERYDAY:
+        if not (short or stems.has_nulls()) and len(index.sharing(list(stems))[0]) > EVERYDAY:
             continue
         papers, amount = _together(index, run)
         interest = _interest(rarity(len(papers), index.postings.shape[1]))

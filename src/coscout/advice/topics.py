@@ -206,7 +206,11 @@ def _labels(uses: pl.DataFrame, stream: Stream) -> pl.Series:
         .explode("at")
     )
     spelling = pl.col("spelling")
-    headline = (pl.col("source") > 0) & spelling.str.contains(r"^\p{Lu}(\p{Ll}+|\p{Lu}{5,})\W?$")
+    # Capitals there may be mere style. A short word in capitals is taken for an abbreviation.
+    shouted = spelling.str.contains(r"^\p{Lu}{4,}\W?$") & (
+        spelling.str.len_chars().sum().over("topic") > 6
+    )
+    headline = (pl.col("source") > 0) & (shouted | spelling.str.contains(r"^\p{Lu}\p{Ll}+\W?$"))
     spelled = (
         usual.with_columns(spelling=stream.spellings[stream.tokens[usual["at"].to_numpy()]])
         .with_columns(
@@ -226,12 +230,13 @@ def _labels(uses: pl.DataFrame, stream: Stream) -> pl.Series:
 def _marks(
     topics: pl.DataFrame, words: Numbers, vocabulary: pl.Series, kinds: pl.DataFrame
 ) -> pl.DataFrame:
-    """Two of 64 bits for each telling word, so that `marks` shows when one topic echoes another."""
+    """Four of 64 bits for each telling word, so that `marks` shows when one topic echoes another."""
     at, length = topics["at"].to_numpy(), topics["length"].to_numpy()
     marks = np.zeros(len(topics), np.uint64)
     for offset in range(MOST_WORDS):
         rows = np.flatnonzero(length > offset)
         word = words[at[rows] + offset]
         sums = np.array([crc32(text.encode()) for text in vocabulary[word]], np.uint64)
-        marks[rows] |= (1 << sums % 64 | 1 << sums // 64 % 64) * kinds["telling"].to_numpy()[word]
+        bits = np.bitwise_or.reduce([1 << (sums >> shift & 63) for shift in (0, 6, 12, 18)])
+        marks[rows] |= bits * kinds["telling"].to_numpy()[word]
     return pl.DataFrame({"length": length, "marks": marks})

@@ -130,7 +130,7 @@ def listed_words(name: str) -> pl.Series:
     "stop" words are never searched for, and "request" words ("applicants", "someone") only for
     want of others. Both end a phrase, as "filler" words ("novel") do. "generic" words
     ("expression", "humans") may be part of a topic but do not make one. "broad" words ("delivery")
-    make a topic only in company.
+    make a topic only in company. "admin" words ("deadline") mark a call's small print.
     """
     lists = resources.files(__package__) / "word_lists"
     text = STOP_WORDS if name == "stop" else (lists / f"{name}.txt").read_text(encoding="utf-8")

@@ -66,7 +66,7 @@ def print_card(
     top.add_column(style="cyan", justify="right", no_wrap=True)
     top.add_row(Text(printable(heading)), Text(figures))
     body = Table.grid(padding=(0, 1))
-    body.add_column(style="dim", no_wrap=True, min_width=6)
+    body.add_column(style="dim", min_width=6, max_width=24, overflow="fold")
     body.add_column(overflow="fold")
     for label, text in lines:
         if text:
@@ -117,6 +117,6 @@ def _print_foot(found: "pl.DataFrame") -> None:
     if "chance" in found.columns and found["chance"].count():
         notes.append("The chance is that of a first joint paper within three years.")
     if "author_id" in found.columns:
-        notes.append("`coscout pair ID ID` lists the papers behind each reason.")
+        notes.append("`coscout pair` with two ids lists the papers behind each reason.")
     screen = console()
     screen.print("\n" + " ".join(notes), style="dim", width=min(screen.width, WIDEST))

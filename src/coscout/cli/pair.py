@@ -10,6 +10,8 @@ from coscout.cli.cards import Lines, Model, cite, percent, print_card
 from coscout.cli.output import say
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from coscout.advice.pairs import Pair
 
 Person = Annotated[str, typer.Argument(help="A name, an ORCID or an id.")]
@@ -41,15 +43,21 @@ def pair(
         say("No chain of up to six co-authorships links them in this project.")
     for (chain,), links in found.chains.group_by("chain", maintain_order=True):
         through = " → ".join(links["other_name"][:-1])
-        lines = [(f"{len(papers)} ×", cite(papers[0])) for papers in links["papers"].to_list()]
-        common = f"of {found.common_coauthors} in common" if chain == 1 and found.steps == 2 else ""
-        print_card(str(chain), f"Through {through}", common, [], lines)
+        common = f"{found.common_coauthors} in common" if chain == 1 and found.steps == 2 else ""
+        print_card(str(chain), f"Through {through}", common, [], _links(links))
     headings = {"shared": "Shared topics", "one": f"Only {names[0]}", "other": f"Only {names[1]}"}
     for kind, heading in headings.items():
         if lines := list(_topics(found, kind)):
             print_card("", heading, "", [], lines)
     if len(found.places):
         print_card("", "Shared places", "", [], _places(found))
+
+
+def _links(links: "pl.DataFrame") -> Lines:
+    for link in links.to_dicts():
+        ends = " and ".join(link[end].split(",")[0] for end in ("name", "other_name"))
+        latest, *earlier = link["papers"]
+        yield ends, cite(latest) + (f", and {len(earlier)} more" if earlier else "")
 
 
 def _topics(found: "Pair", kind: str) -> Lines:

@@ -19,7 +19,7 @@ _NUMBER = re.compile(r"[+-]?(?:[\d.,]+(?:e[+-]?\d+)?|nan|inf(?:inity)?)", re.IGN
 
 
 def read_edge_file(path: Path) -> Network:
-    """A table of edges in any separator, also spaces; packed, in a workbook, or without a header."""
+    """Text with any separator, also spaces; packed, in a workbook, or without a header."""
     text = _text(path)
     separator = _separator(text)
     head = list(islice(split_rows(text[:_HEAD_CHARACTERS], separator), _HEAD_ROWS))

@@ -6,24 +6,23 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 
 from coscout import progress
 from coscout.errors import CoscoutError
 from coscout.network.graph import Graph
 
-_ENDS = [
-    ("u", "v"),
-    ("source", "target"),
-    ("from", "to"),
-    ("src", "dst"),
-    ("fromnodeid", "tonodeid"),
-]
+_ENDS = [("u", "v"), ("source", "target"), ("from", "to"), ("src", "dst")]
+_ENDS += [("fromnodeid", "tonodeid")]
 _ENDS += [
     (thing + one, thing + other)
     for thing in ("node", "author", "id", "name", "person", "vertex")
     for one, other in ("12", "ab")
 ]
 _WEIGHTS = ("weight", "weights", "w", "value", "strength", "count", "papers")
+_SMALL_INTEGERS = pl.Int8, pl.Int16, pl.Int32, pl.Int64, pl.UInt8, pl.UInt16, pl.UInt32
+# What spreadsheets and data frames make of a missing or a long number.
+_DAMAGED = r"(?i)^(?:nan|n/?a|null|none|-?inf(?:inity)?|#.*[!?A]|[\d.,]+e[+-]\d+)$"
 _INTEGER = r"^[+-]?[0-9]+$"
 
 
@@ -73,21 +72,19 @@ def from_edges(edges: pl.DataFrame, where: str) -> Network:
     """
     if edges.is_empty():
         raise CoscoutError(f"{where.rpartition(',')[0]} has no edges.")
+    edges = edges.with_columns((cs.by_name("u", "v") & cs.float()).fill_nan(None))
     ends = _as_names(pl.concat([edges[end].cast(_common_type(edges)) for end in "uv"]))
-    if (missing := ends.is_null().arg_true() % len(edges)).len():
-        line = edges["line"].gather(missing).min()
-        raise CoscoutError(f"{where} {line!s} lacks one end of its edge. Is the table cut off?")
+    _check_ends(ends, pl.concat([edges["line"]] * 2), where)
     names = _in_order(ends.unique())
     numbers = ends.replace_strict(names, pl.int_range(len(names), eager=True)).to_numpy()
     u, v = np.sort(numbers.reshape(2, -1), axis=0)
     weights = _weights(edges, where)
     _note_dropped(int((u == v).sum()), int((weights == 0).sum()))
-    # Floating-point sums depend on their order.
-    order = np.argsort(weights, kind="stable")
-    graph = Graph.from_edges(len(names), u[order], v[order], weights[order])
-    if not np.isfinite(graph.row_sums(graph.weights)).all():
+    if weights.max() > np.finfo(float).max / len(weights):
         raise CoscoutError("The weights are too large to add up. Divide them all by one number.")
-    return Network(graph, names)
+    # The sum of repeated edges must not depend on the order of the rows, even in its last digit.
+    ordered = pl.DataFrame({"u": u, "v": v, "weight": weights}).sort("u", "v", "weight")
+    return Network(Graph.from_edges(len(names), *(column.to_numpy() for column in ordered)), names)
 
 
 def _keys(headings: Sequence[str]) -> list[str]:
@@ -98,20 +95,39 @@ def _common_type(edges: pl.DataFrame) -> type[pl.DataType]:
     return pl.Int64 if all(edges[end].dtype in _SMALL_INTEGERS for end in "uv") else pl.String
 
 
-_SMALL_INTEGERS = pl.Int8, pl.Int16, pl.Int32, pl.Int64, pl.UInt8, pl.UInt16, pl.UInt32
-
-
 def _as_names(ends: pl.Series) -> pl.Series:
     """Integers if nothing is lost by that, as with "7" or "7.0" but not "007"; otherwise text."""
     if ends.dtype != pl.String:
         return ends
-    whole = (
-        ends.str.replace(r"^(-?\d+)\.0+$", "$1")
-        if ends.str.contains(".", literal=True).any()
-        else ends
+    whole = ends.str.strip_suffix(".0")
+    numbers = whole.cast(pl.Int64, strict=False)
+    if numbers.cast(pl.String).equals(whole):
+        return numbers
+    return (
+        ends.str.normalize("NFC").str.replace_all(r"\s+", " ").str.strip_chars().replace("", None)
     )
-    numbers = whole.replace("NaN", None).cast(pl.Int64, strict=False)
-    return numbers if numbers.cast(pl.String).equals(whole.replace("NaN", None)) else ends
+
+
+def _check_ends(ends: pl.Series, lines: pl.Series, where: str) -> None:
+    """Refuse gaps, and point out names that are probably not meant to be nodes of their own."""
+    if ends.has_nulls():
+        line = min(lines.filter(ends.is_null()))
+        raise CoscoutError(f"{where} {line} lacks one end of its edge. Is the table cut off?")
+    if ends.dtype != pl.String:
+        return
+    words = ~ends.str.contains(_INTEGER)
+    if 0 < words.sum() <= len(ends) / 4:
+        damaged = ends.str.contains(_DAMAGED)
+        odd = damaged if damaged.any() else words
+        found = f"{where} {lines.filter(odd)[0]} has the node {ends.filter(odd)[0]} among numbers."
+        if damaged.any():
+            raise CoscoutError(f"{found} Write the node's number in full, or delete the edge.")
+        progress.note(f"{found} It counts as a name of its own.")
+    names = ends.unique().sort()
+    keys = names.str.normalize("NFKC").str.to_lowercase().str.strip_chars_end(".")
+    if keys.is_duplicated().any():
+        alike = names.filter(keys == keys.filter(keys.is_duplicated())[0])
+        progress.note(f"{alike[0]!r} and {alike[1]!r} count as different nodes.")
 
 
 def _in_order(names: pl.Series) -> pl.Series:

@@ -68,26 +68,6 @@ class Graph:
         """By node, the walks of two steps that leave it: what a look at its pairs costs."""
         return self.row_sums(self.degrees[self.neighbours])
 
-    @cached_property
-    def shares(self) -> Values:
-        """By entry of `neighbours`, the edge's part of its node's total weight."""
-        return self.weights / np.repeat(self.row_sums(self.weights), self.degrees)
-
-    @cached_property
-    def search_order(self) -> Nodes:
-        """The linked nodes, sorted by the three best-connected nodes among each and its neighbours.
-
-        Nodes that stand together here see nearly the same part of the network.
-        """
-        linked = np.flatnonzero(self.degrees)
-        ranks = np.empty(self.size, np.uint32)
-        ranks[np.argsort(~self.degrees, kind="stable")] = np.arange(self.size)
-        around, keys = ranks[self.neighbours], [ranks[linked]]
-        for _ in range(3):
-            keys.append(np.minimum.reduceat(around, self.starts[linked]))
-            around[around == np.repeat(keys[-1], self.degrees[linked])] = self.size
-        return linked[np.lexsort(np.sort(keys, axis=0)[::-1])].astype(np.uint32)
-
     def row_sums(self, by_edge: NDArray[Any]) -> Values:
         """Add up, for each node, a value that is given for every entry of `neighbours`."""
         sums = np.zeros(self.size)

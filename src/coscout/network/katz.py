@@ -7,6 +7,7 @@ import numpy as np
 from coscout.blocks import kernel
 from coscout.network.graph import Graph, Nodes, Values
 from coscout.network.lanes import LANES, every_lane, lane_table, plus, prefetch, row_of, set_row
+from coscout.network.layout import layout_of
 from coscout.network.searches import LOOK_AHEAD, Searches, clear, search_pairs
 
 
@@ -17,7 +18,7 @@ def katz(graph: Graph, u: Nodes, v: Nodes, beta: float, length: int) -> Values:
     the last digit from either end and whichever other pairs are asked for.
     """
     scales = float(beta) ** np.arange(1, length + 1)
-    shared = (graph.starts, graph.neighbours), scales
+    shared = layout_of(graph).edges, scales
     return search_pairs(_block, shared, graph, u, v, "Counting walks for Katz")
 
 

@@ -18,7 +18,6 @@ from coscout.network.graph import Values
 LANES = 8
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 _INT = ir.IntType(32)
-_FUSE = ("contract",)
 
 
 def lane_table(rows: int) -> Values:
@@ -75,16 +74,12 @@ def every_lane(typing: Any, value: Any) -> Any:
 
 @_instruction
 def plus(typing: Any, one: Any, other: Any) -> Any:
-    return _lanes(_lanes, _lanes), lambda context, builder, _, both: builder.fadd(
-        *both, flags=_FUSE
-    )
+    return _lanes(_lanes, _lanes), lambda context, builder, _, both: builder.fadd(*both)
 
 
 @_instruction
 def times(typing: Any, one: Any, other: Any) -> Any:
-    return _lanes(_lanes, _lanes), lambda context, builder, _, both: builder.fmul(
-        *both, flags=_FUSE
-    )
+    return _lanes(_lanes, _lanes), lambda context, builder, _, both: builder.fmul(*both)
 
 
 @_instruction

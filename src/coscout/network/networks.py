@@ -1,7 +1,7 @@
 """The six features of any network that a user holds."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from coscout.network.graph import Graph
 from coscout.network.stream import MOST_PAIRS, feature_blocks
 
 MOST_PAIRS_IN_MEMORY = 100_000_000
+_GAPS = dict.fromkeys(("None", "nan", "<NA>"))  # how Python, NumPy and pandas print a missing value
 
 
 def link_features(network: Any, *, beta: float = BETA, length: int = LENGTH) -> pl.DataFrame:
@@ -47,6 +48,8 @@ def link_feature_blocks(
 
 def _as_network(network: Any) -> Network:
     if isinstance(network, str | os.PathLike):
+        if Path(network).suffix.lower() == ".parquet":
+            return _as_network(_read_parquet(Path(network)))
         from coscout.network.edge_files import read_edge_file
 
         return read_edge_file(Path(network))
@@ -66,6 +69,13 @@ def _as_network(network: Any) -> Network:
         columns = [network[heading] for heading in headings]
         return _from_columns(columns, [str(heading) for heading in headings])
     return _from_rows(network)
+
+
+def _read_parquet(path: Path) -> pl.DataFrame:
+    try:
+        return pl.read_parquet(path.absolute(), glob=False)
+    except (OSError, pl.exceptions.PolarsError) as error:
+        raise CoscoutError(f"{path} cannot be read as Parquet: {error}") from None
 
 
 def _from_matrix(matrix: Any) -> Network:
@@ -109,15 +119,13 @@ def _from_columns(columns: list[Any], headings: list[str] | None) -> Network:
     return from_edges(edges.with_row_index("line", 1), "The table, row")
 
 
-def _series(values: Iterable[Any]) -> pl.Series:
+def _series(values: Any) -> pl.Series:
     """Numbers as they are, and anything else as its text."""
     if isinstance(values, pl.Series) and not values.dtype.is_nested():
         return values
-    if isinstance(getattr(values, "dtype", None), np.dtype) and values.dtype.kind in "iufb":  # type: ignore[attr-defined]
+    if isinstance(getattr(values, "dtype", None), np.dtype) and values.dtype.kind in "iufb":
         return pl.Series(np.asarray(values))
-    # Only NaN differs from itself: it is how pandas marks a gap.
-    texts = [
-        None if value is None or str(value) == "<NA>" or value != value else str(value)
-        for value in values
-    ]
-    return pl.Series(texts, dtype=pl.String)
+    texts = (
+        value if isinstance(value, str) else _GAPS.get(str(value), str(value)) for value in values
+    )
+    return pl.Series(list(texts), dtype=pl.String)

@@ -16,6 +16,7 @@ from coscout.network.lanes import (
     set_row,
     times,
 )
+from coscout.network.layout import Layout, layout_of
 from coscout.network.searches import LOOK_AHEAD, Searches, clear, search_pairs
 
 # Nodes deeper than three hops have no neighbour two hops from the source.
@@ -32,21 +33,22 @@ def propflow(graph: Graph, u: Nodes, v: Nodes, length: int) -> Values:
     that moment to every neighbour, in proportion to the edges' weights. Flow that reaches a node
     already expanded counts there and goes no further (Lichtenwalter, Lussier and Chawla, 2010).
     """
-    shared = (graph.starts, graph.neighbours), graph.shares, min(int(length), DEEPEST)
+    shared = layout_of(graph), min(int(length), DEEPEST)
     return search_pairs(_block, shared, graph, u, v, "Spreading PropFlow")
 
 
-def _block(shared: tuple[tuple[Nodes, Nodes], Values, int], searches: Searches) -> Values:
-    graph, shares, length = shared
+def _block(shared: tuple[Layout, int], searches: Searches) -> Values:
+    layout, length = shared
     asked = searches.sources, searches.starts, searches.targets
-    scratch = lane_table(len(graph[0]) - 1), LANES_OF_MASK
-    return _propflow(graph, shares, length, asked, scratch)
+    scratch = lane_table(len(layout.nodes)), LANES_OF_MASK
+    return _propflow(layout.edges, layout.shares, layout.nodes, length, asked, scratch)
 
 
 @kernel
 def _propflow(
     graph: tuple[Nodes, Nodes],
     shares: Values,
+    numbers: Nodes,
     length: int,
     asked: tuple[Nodes, Nodes, Nodes],
     scratch: tuple[Values, Values],
@@ -63,7 +65,7 @@ def _propflow(
     seen, values = np.zeros(len(scores), np.uint8), np.empty(len(targets))
     for first in range(0, len(sources), LANES):
         batch = sources[first : first + LANES]
-        done, count = len(batch), _enqueue_first_hop(graph, batch, seen, queue, masks)
+        done, count = len(batch), _enqueue_first_hop(graph, numbers, batch, seen, queue, masks)
         for _ in range(2, max(length, 3)):
             done, count = count, _enqueue_next_hop(graph, seen, queue, masks, done, count)
         # Flow is left behind beyond the queue's nodes, so a score is cleared before its use.
@@ -80,9 +82,9 @@ def _propflow(
 
 @kernel
 def _enqueue_first_hop(
-    graph: tuple[Nodes, Nodes], batch: Nodes, seen: Any, queue: Nodes, masks: Any
+    graph: tuple[Nodes, Nodes], numbers: Nodes, batch: Nodes, seen: Any, queue: Nodes, masks: Any
 ) -> int:
-    """The sources, then their neighbours merged in ascending order; gives the queue's length."""
+    """The sources, then their neighbours merged by their `numbers`; gives the queue's length."""
     starts, neighbours = graph
     cursors = np.empty(len(batch), np.uint32)
     for lane, source in enumerate(batch):
@@ -90,11 +92,13 @@ def _enqueue_first_hop(
         seen[source] = 1 << lane
     count = len(batch)
     while True:
-        lowest, mask = len(seen), 0
+        lowest, mask = np.uint32(0), 0
         for lane, source in enumerate(batch):
-            if cursors[lane] < starts[source + 1] and neighbours[cursors[lane]] <= lowest:
-                mask = (mask if neighbours[cursors[lane]] == lowest else 0) | 1 << lane
-                lowest = np.int64(neighbours[cursors[lane]])
+            if cursors[lane] < starts[source + 1]:
+                y = neighbours[cursors[lane]]
+                if not mask or numbers[y] < numbers[lowest]:
+                    lowest, mask = y, 0
+                mask |= (y == lowest) << lane
         if not mask:
             return count
         queue[count], masks[count] = lowest, mask

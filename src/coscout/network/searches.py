@@ -9,6 +9,7 @@ import numpy as np
 from coscout.blocks import kernel, map_blocks
 from coscout.network.graph import Graph, Nodes, Values, balanced_spans, starts_of
 from coscout.network.lanes import LANES, every_lane, set_row
+from coscout.network.layout import layout_of
 
 WALKS_PER_BLOCK = 1 << 19
 LOOK_AHEAD = 3  # nodes: how early their edges are asked into the cache
@@ -36,18 +37,20 @@ def search_pairs(
     targets: Nodes,
     label: str | None,
 ) -> Values:
-    """The value of each pair, where `search(shared, searches)` gives those of a block."""
-    values = np.empty(len(sources))
-    counts = np.bincount(sources, minlength=graph.size)
-    order = graph.search_order[counts[graph.search_order] > 0]
+    """The value of each pair, where `search(shared, searches)` gives those of a block.
+
+    Searches are given as places in the graph's layout, so that kindred ones share their lanes.
+    """
+    layout, values = layout_of(graph), np.empty(len(sources))
+    counts = np.bincount(sources, minlength=graph.size)[layout.nodes]
+    order = np.flatnonzero(counts).astype(np.uint32)
     starts = starts_of(counts[order])
-    slots = np.empty(graph.size, np.uint32)
-    slots[order] = starts[:-1]
-    rows, grouped = _group(slots, sources, targets)
+    rows, grouped = _group(starts_of(counts), layout.places, sources, targets)
     searches = Searches(order, starts, grouped)
     # A block clears scratch space for every node, so it must have that much other work to do.
-    budget = max(WALKS_PER_BLOCK, 2 * graph.size)
-    costs = np.add.reduceat(graph.two_step_walks[order], np.arange(0, len(order), LANES))
+    budget = max(WALKS_PER_BLOCK, 2 * len(layout.nodes))
+    costs = graph.two_step_walks[layout.nodes[order]]
+    costs = np.add.reduceat(costs, np.arange(0, len(order), LANES))
     spans = [(LANES * a, min(LANES * b, len(order))) for a, b in balanced_spans(costs, budget)]
     blocks = [searches.between(*span) for span in spans]
     answers = map_blocks(search, shared, blocks, label if len(blocks) > 1 else None)
@@ -57,12 +60,12 @@ def search_pairs(
 
 
 @kernel
-def _group(slots: Nodes, sources: Nodes, targets: Nodes) -> tuple[Nodes, Nodes]:
-    """Counting sort: each source's rows, and their targets, from its slot on."""
+def _group(slots: Nodes, places: Nodes, sources: Nodes, targets: Nodes) -> tuple[Nodes, Nodes]:
+    """Counting sort: each source's rows, and their targets' places, from its slot on."""
     rows, grouped = np.empty(len(sources), np.uint32), np.empty(len(sources), np.uint32)
     for row, source in enumerate(sources):
-        rows[slots[source]], grouped[slots[source]] = row, targets[row]
-        slots[source] += 1
+        slot = slots[places[source]]
+        rows[slot], grouped[slot], slots[places[source]] = row, places[targets[row]], slot + 1
     return rows, grouped
 
 

@@ -17,6 +17,7 @@ from coscout.errors import CoscoutError
 from coscout.network.features import ends_of, pair_features, with_walks
 from coscout.network.graph import Graph, Nodes, Values
 from coscout.network.katz import katz
+from coscout.network.layout import layout_of
 from coscout.network.local import pair_blocks
 from coscout.network.propflow import propflow
 
@@ -32,6 +33,7 @@ def feature_blocks(graph: Graph, beta: float, length: int, most: int) -> Iterato
     bands = _bands(graph)
     first = next(bands)
     if len(first) < PAIRS_AT_ONCE:
+        _refuse_over(most, len(first))
         yield pair_features(graph, first, beta, length)
         return
     count, lowest = len(first), [0]
@@ -55,12 +57,10 @@ def _pairs_around_hub(graph: Graph) -> int:
 
 def _refuse_over(most: int, pairs: int) -> None:
     if pairs > most:
-        way = (
-            "Leave out its largest hubs" if most == MOST_PAIRS else "Write them to .csv or .parquet"
-        )
+        way = "Write them to .csv or .parquet with `coscout features`."
         raise CoscoutError(
-            f"This network has over {most:,} pairs two hops apart, which is the limit here. {way}"
-            + ("." if most == MOST_PAIRS else " with `coscout features`.")
+            f"This network has over {most:,} pairs two hops apart, which is the limit here. "
+            + (way if most < MOST_PAIRS else "Leave out its largest hubs.")
         )
 
 
@@ -83,7 +83,7 @@ def _bundles(blocks: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 def _search_all(
     graph: Graph, beta: float, length: int, lowest: Nodes, folder: Path, total: int
 ) -> None:
-    blocks = pair_blocks(graph, graph.search_order, upwards=False)
+    blocks = pair_blocks(graph, layout_of(graph).nodes, upwards=False)
     with progress.task("Searching from every node", total) as advance:
         for bundle in _bundles(block.select("u", "v") for block in blocks):
             u, v = ends_of(bundle)

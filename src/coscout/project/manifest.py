@@ -11,7 +11,7 @@ from coscout.project.settings import Settings
 
 FORMAT = 1
 MANIFEST = "coscout.json"
-CORRECTIONS = "corrections.csv"
+CORRECTIONS = "corrections.toml"
 
 
 @dataclass(frozen=True)

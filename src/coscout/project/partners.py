@@ -90,11 +90,11 @@ class Partners(ProjectBase):
 
         Both people of a link pass the filters.
         """
-        from coscout.advice.experts import checked_count
         from coscout.advice.partners import first_look, likeliest_links
+        from coscout.errors import whole_number
 
         state, wishes = self._state(), _wishes(filters, beyond_circle)
-        top = checked_count(top, "The number of links")
+        top = whole_number(top, "The number of links")
         witness, adviser = _advisers(state, model)
 
         def look() -> "pl.DataFrame":

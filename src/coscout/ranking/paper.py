@@ -42,34 +42,65 @@ def train_paper_model(corpus: Corpus, name: str, max_authors: int | None) -> Mod
     cutoff = last - HORIZON
     if cutoff < corpus.first_year:
         return None
-    years = min(NETWORK_YEARS, cutoff - corpus.first_year + 1)
-    graph = coauthor_graph(corpus, cutoff - NETWORK_YEARS + 1, cutoff, max_authors)
-    rng = np.random.default_rng(0)
-    people = rng.permutation(corpus.until(cutoff).active())
-    people = people[np.cumsum(graph.two_step_walks[people]) <= WALKS_AT_ONCE]
-    pairs = two_hop_pairs(graph, np.sort(people))
-    earlier = coauthor_graph(corpus, None, cutoff - NETWORK_YEARS, max_authors)
-    pairs = pairs.filter(~earlier.linked(pairs["u"], pairs["v"]))
+    graph, people, pairs = _some_candidates(
+        corpus.until(cutoff), cutoff, max_authors, WALKS_AT_ONCE
+    )
     linked = coauthor_graph(corpus, cutoff + 1, last, max_authors).linked(pairs["u"], pairs["v"])
     if not enough(linked):
         return None
-    rows = balanced_rows(linked, rng)
-    features = feature_matrix(pair_features(graph, pairs[rows], length=WALK_LENGTH))
+    rows = balanced_rows(linked, np.random.default_rng(0))
+    features = _features(graph, pairs[rows])
     fitted = fit_linear(name, features, linked[rows])
     scale = fit_linear("logistic", _damped(fitted.log_odds(features)), linked[rows])
+
+    graph, today, pairs = _some_candidates(corpus, last, max_authors, WALKS_AT_ONCE // 4)
+    log_odds = scale.log_odds(_damped(fitted.log_odds(_features(graph, pairs))))
+    # As a network fills in, people get many more candidates but not many more partners. So today's
+    # real rate is taken from the past's links per person, and is at most the past's own.
+    rate = min(linked.sum() / people * today / max(len(pairs), 1), linked.mean())
+    shift = _shift_to(rate, log_odds) if len(pairs) else prior_shift(linked)
+    first = max(cutoff - NETWORK_YEARS + 1, corpus.first_year)
     description = (
         f"Ranked by the {MODEL_NAMES[name]} of Yu et al. on six network features, learned from "
-        f"which friends of friends in {span((cutoff - years + 1, cutoff))} first wrote together "
+        f"which friends of friends in {span((first, cutoff))} first wrote together "
         f"in {span((cutoff + 1, last))}."
     )
     parameters = {
         "weights": dict(zip(FEATURES, fitted.weights.tolist(), strict=True)),
         "intercept": fitted.intercept,
         "chance_slope": float(scale.weights[0]),
-        "chance_intercept": scale.intercept + prior_shift(linked),
-        "usual_rate": float(linked.mean()),
+        "chance_intercept": scale.intercept + shift,
+        "usual_rate": float(rate or linked.mean()),
     }
     return Model(name, description, max_authors, parameters)
+
+
+def _network(corpus: Corpus, year: int, max_authors: int | None) -> Graph:
+    return coauthor_graph(corpus, year - NETWORK_YEARS + 1, None, max_authors)
+
+
+def _some_candidates(
+    corpus: Corpus, year: int, max_authors: int | None, walks: int
+) -> tuple[Graph, int, pl.DataFrame]:
+    """The recent network, how many active people were drawn within `walks`, and their pairs."""
+    graph = _network(corpus, year, max_authors)
+    people = np.random.default_rng(0).permutation(corpus.active())
+    people = people[np.cumsum(graph.two_step_walks[people]) <= walks]
+    pairs = two_hop_pairs(graph, np.sort(people))
+    earlier = coauthor_graph(corpus, None, year - NETWORK_YEARS, max_authors)
+    return graph, len(people), pairs.filter(~earlier.linked(pairs["u"], pairs["v"]))
+
+
+def _features(graph: Graph, pairs: pl.DataFrame) -> Floats:
+    return feature_matrix(pair_features(graph, pairs, length=WALK_LENGTH))
+
+
+def _shift_to(rate: float, log_odds: Floats) -> float:
+    """What to add to the log odds so that their probabilities average `rate`."""
+    shift = 0.0
+    for _ in range(20):
+        shift += float(np.log(rate / probability(log_odds + shift).mean()))
+    return shift
 
 
 def _damped(log_odds: Floats) -> Floats:
@@ -88,8 +119,7 @@ class PaperRecommender(Recommender):
 
     def __init__(self, corpus: Corpus, model: Model) -> None:
         super().__init__(corpus, model)
-        first = last_full_year(corpus) - NETWORK_YEARS + 1
-        self._graph: Graph = coauthor_graph(corpus, first, None, model.max_authors)
+        self._graph = _network(corpus, last_full_year(corpus), model.max_authors)
         weights = np.array([model.parameters["weights"][name] for name in FEATURES])
         self._model = LinearModel(weights, model.parameters["intercept"])
         slope = np.array([model.parameters["chance_slope"]])
@@ -122,6 +152,5 @@ class PaperRecommender(Recommender):
         return probability(self._scale.log_odds(_damped(rated["score"].to_numpy())))
 
     def _score(self, pairs: pl.DataFrame) -> pl.DataFrame:
-        features = feature_matrix(pair_features(self._graph, pairs, length=WALK_LENGTH))
-        log_odds = self._model.log_odds(features)
+        log_odds = self._model.log_odds(_features(self._graph, pairs))
         return pairs.select(person="u", candidate="v").with_columns(score=log_odds)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
@@ -60,6 +61,11 @@ def _published(axes: Axes, x: float, y: float) -> None:
 def _set_panels(table: pl.DataFrame) -> tuple[Figure, list[Axes]]:
     figure, row = panels(4, 2.6, left=0.4, sharey=True)
     sets = table["min_papers"].unique().sort()
+    # The same scale for both models, which always shows guessing and the published figures.
+    ends = table.select(
+        cs.ends_with("_low", "_high") & cs.starts_with(*published.MEASURES)
+    ).to_numpy()
+    row[0].set_ylim(min(np.nanmin(ends), 0.5) - 0.02, max(np.nanmax(ends), 0.75) + 0.02)
     for axes, title in zip(row, published.MEASURES.values(), strict=True):
         axes.set(title=title, xlabel="Papers in T1", xlim=(-0.7, len(sets) - 0.4))
         axes.set_xticks(
@@ -132,10 +138,10 @@ def _alone(study: Study) -> Figure:
         for series, model in enumerate(MODELS):
             rows = study.single_features.filter(model=model).to_dicts()
             rows += study.accuracy.filter(model=model, labels="true").to_dicts()
-            places = np.arange(len(rows)) + 0.26 * series - 0.13
+            places = np.arange(len(rows)) + 0.25 * series - 0.04
             dots(axes, list(places), rows, measure, series, NAMES[model], lying=True)
         for key, place in (("adamic_adar", features.index("adamic_adar")), ("true", len(features))):
-            _published(axes, published.RESULTS[key, "logistic"][column], place - 0.39)
+            _published(axes, published.RESULTS[key, "logistic"][column], place - 0.3)
         axes.set(title=title, ylim=(len(features) + 0.6, -0.6))
         axes.locator_params(axis="x", nbins=4, steps=[1, 2, 5, 10])
         axes.grid(axis="x")

@@ -19,8 +19,8 @@ from coscout.study.plan import refusal
 # Everyone whom a model scores is a long list, so candidate recall comes from this many people.
 CANDIDATE_SAMPLE = 1000
 CAVEAT = (
-    "Who is who was resolved with all years in view. Nothing else from after the cutoff reached "
-    "the models."
+    "Who is who was resolved with all years in view. Beyond that, the models saw nothing of this "
+    "corpus's later papers."
 )
 
 

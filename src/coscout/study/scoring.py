@@ -14,7 +14,7 @@ from coscout.study.partnerships import DISTANCES
 
 PAIR = ["person", "candidate"]
 MEASURES = ("ndcg", "hit", "recall")
-PRODUCTIVITY = {"1": (1, 1), "2–4": (2, 4), "5–9": (5, 9), "10 or more": (10, np.inf)}
+PRODUCTIVITY = {"1": (1, 1), "2–4": (2, 4), "5–9": (5, 9), "10+": (10, np.inf)}
 CHANCE_BANDS = (0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 1)
 
 
