@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import partial
@@ -121,7 +121,7 @@ def _results(
             threads = ThreadPoolExecutor(workers, initializer=progress.heir())
             stack.callback(threads.shutdown, cancel_futures=True)
             submit = partial(threads.submit, partial(function, shared))
-        running: deque[Future[Result]] = deque()
+        running: deque[Any] = deque()
         for block in blocks:
             running.append(submit(block))
             if len(running) > 2 * workers:

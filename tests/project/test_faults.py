@@ -26,7 +26,8 @@ changes = 0
 def watch(event, arguments):
     global changes
     writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
-    if (writes or event in ("os.mkdir", "os.rename", "shutil.rmtree")) and project in str(arguments[0]):
+    moves = event in ("os.mkdir", "os.rename", "shutil.rmtree")
+    if (writes or moves) and project in str(arguments[0]):
         changes += 1
         if changes == moment:
             os.kill(os.getpid(), number)

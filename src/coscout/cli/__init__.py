@@ -28,16 +28,18 @@ from coscout.cli import (
     study,
     team,
 )
+from coscout.cli.help import Command, Group
 from coscout.errors import CoscoutError
 
 app = typer.Typer(
     help="Who is who in a research field, who will write with whom, and who should.",
-    epilog="Start with `coscout demo`, or `coscout build FILES` and then `coscout serve`.",
+    epilog="Start with `coscout demo`, or `coscout serve`.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
-    rich_markup_mode="markdown",
-    context_settings={"help_option_names": ["-h", "--help"]},
+    rich_markup_mode=None,
+    cls=Group,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
@@ -64,9 +66,11 @@ COMMANDS: dict[str, list[Callable[..., None]]] = {
 for _panel, _commands in COMMANDS.items():
     for _command in _commands:
         if isinstance(_command, typer.Typer):
-            app.add_typer(_command, rich_help_panel=_panel)
+            app.add_typer(_command, cls=Group, rich_help_panel=_panel)
+            for _inner in _command.registered_commands:
+                _inner.cls = Command
         else:
-            app.command(rich_help_panel=_panel)(_command)
+            app.command(cls=Command, rich_help_panel=_panel)(_command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -11,7 +11,10 @@ from coscout.errors import CoscoutError
 
 
 def export(
-    what: Annotated[Literal["papers", "authorships", "authors", "network"], typer.Argument()],
+    what: Annotated[
+        Literal["papers", "authorships", "authors", "network"],
+        typer.Argument(help="papers, authorships, authors or network."),
+    ],
     project: ProjectFolder = DEFAULT_PROJECT,
     output: Annotated[
         Path | None,
