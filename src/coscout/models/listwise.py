@@ -158,7 +158,7 @@ def _times(left: Floats, right: Floats) -> Floats:
 def product(left: Floats, right: Floats) -> Floats:
     """The matrix product, added up in one fixed order.
 
-    BLAS is twice as fast, but its rounding depends on an entry's place in the matrix and on threads.
+    BLAS is twice as fast, but its rounding depends on threads and on an entry's place.
     """
     inner, width = right.shape
     out = np.zeros((len(left), width), np.float32)

@@ -17,7 +17,7 @@ from coscout.ranking.rows import ALL, Floats
 
 
 class Ranker(Recommender):
-    """A pair's score and chance are the same whatever the filters and whoever else is asked about."""
+    """A pair's score and chance depend neither on filters nor on who else is asked about."""
 
     def __init__(self, corpus: Corpus, model: Model, profiles: Profiles) -> None:
         super().__init__(corpus, model)

@@ -35,9 +35,9 @@ class Rows(NamedTuple):
     def of(cls, starts: Numbers, columns: Numbers, values: NDArray[Any], width: int) -> "Rows":
         """Rows in the one layout for which the kernels are compiled."""
         return cls(
-            np.require(starts, np.uint32, "CWE"),
-            np.require(columns, np.uint32, "CWE"),
-            np.require(values, np.float32, "CWE"),
+            np.require(starts, np.uint32, ["C", "W", "E"]),
+            np.require(columns, np.uint32, ["C", "W", "E"]),
+            np.require(values, np.float32, ["C", "W", "E"]),
             int(width),
         )
 
@@ -199,7 +199,7 @@ def _multiply(
         products = 0
         for at in range(left.starts[row], left.starts[row + 1]):
             via = left.columns[at]
-            products += np.int64(right.starts[via + 1]) - np.int64(right.starts[via])
+            products += int(np.int64(right.starts[via + 1] - right.starts[via]))
         room += min(products, keep, right.width)
     starts = np.zeros(height + 1, np.uint32)
     columns, values = np.empty(room, np.uint32), np.empty(room, np.float32)

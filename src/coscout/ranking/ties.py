@@ -19,4 +19,4 @@ def ties(circles: Circles, weights: Floats, max_authors: int | None, keep: int =
 
 def shares(circles: Circles, ages: Floats) -> Floats:
     """What each paper adds to a tie: 0.7^age / (authors - 1)."""
-    return (DECAY**ages / np.maximum(circles.bylines.sizes - 1, 1)).astype(np.float32)
+    return np.asarray(DECAY**ages / np.maximum(circles.bylines.sizes - 1, 1), np.float32)

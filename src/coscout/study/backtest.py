@@ -45,9 +45,9 @@ class Backtest:
         hit = self.models.filter(model="ranker")["hit"].item()
         sampled = "sampled " if self.asked < self.active else ""
         return (
-            f"For {hit:.0%} of the {self.scored:,} {sampled}researchers who took on a new partner from this "
-            f"field in {span((self.cutoff + 1, self.last_year))}, one of the {self.top} people "
-            f"suggested at the end of {self.cutoff} became a co-author."
+            f"For {hit:.0%} of the {self.scored:,} {sampled}researchers who took on a new "
+            f"partner from this field in {span((self.cutoff + 1, self.last_year))}, one of the "
+            f"{self.top} people suggested at the end of {self.cutoff} became a co-author."
         )
 
 

@@ -46,7 +46,7 @@ def places_of(past: Past) -> Places:
     belongs = _side_by_side([rows.normalised() for rows in levels.values()])
     words = Rows.from_csr(word_counts(addresses["address"])).ones()
     return Places(
-        *map(_by_rarity, levels.values()),
+        **{level: _by_rarity(rows) for level, rows in levels.items()},
         address=_by_rarity(multiply(usual, words, 2 * _PLACES)),
         latest=_by_rarity(multiply(latest, within["organisation"], _PLACES)),
         belongs=belongs,
