@@ -1,7 +1,9 @@
 """Small corpora written by hand, in the plain JSON Lines format."""
 
 import json
+import resource
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 from coscout import Project
@@ -38,3 +40,14 @@ def project_of(papers, folder, **settings):
 
 def number(corpus, author_id):
     return corpus.ids["author_id"].index_of(author_id)
+
+
+@contextmanager
+def room_for(size):
+    """Writing a file of more bytes fails, as on a full disk."""
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)

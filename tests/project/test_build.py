@@ -3,7 +3,7 @@ import random
 
 import pytest
 from polars.testing import assert_frame_equal
-from small import paper, project_of, write_jsonl
+from small import paper, project_of, room_for, write_jsonl
 
 from coscout import CoscoutError, Project
 
@@ -130,3 +130,17 @@ def test_an_update_with_retrain_gives_what_a_fresh_build_gives(demo_project, dem
     grown.build(demo_files[0], retrain=True)
     shown = ["rank", "author_name", "candidate_name", "chance"]
     assert_frame_equal(grown.recommend_all()[shown], demo_project.recommend_all()[shown])
+
+
+def test_advice_after_a_correction_is_the_same_on_a_full_disk(own_project):
+    one, other, third = own_project.authors().top_k(3, by=["papers", "author_id"])["author_id"]
+    own_project.merge(one, other)
+    with room_for(1000):
+        unstored = Project(own_project.path).recommend(one)
+    assert not list(own_project.path.glob("parts/serving-*/*/*.npy"))
+    assert_frame_equal(own_project.recommend(one), unstored)
+
+    stored = set(own_project.path.glob("parts/serving-*/*/*.npy"))
+    own_project.hide(third)  # changes nobody's papers
+    assert third not in own_project.recommend(one, top=100)["candidate_id"]
+    assert stored == set(own_project.path.glob("parts/serving-*/*/*.npy")) != set()

@@ -1,7 +1,6 @@
 """Whatever happens to a writer, the project opens as the old state or the new."""
 
 import random
-import resource
 import signal
 import subprocess
 import sys
@@ -9,7 +8,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from small import paper, project_of, write_jsonl
+from small import paper, project_of, room_for, write_jsonl
 
 from coscout import Project
 from coscout.project.manifest import Manifest
@@ -95,12 +94,8 @@ def test_ctrl_c_ends_cleanly(fresh, new):
 @pytest.mark.parametrize("room", [600, 2500, 4000])
 def test_a_write_that_fails_leaves_the_old_state(fresh, new, coscout, room):
     project = fresh()
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
-    try:
+    with room_for(room):
         ran = coscout("build", new, "--project", project.path)
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert ran.status == 2
     assert "too large" in ran.err
     assert (people(project), leftovers(project)) == ("ann bo cy", set())

@@ -43,6 +43,12 @@ def save_people(corpus: Corpus, folder: Path) -> None:
         getattr(corpus, name).write_parquet(folder / f"{name}.parquet", compression="lz4")
 
 
+def same_people(corpus: Corpus, folder: Path) -> bool:
+    """Whether every byline has the person that it has in the stored `folder`."""
+    stored = pl.read_parquet(folder / "persons.parquet", glob=False)
+    return corpus.authorships["person"].equals(stored["person"])
+
+
 def load_corpus(records: Path, people: Path) -> Corpus:
     def table(folder: Path, name: str) -> pl.DataFrame:
         return pl.read_parquet(folder / f"{name}.parquet", glob=False).rechunk()

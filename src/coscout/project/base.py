@@ -30,10 +30,7 @@ class ProjectBase:
         opened = self._opened
         if opened is not None and opened[0] == stamp:
             return opened[1]
-        if opened is not None and opened[1].manifest == Manifest.read(self.path):
-            state = opened[1]
-        else:
-            state = State.open(self.path)
+        state = self._stored()
         if state.manifest.corrections != corrections_digest(self.path):
             # The file was edited by hand, or a correction was interrupted or is under way.
             try:
@@ -45,17 +42,21 @@ class ProjectBase:
         self._opened = (stamp, state)
         return state
 
+    def _stored(self) -> State:
+        """The state that the manifest names, with whatever of it is loaded already."""
+        opened = self._opened
+        if opened is not None and opened[1].manifest == Manifest.read(self.path):
+            return opened[1]
+        return State.open(self.path)
+
     def _correct(self, edit: Callable[[State, Path], object], *, wait: bool = True) -> State:
         """Let `edit` change the corrections file, then switch to the state that reflects it."""
         from coscout.project.stages import settle
 
         Manifest.read(self.path)  # no project is an error, not a reason to make its folder
         with store.writing(self.path, wait=wait):
-            manifest = Manifest.read(self.path)
-            opened = self._opened
-            state = (
-                opened[1] if opened and opened[1].manifest == manifest else State.open(self.path)
-            )
+            state = self._stored()
+            manifest = state.manifest
             edit(state, self.path / CORRECTIONS)
             if (digest := corrections_digest(self.path)) != manifest.corrections:
                 parts = settle(self.path, manifest.settings, manifest.parts, manifest.parts)

@@ -6,6 +6,7 @@ from coscout import ranking
 from coscout.corpus import Corpus
 from coscout.project.settings import Settings
 from coscout.project.state import State
+from coscout.project.store import fill_once
 
 _RANKER = "ranker.json"
 
@@ -15,9 +16,9 @@ def train_models(corpus: Corpus, settings: Settings, into: Path) -> None:
     ranking.train(corpus, "ranker", settings.max_authors).save(into / _RANKER)
 
 
-def prepare_serving(corpus: Corpus, settings: Settings, into: Path) -> None:
-    """Fill the part `serving`, which depends on who is who but not on the model."""
-    ranking.prepare(corpus, into, settings.max_authors)
+def prepare_serving(corpus: Corpus, settings: Settings, part: Path) -> Path:
+    """The ranker's profiles in the part `serving`. They depend on who is who, not on the model."""
+    return fill_once(part, lambda folder: ranking.prepare(corpus, folder, settings.max_authors))
 
 
 def recommender(state: State, model_name: str = "ranker") -> ranking.Recommender:
@@ -26,7 +27,11 @@ def recommender(state: State, model_name: str = "ranker") -> ranking.Recommender
 
     def stored() -> ranking.Recommender:
         model = ranking.load_model(state.part("models") / _RANKER)
-        return ranking.recommender(corpus, model, state.part("serving"))
+        try:
+            prepared = prepare_serving(corpus, state.settings, state.part("serving"))
+        except OSError:  # a read-only folder or a full disk: this process keeps them in memory
+            prepared = None
+        return ranking.recommender(corpus, model, prepared)
 
     def trained() -> ranking.Recommender:
         model = ranking.train(corpus, model_name, state.settings.max_authors)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from coscout import progress
 from coscout.corpus import Corpus, assemble
-from coscout.corpus.storage import load_records, save_people, save_records
+from coscout.corpus.storage import load_records, same_people, save_people, save_records
 from coscout.errors import CoscoutError
 from coscout.project.identities import group_bylines, settle_people
 from coscout.project.manifest import CORRECTIONS, Part
@@ -62,7 +62,11 @@ def digest_papers(
 
 
 def settle(project: Path, settings: Settings, parts: Parts, earlier: Parts) -> dict[str, Part]:
-    """Add to `parts` what depends on who is who. The model is trained if they have none."""
+    """Add to `parts` what depends on who is who. The model is trained if they have none.
+
+    A correction passes the parts in use. It keeps their `serving` if nobody's papers changed, and
+    else leaves that to the first question that needs it, so that corrections in a row are quick.
+    """
     records = load_records(project / parts["records"].folder, bulky=False)
     corpus: Corpus
 
@@ -86,7 +90,12 @@ def settle(project: Path, settings: Settings, parts: Parts, earlier: Parts) -> d
         settled = {**parts, "people": add_part(project, "people", identify)}
     if "models" not in parts:
         settled["models"] = add_part(project, "models", partial(train_models, corpus, settings))
-    settled["serving"] = add_part(project, "serving", partial(prepare_serving, corpus, settings))
+    if "serving" not in parts:
+        settled["serving"] = add_part(
+            project, "serving", partial(prepare_serving, corpus, settings)
+        )
+    elif not same_people(corpus, project / parts["people"].folder / "corpus"):
+        settled["serving"] = add_part(project, "serving", lambda folder: None)
     return settled
 
 

@@ -21,6 +21,7 @@ from coscout.project.manifest import MANIFEST, Manifest, Part
 LOCK = ".coscout-lock"
 PARTS = "parts"
 LEASE = ".lease"
+CONTENT = "content"
 
 
 class Busy(CoscoutError):
@@ -58,6 +59,33 @@ def add_part(project: Path, name: str, fill: Callable[[Path], object]) -> Part:
     folder = project / PARTS / f"{name}-{secrets.token_hex(4)}"
     folder.mkdir(parents=True)
     (folder / LEASE).touch()
+    return Part(folder.relative_to(project).as_posix(), _write(folder, fill))
+
+
+def fill_once(part: Path, fill: Callable[[Path], object]) -> Path:
+    """The content of a part that may have been left for its first reader to write.
+
+    No lock is needed: whoever writes it writes the same, and it appears in one step.
+    """
+    content = part / CONTENT
+    if not content.is_dir():
+        draft = part / f"{DRAFT_PREFIX}{secrets.token_hex(4)}"
+        draft.mkdir()
+        try:
+            (draft / LEASE).touch()
+            with lease(draft):
+                _write(draft, fill)
+            draft.rename(content)
+        except OSError:
+            if not content.is_dir():
+                raise
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+    return content
+
+
+def _write(folder: Path, fill: Callable[[Path], object]) -> dict[str, int]:
+    """Fill a folder durably, and give the sizes of its files."""
     with disk_errors():
         fill(folder)
     sizes = {}
@@ -65,7 +93,7 @@ def add_part(project: Path, name: str, fill: Callable[[Path], object]) -> Part:
         if path.is_file():
             flush(path)
             sizes[path.relative_to(folder).as_posix()] = path.stat().st_size
-    return Part(folder.relative_to(project).as_posix(), sizes)
+    return sizes
 
 
 def lease(folder: Path, *, alone: bool = False) -> BinaryIO:
@@ -88,7 +116,10 @@ def _sweep(project: Path) -> None:
     in_use = {project / part.folder for part in parts}
     for draft in project.glob(f"{DRAFT_PREFIX}*"):
         draft.unlink()
-    for folder in set(project.glob(f"{PARTS}/*")) - in_use:
+    for folder in {
+        *project.glob(f"{PARTS}/*"),
+        *project.glob(f"{PARTS}/*/{DRAFT_PREFIX}*"),
+    } - in_use:
         with suppress(OSError):  # still leased: a later writer clears it
             if (folder / LEASE).exists():
                 lease(folder, alone=True).close()
