@@ -67,7 +67,7 @@ def draw(circle: Circle, introductions: Collection[tuple[str, str]] = ()) -> Pic
 def _in_groups(
     coauthors: list[dict[str, Any]], links: list[tuple[str, str, int]]
 ) -> list[dict[str, Any]]:
-    """Each is followed by whoever of the rest has written most with them, so groups stay together."""
+    """Each is followed by their closest co-author among the rest, so groups stay together."""
     joint = {frozenset((a, b)): papers for a, b, papers in links}
     waiting = sorted(coauthors, key=lambda person: -person["papers"])
     ordered = waiting[:1]

@@ -103,7 +103,7 @@ class Visit(progress.Listener):
         return Path(self._folder.name)
 
     def file_of(self, name: str, text: str) -> Path:
-        """Pasted text as a file, for the readers of lists. `name` is what their messages call it."""
+        """Pasted text as a file, for the readers of lists. Their messages call it `name`."""
         path = self.folder() / name
         path.write_text(text, "utf-8-sig", errors="replace")
         return path
