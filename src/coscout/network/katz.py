@@ -82,7 +82,7 @@ def _push(
             reached[tail] = y
             tail += np.uint64(seen[y] == 0)
             seen[y] = 1
-    return np.int64(tail)
+    return int(np.int64(tail))
 
 
 @kernel
@@ -110,7 +110,7 @@ def _list_neighbours(graph: tuple[Nodes, Nodes], seen: Any, listed: Nodes, count
             listed[tail] = y
             tail += np.uint64(seen[y] == 0)
             seen[y] = 1
-    return np.int64(tail)
+    return int(np.int64(tail))
 
 
 @kernel
@@ -121,4 +121,4 @@ def _list_new(nodes: Nodes, seen: Any, listed: Nodes) -> int:
         listed[count] = node  # Written either way: a branch here cannot be predicted.
         count += np.uint64(seen[node] == 0)
         seen[node] = 1
-    return np.int64(count)
+    return int(np.int64(count))

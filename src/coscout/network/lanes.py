@@ -27,7 +27,7 @@ def lane_table(rows: int) -> Values:
     return room[start : start + rows * LANES].reshape(rows, LANES)
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
+class _LanesType(types.Type):
     pass
 
 
@@ -96,3 +96,13 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:
         builder.call(function, [address, read, keep_close, data])
 
     return types.void(array, types.uint64), build
+
+
+@_instruction
+def trailing_zeros(typing: Any, word: Any) -> Any:
+    """The place of the lowest bit that is set."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.true_bit)
+
+    return types.int64(types.uint64), build

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import ArrayLike, NDArray
 
 from coscout.blocks import kernel, map_blocks
 from coscout.network.graph import Graph, Nodes, balanced_spans
+from coscout.network.lanes import trailing_zeros
 
 COLUMNS = ("u", "v", "common_neighbors", "jaccard", "adamic_adar", "preferential_attachment")
 WALKS_PER_BLOCK = 1 << 20
@@ -95,11 +95,11 @@ def _drain(bits: NDArray[np.uint64], words: NDArray[np.uint64], nodes: Nodes) ->
     count = 0
     for high in range(len(words)):
         while words[high]:
-            word = high * 64 + np.int64(trailing_zeros(words[high]))
+            word = high * 64 + trailing_zeros(words[high])
             words[high] &= words[high] - np.uint64(1)
             left, bits[word] = bits[word], 0
             while left:
-                nodes[count] = word * 64 + np.int64(trailing_zeros(left))
+                nodes[count] = word * 64 + trailing_zeros(left)
                 count += 1
                 left &= left - np.uint64(1)
     return count

@@ -123,7 +123,7 @@ def _enqueue_next_hop(
             # Written either way: a branch here cannot be predicted.
             queue[tail], masks[tail], seen[y] = y, mask & ~known, known | mask
             tail += np.uint64(mask & ~known != 0)
-    return np.int64(tail)
+    return int(np.int64(tail))
 
 
 @kernel

@@ -103,7 +103,7 @@ def _spill(stem: Path, lowest: Nodes, u: Nodes, v: Nodes, values: Values) -> Non
     cuts = np.cumsum(np.bincount(bands, minlength=len(lowest)))[:-1]
     for number, part in enumerate(np.split(entries, cuts)):
         with Path(f"{stem}-{number}").open("ab") as file:
-            file.write(part)
+            file.write(part.data)
 
 
 def _collect(path: Path) -> Values:
