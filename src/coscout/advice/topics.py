@@ -230,7 +230,7 @@ def _labels(uses: pl.DataFrame, stream: Stream) -> pl.Series:
 def _marks(
     topics: pl.DataFrame, words: Numbers, vocabulary: pl.Series, kinds: pl.DataFrame
 ) -> pl.DataFrame:
-    """Four of 64 bits for each telling word, so that `marks` shows when one topic echoes another."""
+    """Four of 64 bits for each telling word, which show when one topic echoes another."""
     at, length = topics["at"].to_numpy(), topics["length"].to_numpy()
     marks = np.zeros(len(topics), np.uint64)
     for offset in range(MOST_WORDS):
