@@ -128,8 +128,13 @@ def test_the_order_of_files_and_the_threads_change_nothing(
 def test_an_update_with_retrain_gives_what_a_fresh_build_gives(demo_project, demo_files, tmp_path):
     grown = Project(tmp_path / "grown").build(*demo_files[1:])
     grown.build(demo_files[0], retrain=True)
-    shown = ["rank", "author_name", "candidate_name", "chance"]
-    assert_frame_equal(grown.recommend_all()[shown], demo_project.recommend_all()[shown])
+    kept, fresh = (project.authorships()["author_id"] for project in (grown, demo_project))
+    renamed = dict(zip(kept, fresh, strict=True))
+    assert kept.replace_strict(renamed).equals(fresh) and len(renamed) == fresh.n_unique()
+    shown = ["author_id", "rank", "candidate_id", "chance"]
+    advice = grown.recommend_all()[shown]
+    advice = advice.with_columns(advice[c].replace_strict(renamed) for c in shown[::2])
+    assert_frame_equal(advice.sort(shown), demo_project.recommend_all()[shown])  # ordered by id
 
 
 def test_advice_after_a_correction_is_the_same_on_a_full_disk(own_project):

@@ -60,7 +60,9 @@ def match_roster(corpus: Corpus, roster: pl.DataFrame) -> pl.DataFrame:
     the organisation tells namesakes apart. A name that fits only with a typo is not found, and its
     near misses are the candidates.
     """
-    schema = pl.Schema({"status": pl.String, "person": pl.UInt32, "candidates": pl.List(pl.UInt32)})
+    schema = pl.Schema(
+        {"status": pl.String(), "person": pl.UInt32(), "candidates": pl.List(pl.UInt32)}
+    )
     rows = [_match_row(corpus, row) for row in roster.iter_rows(named=True)]
     return roster.hstack(pl.DataFrame(rows, schema=schema, orient="row"))
 

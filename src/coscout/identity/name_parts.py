@@ -88,9 +88,8 @@ def read_given(written: str, east_asian: bool, in_capitals: bool) -> Given:
             second_initial = syllables[0] if len(syllables) == 1 else None
             return Given(first[0], first, None, second_initial, None, None)
         if _SYLLABLE.fullmatch(first):
-            return Given(
-                first[0], first, second and sound(second)[:_SECOND_LETTERS], *initials[1:3], None
-            )
+            second = second and sound(second)[:_SECOND_LETTERS]
+            return Given(first[0], first, second, initials[1], initials[2], None)
     joined = sound(first + second) if first and second else None
     first, second = (word and sound(word) for word in (first, second))
     return Given(

@@ -19,8 +19,8 @@ from coscout.spelling import fold_all
 # Two bylines conflict when both state one of these, and state it differently.
 MARKS = ("first", "second", "second_initial", "third_initial", "tail", "suffix", "characters")
 AMBIGUITY = ("common", "crowd", "relatives", "initials", "namesakes")
-# The least that is assumed of a name that is known to be common (1) or East Asian (2), since a small
-# corpus shows none of its other bearers.
+# The least that is assumed of a name that is known to be common (1) or East Asian (2), since a
+# small corpus shows none of its other bearers.
 ASSUMED = {"crowd": (2, 10), "relatives": (12, 80), "initials": (8, 15), "namesakes": (0.02, 0.2)}
 SHORTEST_MISTYPED = 6
 SHORTEST_WITH_GAP = 8  # Marina is no slip for Martina
@@ -146,7 +146,7 @@ def _join_particles(names: pl.DataFrame) -> pl.DataFrame:
 
 
 def _place_double_names(names: pl.DataFrame) -> pl.DataFrame:
-    """File a double name under its last part when only that part occurs alone with its first name."""
+    """File a double name under its last part if only that occurs alone with its first name."""
     single = names.filter(pl.col("tail").is_null()).select(part="head", first="first")
     double = names.drop_nulls(["tail", "first"])
     by_tail = (

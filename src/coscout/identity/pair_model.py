@@ -86,7 +86,7 @@ def shipped_model() -> PairModel:
 
 @kernel
 def _sum_trees(table: Floats, splits: Rows, thresholds: Floats, leaves: Floats) -> Floats:
-    """Taking all seven tests of a tree, instead of a path, lets the processor do many pairs at once."""
+    """Taking all seven tests of a tree, not a path, lets the processor do many pairs at once."""
     total = np.zeros(table.shape[1], np.float32)
     for start in range(0, len(total), _TILE):
         odds = total[start : start + _TILE]

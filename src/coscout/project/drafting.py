@@ -77,7 +77,9 @@ def split(state: State, name: str, papers: Sequence[str]) -> Correction:
             f"Your files give {called} an id on that paper, and it is final. "
             "Change it there and build again."
         )
-    return Correction("split", *(_anchors(corpus, rows.filter(side)) for side in (leaves, ~leaves)))
+    return Correction(
+        "split", _anchors(corpus, rows.filter(leaves)), _anchors(corpus, rows.filter(~leaves))
+    )
 
 
 def about(action: str, state: State, *names: str) -> Correction:

@@ -21,9 +21,6 @@ def settle_people(
 ) -> People:
     """Apply the corrections file, and keep the ids that were stored in the folder `previous`."""
     ledger = identity.read_stored(previous / "ledger.parquet") if previous else None
-    if ledger is not None and "holder" not in ledger:  # TEMPORARY
-        ledger = ledger.with_columns(holder=ledger["author_id"].rank("dense").cast(int))
-        ledger = ledger.select(identity.LEDGER.names())
     people = identity.settle(
         records,
         identity.Grouping.load(grouping),

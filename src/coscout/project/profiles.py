@@ -45,7 +45,11 @@ def profile(state: State, person: int) -> Profile:
     span = range(who["first_year"], who["last_year"] + 1)
     written = Counter(papers["year"])
     return Profile(
-        *(who[c] for c in ("author_id", "name", "orcid", "organisation", "country")),
+        who["author_id"],
+        who["name"],
+        who["orcid"],
+        who["organisation"],
+        who["country"],
         who["first_year"],
         who["last_year"],
         _why(papers),
@@ -78,7 +82,7 @@ def ties(state: State) -> pl.DataFrame:
 def doubtful_pairs(state: State, top: int) -> pl.DataFrame:
     """Pairs by probability times the geometric mean of their papers; never two of one paper."""
     corpus = state.corpus
-    pairs = []
+    pairs: list[tuple[int, int, float, str]] = []
     for a, b, probability, conflict in state.load("review", lambda: _by_stake(state)).iter_rows():
         if len(pairs) == top:
             break
