@@ -26,6 +26,8 @@ from coscout.records.names import split_names
         ("de Vries JR", ("de Vries", "JR", None)),
         ("Prof. Dr. Anna Berg, PhD", ("Berg", "Anna", None)),
         ("Wei WANG", ("WANG", "Wei", None)),
+        ("Kozlov, Serguei, V", ("Kozlov", "Serguei V", None)),
+        ("V. Kozlov, Serguei", ("Kozlov", "Serguei V.", None)),
         ("Madonna", ("Madonna", None, None)),
         ("王伟", ("王伟", None, None)),
     ],

@@ -34,7 +34,7 @@ ADDRESSES = {
         "Division of Cardiology",
         "Beth Israel Hospital",
         "Boston",
-        None,
+        US,
     ),
     "Unit of Ageing, Rockefeller University, 1230 York Avenue, New York, NY 10065": (
         "Unit of Ageing",
@@ -72,6 +72,22 @@ def test_an_address_is_read_alone_as_among_others():
         assert parse_addresses(pl.Series([address])).rows() == [parts]
 
 
+@pytest.mark.parametrize(
+    ("address", "country"),
+    [
+        ("Umeå University Umeå Sweden", "Sweden"),
+        ("University of New Mexico", US),
+        ("University of New South Wales", "Australia"),
+        ("Public Health, Kingston, ON", "Canada"),
+        ("University of Tokyo, Tokyo (T.I.)", "Japan"),
+        ("Hospital of the Prince of Wales", None),
+        ("Department of Zoology, Cambridge", None),
+    ],
+)
+def test_the_last_words_imply_a_country(address, country):
+    assert parse_addresses(pl.Series([address]))["country"].item() == country
+
+
 def test_countries_have_one_spelling():
     written = ["USA", "U.K.", "England", "de", "KOR", "The Netherlands", "Turkey", "Atlantis", ""]
     assert [parse_country(name) for name in written] == [
@@ -107,6 +123,26 @@ def test_spellings_of_an_organisation_become_the_commonest(organisations):
     assert organisations(*spellings) == ["The University of Tokyo"] * 4
     campus = ["Univ Calif San Diego, La Jolla, CA USA", "University of California, San Diego, CA"]
     assert len(set(organisations(*campus))) == 1
+
+
+@pytest.mark.parametrize(
+    "addresses",
+    [
+        ("Soochow Univ, Affiliated Hosp 3", "The Third Affiliated Hospital of Soochow University"),
+        ("UCL, London", "UCL Institute of Neurology", "University College London Medical School"),
+        ("Johns Hopkins Univ", "Johns Hopkins Bloomberg School of Public Health, Baltimore"),
+        ("Lund Univ, Malmo", "Skåne University Hospital, Lund University, Malmö"),
+        ("Kings Coll London", "King's College London SE5 8AF, United Kingdom"),
+        ("Univ Calif San Diego", "University of California, San Diego, La Jolla, CA"),
+    ],
+)
+def test_a_part_of_a_university_is_that_university(organisations, addresses):
+    assert len(set(organisations(*addresses))) == 1
+
+
+def test_a_note_in_place_of_an_address_is_no_organisation(organisations):
+    note = "Author affiliations are provided at the end of the article."
+    assert organisations(note, "Univ Lyon") == ["Univ Lyon"]
 
 
 def test_like_names_stay_apart(organisations):

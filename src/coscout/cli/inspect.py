@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +12,7 @@ from coscout.cli.output import say
 
 if TYPE_CHECKING:
     from coscout.records import Account
+    from coscout.records.gaps import Gap
 
 SHOWN_LINES = 10
 SHOWN_TYPES = 6
@@ -42,9 +44,16 @@ def print_account(account: "Account", in_full: bool = False) -> None:
         _print_contents(account)
     _print_list("Unreadable", account.problems)
     _print_list("Passed over", account.passed_over)
-    for gap in account.lacking:
-        say(str(gap), "yellow")
-        say(f"  {gap.cost} {gap.remedy}")
+    for remedy, gaps in groupby(_by_remedy(account.lacking), lambda gap: gap.remedy):
+        for gap in gaps:
+            say(f"{gap} {gap.cost}", "yellow")
+        say(f"  {remedy}")
+
+
+def _by_remedy(gaps: list["Gap"]) -> list["Gap"]:
+    """With those that one remedy mends side by side, so that it is told once."""
+    remedies = [gap.remedy for gap in gaps]
+    return sorted(gaps, key=lambda gap: remedies.index(gap.remedy))
 
 
 def _print_contents(account: "Account") -> None:

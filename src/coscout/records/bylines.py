@@ -6,7 +6,7 @@ import polars as pl
 
 from coscout.records import identifiers
 from coscout.records.draft import ITEM, PARALLEL, PART, filled, listed, one_line, replaced
-from coscout.records.linking import link_emails, link_names, with_keys
+from coscout.records.linking import link_emails, link_names
 from coscout.records.names import is_group, is_others, is_placeholder, split_names
 from coscout.records.places.joint import separate
 from coscout.records.source import ADDRESSES, AUTHOR, AUTHORS
@@ -17,6 +17,8 @@ _EMAIL_IN_ADDRESS = (
     r"(?:(?:[Ee]lectronic address|[Ee]-?[Mm]ail(?: [Aa]ddress)?) ?:? ?)?"
     r"[^ ,;]*[^ ,;]@[^ ,;]+\.[^ ,;]+[,;]?"
 )
+# What journals print in the place of a long list. Those who share it share no organisation.
+_NO_ADDRESS = r"(?i)^.{0,40}affiliations (?:\w+ ){0,6}(?:are|can be) (?:listed|provided|found).*"
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ def read_bylines(draft: pl.DataFrame) -> Bylines:
     authors = named.filter(~pl.any_horizontal("group", "others", "nobody"))
     if authors["own_id"].is_not_null().any():
         authors = authors.filter(unowned | pl.struct("record", "own_id").is_first_distinct())
-    authors = with_keys(authors.hstack(split_names(authors["written"])))
+    authors = authors.hstack(split_names(authors["written"]))
     mentions = link_names(_mentions(draft), authors)
     addresses = _addresses(authors, mentions)
     authors = _with_identifiers(authors, mentions)
@@ -110,6 +112,7 @@ def _tidy_addresses(addresses: pl.DataFrame) -> pl.DataFrame:
     """Less e-mail addresses and repeats, and in the order of the bylines."""
     written = addresses["address"].unique()
     bare = replaced(one_line(written), "@", _EMAIL_IN_ADDRESS, "")
+    bare = replaced(bare, "ffiliations", _NO_ADDRESS, "")
     spellings = pl.DataFrame({"address": written, "tidy": bare.str.strip_chars(" .,;")})
     tidy = addresses.join(
         spellings.filter(pl.col("tidy") != ""), on="address", maintain_order="left"

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from coscout.records.linking import link_names, with_keys
+from coscout.records.linking import link_names
 from coscout.records.source import ADDRESSES, AUTHOR, AUTHORS
 
 _IDENTIFIERS = ("orcid", "researcher_id", "scopus_id", "openalex_id", "inferred_orcid", "email")
@@ -52,7 +52,7 @@ def _donors(authors: pl.DataFrame, lesser: pl.DataFrame) -> pl.DataFrame:
         "family", pl.lit(", "), pl.col("given").fill_null("")
     ).str.strip_chars_end()
     heirs = authors.join(lesser, left_on="record", right_on="best", how="semi")
-    heirs = with_keys(heirs.with_columns(written=written, short_name=pl.lit(None, pl.String)))
+    heirs = heirs.with_columns(written=written, short_name=pl.lit(None, pl.String))
     donors = authors.join(lesser, on="record").with_columns(written=written)
     linked = link_names(donors.select("written", record="best"), heirs)
     donors = donors.with_columns(heir=linked["position"]).drop_nulls("heir")

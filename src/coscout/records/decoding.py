@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # What databases, Excel and Windows write. A few accents are too little to choose freely by.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_SELDOM = 1000  # once in so many bytes
 
 
 def decode(data: bytes, name: str) -> str:
@@ -28,7 +29,19 @@ def plain_lines(data: bytes) -> bytes:
     """With "\\n" for every line end, and less the byte order marks at the seams of joined files."""
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return data.replace(codecs.BOM_UTF8, b"")
+    return substituted(data, codecs.BOM_UTF8, b"")
+
+
+def substituted(data: bytes, old: bytes, new: bytes) -> bytes:
+    """`replace` for what is seldom there: one byte is sought many times faster than several."""
+    view, kept, start, at = memoryview(data), [], 0, -1
+    for _ in range(len(data) // _SELDOM):
+        if (at := data.find(old[0], at + 1)) < 0:
+            return new.join([*kept, view[start:]]) if kept else data
+        if data.startswith(old, at):
+            kept.append(view[start:at])
+            start = at + len(old)
+    return data.replace(old, new)
 
 
 def _encoding(data: bytes, name: str) -> "CharsetMatch":

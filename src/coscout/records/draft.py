@@ -80,8 +80,12 @@ def one_line(texts: pl.Series) -> pl.Series:
     """Text in composed Unicode with single spaces, or null where there is none."""
     texts = texts.str.replace_all(ITEM, " ", literal=True)
     texts = replaced(texts, r"[^ -~]|  ", _ODD_SPACE, " ")
-    texts = rewritten(texts, _DECOMPOSED, lambda some: some.str.normalize("NFC"))
-    return texts.str.strip_chars().replace("", None)
+    return composed(texts).str.strip_chars().replace("", None)
+
+
+def composed(texts: pl.Series) -> pl.Series:
+    """With a letter and its accent as one character."""
+    return rewritten(texts, _DECOMPOSED, lambda some: some.str.normalize("NFC"))
 
 
 def rewritten(texts: pl.Series, sign: str, rewrite: Callable[[pl.Series], pl.Series]) -> pl.Series:

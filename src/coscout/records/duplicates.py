@@ -53,6 +53,8 @@ def _same_doi(a: Copy, b: Copy, differing: set[str]) -> bool:
 def _same_title(a: Copy, b: Copy, differing: set[str]) -> bool:
     if differing or a.genre != b.genre or not a.title or _STOCK_TITLE.fullmatch(a.title):
         return False
+    if not a.first or not b.first or not _same_family(a.first, b.first):
+        return False
     return len(a.title.split()) >= _TELLING_WORDS or (a.venue is not None and a.venue == b.venue)
 
 
@@ -63,6 +65,7 @@ _RULES: tuple[tuple[tuple[str, ...], Test], ...] = (
     (("doi", "title"), _same_doi),
     (("doi",), _same_doi),
     (("title", "year", "first"), _same_title),
+    (("title", "year"), _same_title),
 )
 
 
@@ -72,13 +75,15 @@ def _agree(a: Copy, b: Copy, strictly: bool) -> bool:
     if a.title and b.title and (a.title != b.title or not _STOCK_TITLE.fullmatch(a.title)):
         verdicts.append(_like_titles(a.title, b.title, strictly))
     if a.first and b.first:
-        verdicts.append(
-            a.first.replace(" ", "") == b.first.replace(" ", "")
-            or a.first.split()[-1] == b.first.split()[-1]
-        )
+        verdicts.append(_same_family(a.first, b.first))
     if strictly:
         return len(verdicts) == 2 and all(verdicts)
     return any(verdicts) or not verdicts
+
+
+def _same_family(a: str, b: str) -> bool:
+    """Databases differ on where a family name of several words begins."""
+    return a.replace(" ", "") == b.replace(" ", "") or a.split()[-1] == b.split()[-1]
 
 
 def _like_titles(a: str, b: str, strictly: bool) -> bool:
@@ -93,10 +98,11 @@ def _like_titles(a: str, b: str, strictly: bool) -> bool:
 
 def suspects(records: pl.DataFrame) -> pl.DataFrame:
     """The records that share a key with another, with `title`, `first` and `venue` folded."""
-    records = records.with_columns(_folded(records[name]) for name in ("title", "first"))
-    shared = pl.any_horizontal(_shared(key) for key, _ in _RULES if key != ("doi", "title"))
-    found = records.filter(shared)
-    return found.with_columns(_folded(found["venue"]))
+    records = records.with_columns(_folded(records["title"]))
+    keys = [set(key) for key, _ in _RULES]
+    widest = (tuple(key) for key in keys if not any(other < key for other in keys))
+    found = records.filter(pl.any_horizontal(map(_shared, widest)))
+    return found.with_columns(_folded(found[name]) for name in ("first", "venue"))
 
 
 def _folded(texts: pl.Series) -> pl.Series:

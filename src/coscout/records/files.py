@@ -59,8 +59,13 @@ class Stream:
         self._ahead = io.BytesIO(self.head)
 
     def read(self, size: int, /) -> bytes:
-        ahead = self._ahead.read(size)
-        return ahead + self._next(size - len(ahead)) if len(ahead) < size else ahead
+        # Small reads reuse their memory, where each large one takes fresh pages from the system.
+        chunks = [self._ahead.read(size)]
+        size -= len(chunks[0])
+        while size > 0 and (chunk := self._next(min(size, limits.MEGABYTE))):
+            chunks.append(chunk)
+            size -= len(chunk)
+        return b"".join(chunks)
 
     def whole(self) -> bytes:
         data = self.read(limits.MAX_WHOLE_BYTES + 1)

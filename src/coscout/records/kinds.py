@@ -25,6 +25,7 @@ _SYNONYMS = {
 }
 USUAL = frozenset({*_SYNONYMS, "letter", "book", "preprint", "note"})
 _STANDARD = {name: kind for kind, names in _SYNONYMS.items() for name in names.split("; ")}
+_FUNDING = "^ *research support,.*"  # PubMed lists it among the types
 
 # "Correction of scoliosis" is a paper, so these words count only before a colon or the like.
 _ERRATUM_TITLE = (
@@ -36,7 +37,8 @@ _RETRACTED_TITLE = r"(?i)^\W*(?:retracted(?: article)?|withdrawn)\s*:"
 
 def document_type(text: pl.Expr) -> pl.Expr:
     """A type in lower case, under one name whichever database gave it."""
-    return filled(text.str.to_lowercase().str.replace_all("[-_]", " ")).replace(_STANDARD)
+    plain = text.str.to_lowercase().str.replace_all("[-_]", " ").str.replace(_FUNDING, "")
+    return filled(plain).replace(_STANDARD)
 
 
 def is_erratum() -> pl.Expr:

@@ -43,17 +43,17 @@ def with_keys(names: pl.DataFrame) -> pl.DataFrame:
 def link_names(mentions: pl.DataFrame, authors: pl.DataFrame) -> pl.DataFrame:
     """Add `position` to mentions (record, written): null where no one author fits.
 
-    `authors` has record, position, written, short_name and the columns of `with_keys`.
+    `authors` has record, position, written, short_name, family and given.
     """
     positions = pl.repeat(None, mentions.height, dtype=pl.UInt16, eager=True)
     left = mentions.select("record", "written").with_row_index("mention").drop_nulls()
-    authors = authors.select("record", "position", "written", "short_name", _FAMILY, _GIVEN)
+    authors = authors.select("record", "position", "written", "short_name", "family", "given")
     for reading in (*_AS_WRITTEN, *_LOOSELY):
         if left.is_empty():
             break
+        authors = authors.filter(pl.col("record").is_in(left["record"].unique().implode()))
         if reading is _LOOSELY[0]:
-            left = with_keys(left.hstack(split_names(left["written"])))
-        authors = authors.filter(pl.col("record").is_in(left["record"].implode()))
+            left, authors = with_keys(left.hstack(split_names(left["written"]))), with_keys(authors)
         found = _matches(left, authors, *reading)
         positions = positions.scatter(found["mention"], found["position"])
         left = left.filter(positions.gather(left["mention"]).is_null())
@@ -63,10 +63,17 @@ def link_names(mentions: pl.DataFrame, authors: pl.DataFrame) -> pl.DataFrame:
 def _matches(
     mentions: pl.DataFrame, authors: pl.DataFrame, theirs: pl.Expr, its: pl.Expr, vague: bool
 ) -> pl.DataFrame:
-    keyed = authors.select("record", "position", key=theirs, their_given=_GIVEN)
-    pairs = mentions.with_columns(key=its)
-    found = pairs.join(keyed.unique(["record", "key"], keep="none"), on=["record", "key"])
-    return found.filter(_may_be_one_name(_GIVEN, pl.col("their_given"))) if vague else found
+    given = [_GIVEN] if vague else []
+    keyed = authors.select("position", *given, key=_within_record(theirs)).unique(
+        "key", keep="none"
+    )
+    found = mentions.select("mention", *given, key=_within_record(its)).join(keyed, on="key")
+    return found.filter(_may_be_one_name(_GIVEN, pl.col("given_key_right"))) if vague else found
+
+
+def _within_record(name: pl.Expr) -> pl.Expr:
+    """One number for a record and a name, as that is joined on far faster than the two."""
+    return name.hash().xor(pl.col("record").cast(pl.UInt64))
 
 
 def _may_be_one_name(one: pl.Expr, other: pl.Expr) -> pl.Expr:
@@ -79,9 +86,11 @@ def _may_be_one_name(one: pl.Expr, other: pl.Expr) -> pl.Expr:
 def link_emails(emails: pl.DataFrame, authors: pl.DataFrame) -> pl.DataFrame:
     """Add `position` to e-mail addresses (record, value), by the name before the @."""
     emails = emails.with_row_index("mention")
-    few = authors.filter(pl.col("position") <= _MAX_AUTHORS_FOR_EMAILS).select(
-        "record", "position", "given_key", surname=_SURNAME
+    few = authors.select("record", "position", "family", "given").filter(
+        pl.col("position") <= _MAX_AUTHORS_FOR_EMAILS,
+        pl.col("record").is_in(emails["record"].implode()),
     )
+    few = with_keys(few).select("record", "position", "given_key", surname=_SURNAME)
     letters = pl.col("value").str.split("@").list.first().str.replace_all("[^a-z]+", "")
     local, surname, first = pl.col("local"), pl.col("surname"), pl.col("first")
     pairs = emails.select("mention", "record", local=letters).join(few, on="record")

@@ -52,9 +52,11 @@ def _assembled(tables: Tables, decided: pl.DataFrame, aliases: Mapping[str, str]
         order.select("paper_id", "year", "types", "source_ids")
     )
     numbers = order.select("record", "paper")
-    authorships = authors.join(numbers, on="record").sort("paper", "position")
-    authorships = authorships.with_columns(
-        name=pl.concat_str("family", "given", separator=", ", ignore_nulls=True)
+    rows = authors.select("record").with_row_index().join(numbers, on="record")
+    rows = rows.sort("paper", "index")
+    authorships = _gathered(authors.drop("record"), rows["index"]).with_columns(
+        paper=rows["paper"],
+        name=pl.concat_str("family", "given", separator=", ", ignore_nulls=True),
     )
     affiliations = _affiliations(
         addresses.join(numbers, on="record", maintain_order="left"), authorships, aliases
@@ -71,9 +73,18 @@ def _fields(records: pl.DataFrame, copies: pl.DataFrame, order: pl.DataFrame) ->
         records.height, records.height + combined.height, dtype=pl.UInt32, eager=True
     )
     combined, best = combined.drop("best"), combined["best"]
-    return pl.concat([records.select(combined.columns), combined])[
-        order["record"].replace(best, rows)
-    ]
+    stacked = pl.concat([records.select(combined.columns), combined])
+    return _gathered(stacked, order["record"].replace(best, rows))
+
+
+def _gathered(table: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
+    """Some rows of a large table, a column at a time. An empty column takes no memory."""
+    filled = [column for column in table if column.count()]
+    return (
+        pl.DataFrame([rows.alias("row"), *(column.rechunk().gather(rows) for column in filled)])
+        .with_columns(pl.lit(None, c.dtype).alias(c.name) for c in table if not c.count())
+        .select(table.columns)
+    )
 
 
 def _identified(kept: pl.DataFrame, members: pl.DataFrame, tables: Tables) -> pl.DataFrame:

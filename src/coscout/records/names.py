@@ -8,8 +8,10 @@ import polars as pl
 
 _SUFFIX = r"(?:[JS]n?r|JR|SR|II|III|IV|2nd|3rd|[4-9]th)\.?"
 _IS_SUFFIX = re.compile(_SUFFIX)
+_INITIAL = re.compile(r"[A-Z]\.?")
 _TITLES = re.compile(r"(?:(?:Dr|Prof|Professor|Mr|Mrs|Ms|Sir)\.?\s+)+(?=\S+,? \S)")
 _DEGREE = re.compile(r"Ph\.? ?D\.?|MPH|MSc|MBBS|FRCP|PharmD")
+_ANY_DEGREE = re.compile(rf", ?(?:{_DEGREE.pattern}|M\.?D\.?|MS|RN|BSc|MBA)(?=[,;]| and |$)")
 _PARTICLE = re.compile(
     "af|al|bin|da|dal|das|de|degli|dei|del|della|den|der|des|di|do|dos|du|el|la|le|op|te|ten|ter|"
     "van|vande|vanden|vander|von|zu|zur",
@@ -56,6 +58,10 @@ def parse_name(text: str, *, given_first: bool = False) -> Name:
         return _without_comma(parts[0].split(), suffix, given_first)
     family, after_family = _less_suffix(parts[0].split())
     given, after_given = _less_suffix(parts[1].split() if len(parts) > 1 else [])
+    # Web of Science misplaces middle initials: "Kozlov, Serguei, V" and "V. Kozlov, Serguei".
+    given += [part for part in parts[2:3] if _INITIAL.fullmatch(part)]
+    if given and len(family) > 1 and family[0].endswith(".") and _INITIAL.fullmatch(family[0]):
+        given.append(family.pop(0))
     return Name(" ".join(family), " ".join(given) or None, suffix or after_given or after_family)
 
 
@@ -106,6 +112,11 @@ def continues_name(text: str) -> bool:
     return all(_IS_SUFFIX.fullmatch(word) or _is_initials(word, bare=True) for word in text.split())
 
 
+def less_degrees(byline: str) -> str:
+    """Where a byline has a plain degree, its "MD" and "MS" are degrees too, and not initials."""
+    return _ANY_DEGREE.sub("", byline) if _DEGREE.search(byline) else byline
+
+
 def starts_with_particle(text: str) -> bool:
     return bool(_PARTICLE.fullmatch(text.partition(" ")[0]))
 
@@ -114,7 +125,7 @@ def split_names(written: pl.Series) -> pl.DataFrame:
     """`parse_name` for a column of tidy names. Plain "Family, Given" needs no call each."""
     halves = written.str.splitn(", ", 2).struct.rename_fields(["family", "given"]).struct.unnest()
     plain = written.str.contains(r"^[^,]*[^, ], [^,]+$") & ~written.str.contains(
-        rf" {_SUFFIX}(?:,|$)|^(?:Dr|Prof|Mr|Ms|Sir)|, (?:{_DEGREE.pattern})$"
+        rf" {_SUFFIX}(?:,|$)|^(?:Dr|Prof|Mr|Ms|Sir|[A-Z]\. )|, (?:{_DEGREE.pattern})$"
     )
     names = halves.with_columns(suffix=pl.lit(None, pl.String))
     rows = (~plain).arg_true()

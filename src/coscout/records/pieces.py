@@ -9,7 +9,7 @@ import polars as pl
 
 from coscout.errors import CoscoutError
 from coscout.records import limits
-from coscout.records.decoding import plain_lines, to_utf8
+from coscout.records.decoding import plain_lines, substituted, to_utf8
 from coscout.records.draft import ITEM, PART
 from coscout.records.files import Readable, Stream
 
@@ -35,17 +35,17 @@ class Piece:
     data: bytes
     line: int  # of its first line in the file
     last: bool
-    brief: bool  # a reader need only show whether there are abstracts, keywords and references
+    brief: bool  # a reader need only give what an account tells of
 
     def plain_bytes(self) -> bytes:
         """The piece with plain line ends and spaces, and none of the marks that drafts reserve."""
-        data = plain_lines(self.data)
-        for odd in (ITEM, PART, _NO_BREAK_SPACE):
-            data = data.replace(odd.encode(), b" ")
-        return data
+        return substituted(self._unmarked(), _NO_BREAK_SPACE.encode(), b" ")
 
     def text(self) -> str:
-        return to_utf8(self.plain_bytes(), self.file).decode().replace(_NO_BREAK_SPACE, " ")
+        return to_utf8(self._unmarked(), self.file).decode().replace(_NO_BREAK_SPACE, " ")
+
+    def _unmarked(self) -> bytes:
+        return plain_lines(self.data).replace(ITEM.encode(), b" ").replace(PART.encode(), b" ")
 
 
 def as_bytes(stream: Stream) -> Stream:
@@ -76,6 +76,8 @@ def cut(stream: Stream, format: Format) -> Iterator[tuple[bytes, int, bool]]:
                 raise _too_large(stream, format, limit, line + data.count(b"\n", 0, start))
         data, rest = data[:end], data[end:] if end else b""
         yield data, line, end is None
+        if end is None:
+            return
         line += data.count(b"\n") or data.count(b"\r")
 
 

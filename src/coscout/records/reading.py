@@ -24,6 +24,10 @@ Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 _NOTED_STRAYS = 10
 _BLOCKS_FOR_PROCESSES = 3
+_NOT_IN_ACCOUNTS = (
+    *("keywords", "mesh", "emails"),
+    *("orcids", "inferred_orcids", "named_orcids", "named_researcher_ids"),
+)
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,7 @@ def read(paths: Paths) -> list[Source]:
 
 
 def read_with_strays(paths: Paths, brief: bool = False) -> tuple[list[Source], list[Stray]]:
-    """`read` without its complaints. `brief` keeps only a trace of abstracts and references."""
+    """`read` without its complaints. `brief` keeps only what an account tells of."""
     named = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     if not named:
         raise CoscoutError("Name at least one export file, folder or archive.")
@@ -150,7 +154,8 @@ def _read_block(_: None, block: list[Piece]) -> dict[int, _Part]:
     draft = draft.with_columns(pl.col("problem").fill_null(too_many))
     if block[0].brief:
         draft = draft.with_columns(
-            pl.col("abstract", "references", "keywords", "mesh").str.head(12)
+            pl.col("abstract", "references").str.head(12),
+            *(pl.lit(None, pl.String).alias(name) for name in _NOT_IN_ACCOUNTS),
         )
     problems: dict[int, list[Problem]] = {piece.number: [] for piece in block}
     deleted: dict[int, list[str]] = {piece.number: [] for piece in block}

@@ -6,7 +6,7 @@ import polars as pl
 
 from coscout.records import identifiers
 from coscout.records.bylines import read_bylines
-from coscout.records.draft import ITEM, filled, one_line, replaced, rewritten
+from coscout.records.draft import ITEM, composed, filled, one_line, replaced, rewritten
 from coscout.records.kinds import document_type
 from coscout.records.source import RECORDS, Tables
 
@@ -19,6 +19,7 @@ _MARKUP = (
 def tidy(draft: pl.DataFrame) -> Tables:
     """The records, authors and addresses of a draft's readable rows."""
     draft = draft.with_row_index("record")
+    draft = draft.with_columns(_less_markup(draft[name]) for name in ("names", "affiliations"))
     bylines = read_bylines(draft)
     among_names = bylines.groups.group_by("record").agg(pl.col("group").str.join(ITEM))
     draft = draft.join(among_names, on="record", how="left", maintain_order="left")
@@ -33,7 +34,7 @@ def tidy(draft: pl.DataFrame) -> Tables:
         pmid=identifiers.pmid(pl.col("pmid")),
         year=identifiers.year(pl.col("year")),
         title=one_line(_less_markup(draft["title"])),
-        abstract=filled(pl.lit(abstracts)),
+        abstract=filled(pl.lit(composed(abstracts))),
         venue=one_line(_less_markup(draft["venue"])),
         types=_list(pl.col("types"), document_type(item)).list.unique().list.sort(),
         keywords=_list(pl.col("keywords"), filled(item)),

@@ -3,10 +3,12 @@
 import re
 
 from coscout.records.draft import items
-from coscout.records.names import continues_name, starts_with_particle
+from coscout.records.names import continues_name, less_degrees, starts_with_particle
 
 _BETWEEN_NAMES = re.compile(r"[;|\n]")
 _AND = re.compile(r" (?:and|&) ")
+_QUOTED = re.compile(r"""(['"])(.{1,200}?)\1(?=[,\]])""")
+_FOOTNOTE = re.compile("[*†‡§]")
 _ET_AL = re.compile(r"[, ]et\.? al\.?$")
 _EMBASE_ENTRY = re.compile(r"(?:^|\n|\s, {1,3})\((?=[^().]{0,200}+\.)")
 _EMAIL = re.compile(r"(?<![^\s,])[^\s,;@]++@[^\s,;]++")
@@ -17,7 +19,9 @@ def split_authors(cell: str, commas_within: bool = False) -> list[str]:
 
     `commas_within` says that commas are known not to stand between names.
     """
-    cell, shortened = _ET_AL.subn("", cell)
+    if cell.startswith(("['", '["')):  # a list, as pandas writes one into a cell
+        return [name for _, name in _QUOTED.findall(cell)]
+    cell, shortened = _ET_AL.subn("", less_degrees(_FOOTNOTE.sub("", cell)))
     names = _BETWEEN_NAMES.split(cell)
     if len(names) == 1:
         names = _AND.split(cell)

@@ -19,6 +19,7 @@ _ONE_A_LINE = re.compile(r'^[ \t]*\{[ \t]*".*(?:\}[, \t]*$|\Z)', re.MULTILINE)
 _PAGE = re.compile(r'\{\s*"(?:meta|results)"\s*:')
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _RESERVED = re.compile(rb"(\\\\)|\\u001[ef]")
+_NOT_A_NUMBER = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|NaN|-?Infinity')
 _BETWEEN = re.compile(r"[\s,\[\]]*")
 
 
@@ -48,7 +49,7 @@ def read_lines(pieces: Sequence[Piece]) -> pl.DataFrame:
             if not line or line.isspace() or line.startswith("```"):
                 continue
             try:
-                rows += _rows(orjson.loads(line.rstrip(", ")), place, reserved="\\u001" in line)
+                rows += _rows(_loads(line.rstrip(", ")), place, reserved="\\u001" in line)
             except orjson.JSONDecodeError as error:
                 cut_off = (
                     piece.last and number == len(lines) - 1 and error.pos >= len(line.rstrip()) - 5
@@ -59,13 +60,20 @@ def read_lines(pieces: Sequence[Piece]) -> pl.DataFrame:
     return drafted(rows)
 
 
+def _loads(record: str) -> Any:
+    """Python and pandas write NaN for a missing value, which is null in JSON."""
+    if "NaN" in record or "Infinity" in record:
+        record = _NOT_A_NUMBER.sub(lambda match: match[1] or "null", record)
+    return orjson.loads(record)
+
+
 def read_document(pieces: Sequence[Piece]) -> pl.DataFrame:
     """An array of records, or records or pages one after the other, laid out in any way."""
     return drafted([row for piece in pieces for row in _document(piece)])
 
 
 def _document(piece: Piece) -> Iterator[Row]:
-    content, decoder = piece.text(), json.JSONDecoder()
+    content, decoder = piece.text(), json.JSONDecoder(parse_constant=lambda _: None)
     line, at, counted = piece.line, 0, 0
     while (at := _BETWEEN.match(content, at).end()) < len(content):  # type: ignore[union-attr]
         line, counted = line + content.count("\n", counted, at), at
@@ -73,7 +81,7 @@ def _document(piece: Piece) -> Iterator[Row]:
         try:
             record, end = decoder.raw_decode(content, at)
             if _SURROGATE.search(content, at, end):
-                record = orjson.loads(content[at:end])
+                record = _loads(content[at:end])
         except (ValueError, RecursionError) as error:
             # Nothing says where the next record begins, so the rest cannot be counted.
             if piece.last and not content.rstrip().endswith(("]", "}")):

@@ -21,6 +21,10 @@ OWN_SHEET = Vendor(
     {
         "authors": "author full names | authors | author | author names | author name | "
         "author list | autoren | auteurs | autores | name",
+        "family": "last name | family name | surname",
+        "given": "first name | given name | given names | forename",
+        "first": "first author | lead author",
+        "others": "co-authors | other authors",
         "year": "year | publication year | pub year | year published | year of publication | "
         "jahr | année | año | date | publication date | published",
         "title": "title | article title | paper title | document title | titel | titre | título",
@@ -39,20 +43,31 @@ OWN_SHEET = Vendor(
         "orcids": "orcid | orcids",
     },
     None,
+    ("authors", "family", "others"),
 )
 
 
 def papers(rows: Rows) -> Iterator[Row]:
     """The draft's rows. Where rows hold one author each, those of one paper are its byline."""
     semicolons = sum(";" in cells["authors"] for _, cells in rows) > _HABIT * len(rows)
-    bylines = [split_authors(cells["authors"], commas_within=semicolons) for _, cells in rows]
+    bylines = [_names(cells, semicolons) for _, cells in rows]
+    for (_, cells), names in zip(rows, bylines, strict=True):
+        cells["authors"] = cells["authors"] or "; ".join(names)
     for group in _gathered(rows, bylines):
         authors = [rows[at][1] for at in group]
-        if len({cells["authors"] for cells in authors}) > 1:
+        if len({(cells["authors"], cells["author_ids"]) for cells in authors}) > 1:
             yield rows[group[0]][0] | _paper(authors[0]) | _byline_of_rows(authors)
             continue
         for at, cells in zip(group, authors, strict=True):
             yield rows[at][0] | _paper(cells) | _byline_of_cells(cells, bylines[at])
+
+
+def _names(cells: Cells, semicolons: bool) -> list[str]:
+    if cells["authors"]:
+        return split_authors(cells["authors"], commas_within=semicolons)
+    if cells["family"]:
+        return [f"{cells['family']}, {cells['given']}"]
+    return split_authors(cells["first"], commas_within=True) + split_authors(cells["others"])
 
 
 def _gathered(rows: Rows, bylines: list[list[str]]) -> list[list[int]]:

@@ -126,10 +126,10 @@ def _is_of(vendor: Vendor, keys: Sequence[str]) -> bool:
 
 
 def _has_authors(vendor: Vendor, keys: Sequence[str]) -> bool:
-    """A column "name" holds authors only beside something that says which paper they wrote."""
+    """A column "name" or "surname" holds authors only beside one that says what they wrote."""
     places = _places(vendor, keys)
     headings = {keys[places[field]] for field in vendor.authors if field in places}
-    if headings == {"name"}:
+    if headings and headings <= {"name", *_keys(OWN_SHEET.columns["family"])}:
         return bool(places.keys() & {"title", "doi", "pmid", "own_id"})
     return bool(headings) or any(map(_NUMBERED_AUTHOR.fullmatch, keys))
 

@@ -11,6 +11,7 @@ from coscout.records.kinds import RETRACTED
 
 Cells = dict[str, str]
 
+_BETWEEN_TERMS = re.compile(r",(?!(?<=\d,)\d)")  # but not in "1,25 dihydroxyvitamin D"
 _ENDS_IN_INITIALS = re.compile(r" (?:\w{0,3}[^\Wa-z\d]|[JS]r|\d\w\w)$")
 
 
@@ -54,8 +55,8 @@ def _embase(cells: Cells) -> Row:
         "source_id": cells["source_id"] and f"embase:{cells['source_id']}",
         "names": items(split_authors(cells["authors"])),
         "addresses": embase_addresses(cells["addresses"]),
-        "keywords": ", ".join(cells[name] for name in ("keywords", "index", "drugs")).replace(
-            ", ", ITEM
+        "keywords": _BETWEEN_TERMS.sub(
+            ITEM, items(cells[name] for name in ("keywords", "index", "drugs"))
         ),
     }
 

@@ -16,8 +16,9 @@ TAGS = (
 ADDRESS_IN_CELL = r"(?:\[[^\[\]]*\]|[^;])+"  # semicolons also part the names in brackets
 
 _DIALECT = Dialect(
-    re.compile(rb"([A-Z][A-Z0-9])(?=[ \t\n])"), 3, b"\n   ", "PT", "ER", ("AB", "CR", "DE", "ID")
+    re.compile(rb"([A-Z][A-Z0-9])(?=[ \t\n])"), 3, b"\n   ", "PT", "ER", ("AB", "CR")
 )
+_BRIEF_TAGS = tuple(tag for tag in TAGS if tag not in ("DE", "ID", "EM", "OI", "RI"))
 _SIGNATURE = re.compile(
     r"^(?:FN [^\t\n]*\n+(?:VR|PT)|FN .*VR 1|PT [A-Z] *\n+[A-Z][A-Z0-9] [^ ])", re.MULTILINE
 )
@@ -28,7 +29,7 @@ def recognise(head: str) -> Format | None:
 
 
 def read_plain_text(pieces: Sequence[Piece]) -> pl.DataFrame:
-    records, fields = split_fields(pieces, _DIALECT, TAGS)
+    records, fields = split_fields(pieces, _DIALECT, _BRIEF_TAGS if pieces[0].brief else TAGS)
     by_tag = fields.partition_by("tag", as_dict=True, include_key=False)
     for (tag,), values in by_tag.items():
         if values["record"].is_duplicated().any():
@@ -54,7 +55,8 @@ def from_tags(records: pl.DataFrame, between: str) -> pl.DataFrame:
 
     def semicolons(*tags: str) -> pl.Expr:
         joined = pl.concat_str(tags, separator=";", ignore_nulls=True)
-        return filled(joined.str.replace_many([ITEM, ";"], [" ", ITEM]))
+        unwrapped = joined.str.replace_all(f" *{ITEM}", " ")
+        return filled(unwrapped.str.replace_all(";", ITEM, literal=True))
 
     addresses = pl.col("C1")
     if between != ITEM:

@@ -6,15 +6,18 @@ An address is read by itself, so no other address changes the outcome.
 import polars as pl
 
 from coscout.records.draft import replaced
-from coscout.records.places.countries import UNITED_STATES
+from coscout.records.places.countries import UNITED_STATES, ending_names
 from coscout.records.places.parts import CENTRE, INSTITUTE, PLAIN, SUBUNIT, judge_parts
+from coscout.spelling import fold_all
 
+_CAMPUSES = "Berkeley|Davis|Irvine|Los Angeles|Riverside|San Diego|San Francisco|Santa [BC][a-z]+"
 # Where the commas are not the whole truth: (sign of the need, pattern, replacement).
 _REPUNCTUATION = (
     (r"\(|^From the |^[0-9]\] ", r" *\([^()]*\)|^From the |^[0-9]\] ", ""),
     ("[;，]", "[;，]", ","),
     (", (?:Inc|Ltd|LLC|Co\\.)", r", (Inc|Ltd|LLC|Co\.)", " $1"),
     (", and ", ", and ", ", "),
+    ("California(?:,| at) ", rf"(University of California)(?:,| at) ({_CAMPUSES})", "$1 $2, $2"),
     (
         "(?:Hospital|Center|Centre|Institute|University|Academy) a(?:nd|t) ",
         r"(Hospital|Center|Centre|Institute|University|Academy) (?:and|at) (?:[Tt]he )?"
@@ -22,13 +25,28 @@ _REPUNCTUATION = (
         "$1, $2",
     ),
 )
-_SCHOOL = r"(?:Graduate |Medical )?(?:(?:School|College|Faculty) (?:of|for) .*|Medical School)"
+_SCHOOL = (
+    r"(?:Graduate |Medical )?(?:Medical School|"
+    r"(?:School|College|Faculty|Institute|Center|Centre|Department) (?:of|for) .*)"
+)
 _DONORS = "Perelman|Miller|Keck|Pritzker|Carver|Chan|Larner|Morsani"
-# A university's school or medical centre is that university.
+# A university's school, medical centre or affiliated hospital is that university.
 _PART_OF_UNIVERSITY = (
-    rf"^(.*University of .+?)(?: (?:{_DONORS}))? {_SCHOOL}$|"
+    rf"^.*Hospital,? (?:of|[Aa]ffiliated (?:to|with)) (?:the )?(.*University(?: of .*)?)$|"
+    rf"^(.*University (?:of .+?|College [A-Z][a-z]+))(?: (?:{_DONORS}))? {_SCHOOL}$|"
     rf"^(.+ University) (?:[A-Za-z.]+ ){{0,3}}{_SCHOOL}$|"
     r"^(.+ University|.*University of [^ ]+)(?: Irving)? Medical Cent(?:er|re)$"
+)
+# From the name in an address to its organisation's: (sign of the need, pattern, replacement).
+_RENAMING = (
+    ("[0-9]", r"(?: [A-Z]{1,2}[0-9][0-9A-Z]? [0-9][A-Z]{2}| [0-9]{5,6})$", ""),
+    ("University", _PART_OF_UNIVERSITY, "$1$2$3$4"),
+    ("^(?:UC|NYU|Mayo)", r"^(UCLA|UCSF|UCSD|UCL|NYU|Mayo Clin(?:ic)?) .*", "$1"),
+    (
+        "^(?:Harvard|Yale|Stanford|Johns)",
+        r"^(Harvard|Yale|Stanford|Johns Hopkins) (?:.* )?(?:School|Sch)(?: .*)?$",
+        "$1 University",
+    ),
 )
 _CITY_STATES = ("Singapore", "Hong Kong", "Macao", "Monaco", "Luxembourg")
 
@@ -46,7 +64,17 @@ def parse_addresses(addresses: pl.Series) -> pl.DataFrame:
         found = found.join(column, on="row", how="left", maintain_order="left")
     georgian = pl.col("city").str.contains("(?i)tbilisi|batumi|kutaisi|telavi")
     country = pl.when(~georgian, country="Georgia").then(pl.lit(UNITED_STATES)).otherwise("country")
-    return found.select("department", "organisation", "city", country=country)
+    found = found.select("department", "organisation", "city", country=country)
+    rows = found["country"].is_null().arg_true()
+    return found.with_columns(found["country"].scatter(rows, _implied(addresses.gather(rows))))
+
+
+def _implied(addresses: pl.Series) -> pl.Series:
+    """The country that the last words imply, where no part of an address names one."""
+    names = ending_names()
+    words = fold_all(addresses.str.replace_all(r"\([^()]*\)[ .]*$|[0-9]+", " "))
+    last = words.str.extract(rf"(?:^| )({'|'.join(names)})(?: e ?mail)?$")
+    return last.replace_strict(names, default=None, return_dtype=pl.String)
 
 
 def _parts(addresses: pl.Series) -> pl.DataFrame:
@@ -91,8 +119,12 @@ def _organisations(parts: pl.DataFrame) -> pl.DataFrame:
     )
     # Addresses run from the small to the large, so of two institutes the later is the parent.
     later = pl.when(merit.is_between(INSTITUTE, CENTRE)).then(_AT.clip(0, 99)).otherwise(0)
-    best = _first(parts, merit * 100 - later)
-    names = replaced(best["part"], "University", _PART_OF_UNIVERSITY, "$1$2$3")
+    # A university outranks a body that only bears its name.
+    attached = (merit == 0) & pl.col("attached")
+    best = _first(parts, merit * 100 - later + attached.cast(pl.Int32))
+    names = best["part"]
+    for sign, pattern, replacement in _RENAMING:
+        names = replaced(names, sign, pattern, replacement)
     return best.select("row", chosen="at", organisation=names)
 
 

@@ -58,6 +58,41 @@ _OTHER_REGIONS = (
 )
 
 
+# Journals leave out the country after a well-known city or province. None here has a well-known
+# namesake abroad that addresses would leave so bare.
+_PLACES = {
+    UNITED_STATES: "ann arbor, atlanta, baltimore, berkeley, bethesda, boston, chapel hill, "
+    "cincinnati, cleveland, columbus, dallas, denver, detroit, gainesville, houston, indianapolis, "
+    "chicago, iowa city, la jolla, los angeles, madison, miami, milwaukee, minneapolis, nashville, "
+    "new haven, new orleans, oklahoma city, philadelphia, phoenix, pittsburgh, portland, "
+    "sacramento, salt lake city, san antonio, san diego, san francisco, seattle, st louis, "
+    "stanford, tampa, tucson, new england",
+    "Canada": "calgary, edmonton, montreal, ottawa, toronto, vancouver, winnipeg, alberta, "
+    "british columbia, manitoba, nova scotia, ontario, quebec, saskatchewan, on, qc, bc",
+    "United Kingdom": "cardiff, edinburgh, glasgow, leeds, london, manchester, oxford, sheffield",
+    "Australia": "adelaide, brisbane, melbourne, sydney, new south wales, nsw, queensland",
+    "China": "beijing, chengdu, guangzhou, hangzhou, nanjing, shanghai, shenzhen, tianjin, wuhan",
+    "Japan": "kyoto, nagoya, osaka, tokyo",
+    "South Korea": "seoul",
+    "Taiwan": "taipei",
+    "India": "chennai, mumbai, new delhi",
+    "Germany": "berlin, bonn, hamburg, leipzig, munchen, munich",
+    "France": "lille, lyon, marseille, paris, toulouse",
+    "Italy": "bologna, milan, milano, roma, rome, turin",
+    "Spain": "barcelona, madrid",
+    "Netherlands": "amsterdam, groningen, leiden, maastricht, nijmegen, rotterdam, utrecht",
+    "Sweden": "gothenburg, lund, malmo, stockholm, uppsala",
+    "Denmark": "aarhus, copenhagen",
+    "Norway": "oslo",
+    "Finland": "helsinki",
+    "Switzerland": "basel, bern, geneva, lausanne, zurich",
+    "Austria": "vienna, wien",
+    "Brazil": "rio de janeiro, sao paulo",
+    "Georgia": "tbilisi, tbilisi georgia",
+}
+_NO_PLACES = ("beth israel", "prince of wales")
+
+
 def parse_country(text: str) -> str | None:
     """The one spelling of a country, from any of its names or ISO codes; None if it is none.
 
@@ -89,6 +124,15 @@ def country_names() -> dict[str, str]:
         names = [name for name in names if name]
         spellings |= dict.fromkeys(map(fold, names), others.get(fold(names[0]), names[0]))
     return spellings | others
+
+
+@cache
+def ending_names() -> dict[str, str | None]:
+    """The country that each folded name implies where it ends an address."""
+    states = {name: country for name, country in region_names().items() if country}
+    named = {name: country for name, country in (country_names() | states).items() if name[2:]}
+    places = {name: country for country, names in _PLACES.items() for name in names.split(", ")}
+    return {**named, **places, "uk": named["england"], **dict.fromkeys(_NO_PLACES)}
 
 
 @cache

@@ -4,6 +4,7 @@ import re
 
 import polars as pl
 
+from coscout.records.linking import with_keys
 from coscout.records.source import AUTHOR
 
 _JOINT = r"; |[a-z][0-9]{1,2}[A-Z][a-z]|\[[0-9]\] "
@@ -22,8 +23,9 @@ def separate(addresses: pl.DataFrame, authors: pl.DataFrame) -> pl.DataFrame:
     joint = addresses.with_row_index("row").filter(pl.col("address").str.contains(_JOINT))
     if joint.is_empty():
         return addresses
-    keys = authors.select(*AUTHOR, "family_key", "given_key")
-    joint = joint.join(keys, on=AUTHOR, how="left", maintain_order="left")
+    names = authors.select(*AUTHOR, "family", "given")
+    joint = joint.join(names, on=AUTHOR, how="left", maintain_order="left")
+    joint = with_keys(joint).drop("family", "given")
     split = {address: _split(address) for address in joint["address"].unique().to_list()}
     rows = [
         (row, record, position if _is_theirs(owners, family, given) else None, part)

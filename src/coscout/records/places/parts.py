@@ -22,6 +22,7 @@ _NO_UNIVERSITY = (
     r"^university (?:hospitals?|medical cent\w+)$|^[0-9].* univ|"
     r"univ\w* (?:road|rd|ave|avenue|street|st|drive|dr|blvd|park|pk|campus)$|universitaria"
 )
+_ATTACHED = r"\b(?:hospital\w*|cent(?:er|re)|institute?|clinic|laboratory|department)\b"
 # After a university, from the most to the least likely employer where an address names several.
 _BODIES = (
     r"\b(?:institute of technology|karolinska institutet?|(?:imperial|kings|trinity) college|"
@@ -63,6 +64,7 @@ def judge_parts(parts: pl.Series) -> pl.DataFrame:
     judged = pl.DataFrame({"part": parts, "key": fold_all(parts)}).with_columns(
         rank=ranked.otherwise(PLAIN).cast(pl.Int8),
         department=_has(_DEPARTMENT),
+        attached=_has(_ATTACHED),
         abbreviated=_has(_ABBREVIATED),
         spelled_out=_has(_SPELLED_OUT),
         street=_has(_STREET),
