@@ -1,0 +1,104 @@
+"""Install coscout as its users do, outside the checkout, and run what the manual tells them to.
+
+    python scripts/check_release.py [OTHER_PYTHON]
+
+The wheel is installed with this Python and runs the README and the tutorials. The last commit is
+installed from a git URL with the other Python and runs the demo. Both serve their pages, from a
+folder with a space and an accent, under a locale that is not UTF-8. `fetch` gets a loopback server.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import httpx
+
+ROOT = Path(__file__).resolve().parents[1]
+MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/tutorials/*.md")), ROOT / "docs/python.md"]
+ASCII_LOCALE = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+ELSEWHERE = ("make ", "pip ", "coscout serve")  # run by CI itself, or by this script's other steps
+PAGES = ["/", "/experts?text=anticoagulation", "/team?text=anticoagulation", "/field", "/review"]
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", **options)
+    if done.returncode:
+        sys.exit(f"This failed: {' '.join(map(str, command))}\n{done.stdout}\n{done.stderr}")
+
+
+def install(python, what, folder):
+    """The environment in which `coscout` and `python` are the installed ones."""
+    run(python, "-m", "venv", folder)
+    run(folder / "bin/pip", "install", "--no-compile", "-c", ROOT / "constraints.txt", what)
+    return os.environ | ASCII_LOCALE | {"PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+
+
+def follow(page, folder, environment):
+    """Run a page's shell blocks as one script, and its Python blocks as another."""
+    text, place = page.read_text("utf-8"), {"cwd": folder / page.stem, "env": environment}
+    place["cwd"].mkdir()
+    shell, python = (
+        "".join(re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL))
+        for language in ("sh", "python")
+    )
+    lines = [line for line in shell.splitlines() if not line.startswith(ELSEWHERE)]
+    run("bash", "-e", input="\n".join(lines), **place)
+    run("python", "-c", python, **place)
+    print(f"{page.name}: {len(lines)} commands and {python.count(chr(10))} lines of Python ran")
+
+
+def check_pages(folder, environment):
+    place = {"cwd": folder, "env": environment}
+    run("coscout", "demo", **place)
+    command = ["coscout", "serve", "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **place) as server:
+        try:
+            origin = re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
+            with httpx.Client(base_url=origin, timeout=300, trust_env=False) as client:
+                person = client.get("/api/search?q=a").json()["rows"][0]["author_id"]
+                assets = set()
+                for page in [*PAGES, f"/person?id={person}"]:
+                    html = client.get(page).raise_for_status().text
+                    assets.update(re.findall(r'"(/static/[^"]+)"', html))
+                for asset in assets:
+                    client.get(asset).raise_for_status()
+        finally:
+            server.terminate()
+    print(f"{folder.name}: the demo ran, and its pages and {len(assets)} assets were served")
+
+
+def check_wheel(folder):
+    run(sys.executable, "-m", "build", "--wheel", "--outdir", folder, ROOT)
+    environment = install(sys.executable, next(folder.glob("*.whl")), folder / "venv")
+    check_pages(folder, environment)
+    for page in MANUAL:
+        follow(page, folder, environment)
+
+
+def check_git(python, folder):
+    check_pages(folder, install(python, f"git+{ROOT.as_uri()}", folder / "venv"))
+
+
+def main(other_python=sys.executable):
+    sys.path.append(str(ROOT / "tests"))
+    from services import PubMed, made_up_papers, serving
+
+    with tempfile.TemporaryDirectory() as scratch, serving(PubMed()) as pubmed:
+        pubmed.papers += made_up_papers(600)
+        wheel, git = Path(scratch, "thé wheel"), Path(scratch, "thé git URL")
+        wheel.mkdir()
+        git.mkdir()
+        with ThreadPoolExecutor() as both:
+            for check in [
+                both.submit(check_wheel, wheel),
+                both.submit(check_git, other_python, git),
+            ]:
+                check.result()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
