@@ -2,41 +2,41 @@
 
     python benchmarks/reading.py wos|pubmed [MEGABYTES]   `coscout inspect` and its peer
     python benchmarks/reading.py formats [RECORDS]        every other format
-    python benchmarks/reading.py scale [THOUSANDS...]     reading, merging, and merging again
+    python benchmarks/reading.py merge [PAPERS]           reading and merging the synthetic field
 
-Inputs are real exports from ../shared, repeated up to the size asked for; `scale` uses the
-synthetic field. Each timing is of a new process, start-up included.
+Inputs are real exports from ../shared, repeated up to the size asked for. Each timing is of a new
+process, start-up included.
 """
 
-import os
+import lzma
 import re
-import subprocess
+import shutil
 import sys
 import tarfile
 import tempfile
-import time
-from itertools import count
+from itertools import count, cycle, islice
 from pathlib import Path
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
-INSPECT = "from coscout.cli import main; sys.argv[1:1] = ['inspect']; main()"
-READ = "from coscout.records import read; read(sys.argv[1])"
+from measuring import COSCOUT, SHARED, cost_of, print_header, print_row
+
+READ = "from coscout.records import read; read(path)"
+MERGE = "from coscout.records import merge, read; merge(read(path))"
 PEERS = {
     "wos": (
         "wosfile",
         "wos-bone",
-        "import wosfile; sum(1 for _ in wosfile.read(glob.glob(sys.argv[1] + '/*')))",
+        "import wosfile; sum(1 for _ in wosfile.read(glob.glob(path + '/*')))",
     ),
     "pubmed": (
         "Biopython",
         "pubmed-alzheimer",
-        "from Bio import Entrez\n"
-        "for name in glob.glob(sys.argv[1] + '/*'): Entrez.read(open(name, 'rb'))",
+        "from Bio import Entrez\nfor name in glob.glob(path + '/*'): Entrez.read(open(name, 'rb'))",
     ),
 }
-# Each format's sample, and the number of lines above its first record.
+# Each format's sample, and the number of lines above its first record. A workbook is copied whole.
 SAMPLES = {
     "wos_tab/wosfile_utf8_bom.txt": 1,
+    "wos_excel/user_smart_on_fhir.xls": None,
     "wos_bibtex/pybibx_wos_m.bib": 0,
     "wos_ris/user_genai_authorship.ris": 0,
     "pubmed_nbib/pybibx_large.txt": 0,
@@ -55,24 +55,23 @@ IDENTITIES = re.compile(
 )
 
 
-def timed(code: str, *arguments: Path) -> tuple[float, float]:
-    """Seconds, and the peak megabytes of the largest process."""
-    start = time.perf_counter()
-    command = [sys.executable, "-c", f"import glob, sys\n{code}", *arguments]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"This failed: {code}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+def python(code, path):
+    return [sys.executable, "-c", f"import glob, sys; path = sys.argv[1]\n{code}", path]
 
 
-def as_other_papers(data: bytes, copy: int) -> bytes:
+def print_cost(name, folder, command):
+    size = sum(file.stat().st_size for file in folder.iterdir())
+    seconds, megabytes = cost_of(*command)
+    print_row(name, size >> 20, f"{seconds:.1f}", f"{megabytes:,.0f}")
+
+
+def as_other_papers(data, copy):
     """The same records under other ids and titles, so that copies are not merged."""
     data = re.sub(rb"(\nPM |<PMID[^>]*>)\d?(?=\d{7}\D)", rb"\1", data)
     return IDENTITIES.sub(rb"\g<0>%d" % (copy + 10), data)
 
 
-def against_peer(folder: Path, kind: str, megabytes: int = 520) -> None:
+def against_peer(folder, kind, megabytes=520):
     peer, corpus, code = PEERS[kind]
     with tarfile.open(SHARED / f"bench/raw/{corpus}.tar.xz") as archive:
         files = [file.read() for member in archive if (file := archive.extractfile(member))]
@@ -82,59 +81,53 @@ def against_peer(folder: Path, kind: str, megabytes: int = 520) -> None:
         size += (folder / str(number)).write_bytes(data)
         if size >= megabytes << 20:
             break
-    print(f"| {size >> 20} MB of {corpus} | seconds | MB/s | peak MB |\n|---|--:|--:|--:|")
-    for name, run in (("`coscout inspect`", INSPECT), ("`records.read`", READ), (peer, code)):
-        seconds, peak = timed(run, folder)
-        print(
-            f"| {name} | {seconds:.1f} | {(size >> 20) / seconds:.0f} | {peak:,.0f} |", flush=True
-        )
+    print_cost("`coscout inspect`", folder, [*COSCOUT, "inspect", folder])
+    print_cost("`records.read`", folder, python(READ, folder))
+    print_cost(peer, folder, python(code, folder))
 
 
-def formats(folder: Path, records: int = 50_000) -> None:
+def formats(folder, records=50_000):
     from coscout.records import read
 
-    print(f"| {records:,} records | MB | seconds | peak MB |\n|---|--:|--:|--:|")
     for name, above in SAMPLES.items():
-        (source,) = read(SHARED / "exports" / name)
-        lines = Path(source.name).read_bytes().rstrip().splitlines(keepends=True)
-        body = (b"".join(lines[above:]) + b"\n") * -(-records // source.found)
-        size = (folder / "export").write_bytes(b"".join(lines[:above]) + body)
-        del body
-        seconds, peak = timed(READ, folder / "export")
-        print(f"| {source.format} | {size >> 20} | {seconds:.1f} | {peak:,.0f} |", flush=True)
+        sample = SHARED / "exports" / name
+        (source,) = read(sample)
+        copies = -(-records // source.found)
+        with tempfile.TemporaryDirectory(dir=folder) as scratch:
+            if above is None:
+                for copy in range(copies):
+                    shutil.copyfile(sample, Path(scratch, str(copy)))
+            else:
+                lines = sample.read_bytes().rstrip().splitlines(keepends=True)
+                with Path(scratch, "export").open("wb") as file:
+                    file.writelines([*lines[:above], *[b"".join(lines[above:]) + b"\n"] * copies])
+            print_cost(source.format, Path(scratch), python(READ, scratch))
+    with (
+        lzma.open(SHARED / "bench/corpora/bone.jsonl.xz") as papers,
+        (folder / "export").open("wb") as file,
+    ):
+        file.writelines(islice(cycle(papers), records))
+    print_cost("JSON Lines", folder, python(READ, folder))
 
 
-def scale(folder: Path, *thousands: int) -> None:
+def merge(folder, papers=125_000):
     from coscout.demo import write_field
 
-    files = write_field(folder / "field", 125_000, 0)
-    added = folder / "added"
-    added.write_bytes(as_other_papers(files[0].read_bytes(), 89))
-    start = "from coscout.records import *; from pathlib import Path; to = Path(sys.argv[2])\n"
-    store = "for at, source in enumerate(read(sys.argv[1])): source.save(to / str(at))"
-    again = "merge([*map(Source.load, to.iterdir()), *read(sys.argv[1])])"
-    print("| papers | read and merge | peak MB | merge stored with 1,000 more |\n|--:|--:|--:|--:|")
-    for size in thousands or (125,):
-        with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            export, stored = Path(scratch, "one-file"), Path(scratch, "stored")
-            with export.open("wb") as out:
-                for number in range(size):
-                    data = files[number % len(files)].read_bytes()
-                    out.write(as_other_papers(data, number // len(files)) + b"\n")
-            seconds, peak = timed(f"{start}merge(read(sys.argv[1]))", export, stored)
-            timed(start + store, export, stored)
-            update, _ = timed(start + again, added, stored)
-        print(f"| {size * 1000:,} | {seconds:.1f} s | {peak:,.0f} | {update:.1f} s |", flush=True)
+    write_field(folder, papers, 0)
+    print_cost("read", folder, python(READ, folder))
+    print_cost("read and merge", folder, python(MERGE, folder))
 
 
-def main(topic: str = "", *sizes: str) -> None:
+def main(topic="", *sizes):
+    others = {"formats": formats, "merge": merge}
+    if topic not in PEERS | others:
+        sys.exit(__doc__)
+    print_header(topic, "MB", "seconds", "peak MB")
     with tempfile.TemporaryDirectory() as folder:
         if topic in PEERS:
             against_peer(Path(folder), topic, *map(int, sizes))
-        elif topic in ("formats", "scale"):
-            {"formats": formats, "scale": scale}[topic](Path(folder), *map(int, sizes))
         else:
-            sys.exit(__doc__)
+            others[topic](Path(folder), *map(int, sizes))
 
 
 if __name__ == "__main__":
