@@ -50,9 +50,13 @@ def load(name: str) -> Labelled:
 
 
 def _labelled(records: Records, labels: pl.Series) -> Labelled:
-    blank = records.authorships.with_columns(pl.lit(None, pl.String).alias(c) for c in IDENTIFIERS)
     person = np.where(labels.is_null().to_numpy(), -1, first_rows(labels.to_frame()))
-    return Labelled(replace(records, authorships=blank), make_bags(records.papers), person)
+    return Labelled(without_identifiers(records), make_bags(records.papers), person)
+
+
+def without_identifiers(records: Records) -> Records:
+    blank = records.authorships.with_columns(pl.lit(None, pl.String).alias(c) for c in IDENTIFIERS)
+    return replace(records, authorships=blank)
 
 
 def with_initials(records: Records) -> Records:

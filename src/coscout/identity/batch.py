@@ -54,7 +54,7 @@ def make_batch(bylines: Bylines, rows: Rows) -> Batch:
         own = np.full(len(rows), -1) if clue.own is None else clue.own[rows]
         begin, end = (clue.items.indptr[clue.of_byline[rows] + k].astype(np.int64) for k in (0, 1))
         starts, items, weight, mass = _shared_items(
-            clue.items.indices.astype(np.int32, copy=False), begin, end, own, clue.weight, block
+            clue.items.indices, begin, end, own, clue.weight, block
         )
         ones = np.ones(len(items), np.float32)
         parts.append(sparse.csr_array((ones, items, starts), shape=(len(rows), len(weight))))
@@ -79,7 +79,12 @@ def _shared_items(
     items: Items, begin: Rows, end: Rows, own: Rows, weight: Floats, block: Rows
 ) -> tuple[Items, Items, Floats, Floats]:
     """Keep the weighty items that occur twice in a block, numbered anew for each block."""
-    number = np.zeros(len(weight), np.int32)  # 0 unseen, -1 seen once, else the new number plus 1
+    # 0 unseen, -1 seen once, else the new number plus 1. Clearing all of it for each batch would
+    # take time with the square of the corpus.
+    number = np.empty(len(weight), np.int32)
+    for row in range(len(block)):
+        for item in items[begin[row] : end[row]]:
+            number[item] = 0
     size = np.sum(end - begin)
     starts, kept_items = np.zeros(len(block) + 1, np.int32), np.empty(size, np.int32)
     kept_weight, mass = np.empty(size, np.float32), np.zeros(len(block), np.float32)

@@ -9,7 +9,8 @@ from coscout.identity.batch import Bylines, make_batch
 from coscout.identity.clues import gather_clues
 from coscout.identity.grouping import DOUBTS, TIES, Grouping, Rows, first_rows
 from coscout.identity.identifiers import Seeds, seed
-from coscout.identity.names import AMBIGUITY, MARKS, read_names
+from coscout.identity.lookalikes import lookalikes
+from coscout.identity.names import AMBIGUITY, MARKS, Names, read_names
 from coscout.identity.pair_model import PairModel, shipped_model
 from coscout.identity.reuse import stamp, unchanged
 from coscout.identity.rounds import Judge, Outcome, grow
@@ -29,7 +30,8 @@ def group_by_model(
     """With the `previous` grouping, a large corpus keeps the name blocks that did not change."""
     model = model or shipped_model()
     with progress.task("Reading names and addresses"):
-        bylines, seeds = describe(records, bags)
+        names = read_names(records.authorships)
+        bylines, seeds = describe(records, bags, names)
     group = np.arange(len(bylines.block))
     linked_at = np.full(len(group), np.nan, np.float32)
     doubts = [seeds.conflicts]
@@ -44,20 +46,26 @@ def group_by_model(
     for rows, outcome in zip(blocks, outcomes, strict=True):
         group[rows], linked_at[rows] = rows[outcome.group], outcome.linked_at
         doubts.append(_doubts(rows, outcome))
+    person = _across_blocks(group, seeds.group, bylines.paper)
     table = pl.DataFrame(
         {
-            "group": _across_blocks(group, seeds.group, bylines.paper),
+            "group": person,
             "tie": seeds.tie.fill_null("model").cast(TIES),
             "probability": pl.Series(linked_at).fill_nan(None),
             "group_in_block": group,
             "stamp": stamps,
         }
     )
-    return Grouping(table, pl.concat(doubts))
+    known = pl.concat(doubts)
+    a, b = (person[known[end].to_numpy()] for end in "ab")
+    judged = pl.DataFrame({"a": np.minimum(a, b), "b": np.maximum(a, b)})
+    alike = lookalikes(names, bylines, person)
+    alike = alike.join(judged, on=["a", "b"], how="anti", maintain_order="left")
+    return Grouping(table, pl.concat([known, alike]))
 
 
-def describe(records: Records, bags: Bags) -> tuple[Bylines, Seeds]:
-    names = read_names(records.authorships)
+def describe(records: Records, bags: Bags, names: Names | None = None) -> tuple[Bylines, Seeds]:
+    names = names or read_names(records.authorships)
     seeds = seed(records.authorships, names)
     paper = records.authorships["paper"].to_numpy().astype(np.int64)
     block = names.column("block")

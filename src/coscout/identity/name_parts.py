@@ -80,6 +80,8 @@ def read_given(written: str, east_asian: bool, in_capitals: bool) -> Given:
     if not words:
         return Given("", None, None, None, None, None)
     initials = [*(word[0] for word in words), None, None]
+    if len(words) > 2 and words[2] == initials[1]:  # Web of Science doubles some: "Sam C. C."
+        initials[2] = None
     first, second = (word if len(word) > 1 else None for word in [*words, ""][:2])
     if east_asian and first:
         if second and _SYLLABLE.fullmatch(first) and _SYLLABLE.fullmatch(second):

@@ -14,6 +14,7 @@ from coscout.identity.name_parts import (
     read_family,
     read_given,
 )
+from coscout.identity.slips import differ_in_gender, is_sure_slip, near_words
 from coscout.spelling import fold_all
 
 # Two bylines conflict when both state one of these, and state it differently.
@@ -22,8 +23,8 @@ AMBIGUITY = ("common", "crowd", "relatives", "initials", "namesakes")
 # The least that is assumed of a name that is known to be common (1) or East Asian (2), since a
 # small corpus shows none of its other bearers.
 ASSUMED = {"crowd": (2, 10), "relatives": (12, 80), "initials": (8, 15), "namesakes": (0.02, 0.2)}
-SHORTEST_MISTYPED = 6
-SHORTEST_WITH_GAP = 8  # Marina is no slip for Martina
+MANY_NAMES = 1000
+FEW_KIN = 4
 # How much likelier a name must be the other way round for it to count as swapped.
 SWAP_ODDS = 8
 
@@ -187,34 +188,36 @@ def _expand_given(names: pl.DataFrame) -> pl.DataFrame:
 
 
 def _mend_typos(names: pl.DataFrame) -> pl.DataFrame:
-    """Read Valdimir as Vladimir: a first name that only one family has, and that is another of its
-    first names with two letters swapped or an inner one dropped.
+    """Read Valdimir as Vladimir: a first name that only one family has, near another of its own.
 
-    A changed letter is not taken for a slip: Hiroshi and Hitoshi are two names.
+    Hiroshi and Hitoshi are two names, though. So any but a sure slip counts only in a small family,
+    and in a corpus with enough first names for an unknown one to be suspect.
     """
+    first, families = pl.col("first"), pl.col("families")
     firsts = (
-        names.filter(~pl.col("east_asian"), pl.col("first").str.len_bytes() >= SHORTEST_MISTYPED)
+        names.filter(~pl.col("east_asian"), first.is_not_null())
         .select("head", "initial", "first")
         .unique()
-        .with_columns(families=pl.len().over("first"), last=pl.col("first").str.tail(1))
+        .with_columns(families=pl.len().over("first"), kin=pl.len().over("head"))
     )
-    pairs = firsts.filter(families=1).join(firsts, on=["head", "initial", "last"])
-    pairs = pairs.filter((pl.col("families_right") > 1) | (pl.col("first") > pl.col("first_right")))
-    pairs = pairs.select("head", "first", meant="first_right")
-    slips = pl.Series(
-        [_is_slip(one, other) for _, one, other in pairs.iter_rows()], dtype=pl.Boolean
+    spellings = firsts["first"].unique()
+    rare = firsts.filter(families == 1, pl.col("kin") > 1)
+    pairs = (
+        rare.join(near_words(rare["first"], spellings), left_on="first", right_on="word")
+        .join(firsts, left_on=["head", "initial", "other"], right_on=["head", "initial", "first"])
+        .filter((pl.col("families_right") > 1) | (first < pl.col("other")))
     )
-    mended = pairs.filter(slips).group_by("head", "first").agg(pl.col("meant").min())
-    found = names.join(mended, on=["head", "first"], how="left", maintain_order="left")
-    return found.with_columns(first=pl.coalesce("meant", "first")).drop("meant")
 
+    def is_slip(head: str, kin: int, one: str, other: str) -> bool:
+        telling = len(spellings) >= MANY_NAMES and kin <= FEW_KIN and head not in COMMON_FAMILIES
+        return is_sure_slip(one, other) or (telling and not differ_in_gender(one, other))
 
-def _is_slip(one: str, other: str) -> bool:
-    short, long = sorted((one, other), key=len)
-    at = next((i for i, (a, b) in enumerate(zip(short, long, strict=False)) if a != b), len(short))
-    if len(short) == len(long):
-        return short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :]
-    return len(short) >= SHORTEST_WITH_GAP and short[at:] == long[at + 1 :]
+    slips = [is_slip(*pair) for pair in pairs.select("head", "kin", "first", "other").iter_rows()]
+    mended = pairs.filter(pl.Series(slips, dtype=pl.Boolean)).group_by("head", "first")
+    found = names.join(
+        mended.agg(pl.col("other").max()), on=["head", "first"], how="left", maintain_order="left"
+    )
+    return found.with_columns(first=pl.coalesce("other", "first")).drop("other")
 
 
 def _with_ambiguity(names: pl.DataFrame) -> pl.DataFrame:

@@ -87,7 +87,9 @@ def doubtful_pairs(state: State, top: int) -> pl.DataFrame:
         if len(pairs) == top:
             break
         if not len(np.intersect1d(_papers_of(corpus, a), _papers_of(corpus, b))):
-            pairs.append((a, b, probability, conflict or _in_common(corpus, a, b)))
+            pairs.append(
+                (a, b, probability, "; ".join(filter(None, (conflict, _in_common(corpus, a, b)))))
+            )
     schema = {"a": pl.UInt32, "b": pl.UInt32, "probability": pl.Float32, "evidence": pl.String}
     table = pl.DataFrame(pairs, schema, orient="row")
     one, other = (_described(corpus, table[end]) for end in "ab")

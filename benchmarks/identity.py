@@ -1,0 +1,251 @@
+"""Who is who: how right, how fast, and how much it flatters a backtest.
+
+    python benchmarks/identity.py accuracy            each corpus by a model that never saw it
+    python benchmarks/identity.py speed PROJECT...    projects made by `coscout demo --papers N`
+    python benchmarks/identity.py correction PROJECT  whole commands, on a copy of the project
+    python benchmarks/identity.py crowds              one very common name; very large teams
+    python benchmarks/identity.py largest PROJECT     the largest people, for reading
+    python benchmarks/identity.py flattery            identities from all years, or from the past
+
+The real corpora and their scorer are in ../shared/bench.
+"""
+
+import argparse
+import json
+import random
+import shutil
+import sys
+import tempfile
+import time
+from collections import Counter, defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from statistics import geometric_mean, mean, stdev
+
+import numpy as np
+import polars as pl
+from measuring import COSCOUT, SHARED, cost_of, print_header, print_row, watching
+
+from coscout import Project
+from coscout.corpus.storage import load_records
+from coscout.identity import identify
+from coscout.identity.grouping import first_rows
+from coscout.identity.learned import group_by_model
+from coscout.project.manifest import Manifest
+from coscout.records import merge, read
+from coscout.spelling import fold_all
+from coscout.text import Bags, make_bags
+
+sys.path += [str(Path(__file__).resolve().parents[1] / "scripts"), str(SHARED / "bench")]
+from labelled_bylines import b_cubed, load, with_initials, without_identifiers
+
+CROWDED = 10  # full names under one family name and first initial
+LARGEST = 20
+
+
+def baselines(task):
+    return json.loads((SHARED / "bench" / "baselines.json").read_text("utf-8"))[task]
+
+
+def accuracy():
+    from train_identity import CORPORA, examples_of, train
+
+    corpora = {name: load(name) for name in (*CORPORA, "namesakes")}
+    examples = {name: examples_of(corpora[name], name) for name in CORPORA}
+    models = {name: train(e for other, e in examples.items() if other != name) for name in CORPORA}
+    models["namesakes"] = models["bone"]  # it is made of the same papers
+
+    def groups(name, change=lambda records: records):
+        records, bags = change(corpora[name].records), corpora[name].bags
+        return group_by_model(records, bags, model=models[name]).bylines["group"].to_numpy()
+
+    ratios = []
+    print_header("held out", "F1", "precision", "recall", "× paper's key", "× best baseline")
+    for name, spec in baselines("identity").items():
+        scores = b_cubed(corpora[name].person, groups(name))
+        errors = {rival: 1 - found["f1"] for rival, found in spec["baselines"].items()}
+        ratios.append([e / (1 - scores[0]) for e in (errors["paper"], min(errors.values()))])
+        print_row(name, *(f"{s:.4f}" for s in scores), *(f"{r:.1f}" for r in ratios[-1]))
+    print_row(
+        "geometric mean",
+        "",
+        "",
+        "",
+        *(f"{geometric_mean(r):.1f}" for r in zip(*ratios, strict=True)),
+    )
+    print()
+    print_header(
+        "held out, initials only", "F1", "precision", "recall", "precision in crowded blocks"
+    )
+    for name in ("bone", "archaeology", "song"):
+        group, corpus = groups(name, with_initials), corpora[name]
+        crowded = b_cubed(crowded_full_names(corpus.records.authorships), group)[1]
+        print_row(name, *(f"{s:.4f}" for s in (*b_cubed(corpus.person, group), crowded)))
+
+
+def crowded_full_names(bylines):
+    """A number for each full name in a crowded block; -1 for every other byline."""
+    given = fold_all(bylines["given"]).str.replace_all(" ", "")
+    names = pl.DataFrame([fold_all(bylines["family"]), given])
+    full = pl.lit(bylines["given"].str.contains(r"\p{Ll}").fill_null(False))
+    crowd = pl.col("given").filter("full").n_unique().over("family", pl.col("given").str.head(1))
+    judged = names.with_columns(full=full).select(pl.col("full") & (crowd >= CROWDED))
+    return np.where(judged.to_series(), first_rows(names), -1)
+
+
+def speed(*projects):
+    """Without identifiers, which would spare the model work. Memory includes the records."""
+    print_header("names", "bylines", "seconds", "peak MB")
+    for project in projects:
+        for names in ("full", "initials"):
+            with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+                print_row(names, *fresh.submit(identify_stored, Path(project), names).result())
+
+
+def identify_stored(project, names):
+    folder = project / Manifest.read(project).parts["records"].folder
+    records, bags = without_identifiers(load_records(folder)), Bags.load(folder)
+    return timed(with_initials(records) if names == "initials" else records, bags)
+
+
+def timed(records, bags):
+    with watching(None) as sizes:
+        start = time.perf_counter()
+        identify(records, bags)
+        return (
+            f"{len(records.authorships):,}",
+            f"{time.perf_counter() - start:.1f}",
+            f"{max(sizes):.0f}",
+        )
+
+
+def correction(project):
+    print_header("command", "seconds", "peak MB")
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Project(shutil.copytree(project, Path(folder, "project")))
+        one, other = copy.review(1).select("author_id", "other_id").row(0)
+        paper = copy.person(one).papers["paper_id"][0]
+        for words in (
+            ["merge", one, other],
+            ["split", one, paper],
+            ["hide", one],
+            ["undo"],
+            ["show", one],
+            ["review"],
+        ):
+            cost = cost_of(*COSCOUT, "authors", *words, "--project", copy.path)
+            print_row(f"authors {words[0]}", f"{cost.seconds:.1f}", f"{cost.megabytes:.0f}")
+
+
+def crowds():
+    draw = random.Random(1)
+    names = ["".join(draw.choices("bdgklmnprstaeiou", k=9)).title() + ", Ann" for _ in range(6000)]
+
+    def author(name):
+        return {"name": name, "affiliations": [f"University {draw.randrange(500)}, China"]}
+
+    def one_name(papers):
+        return [
+            [author(name) for name in ("Wang, Y", *draw.sample(names, 2))] for _ in range(papers)
+        ]
+
+    cases = {
+        "2,000 papers by Wang, Y": one_name(2000),
+        "20,000 papers by Wang, Y": one_name(20_000),
+        "20 papers of 5,000 authors": [[*map(author, draw.sample(names, 5000))] for _ in range(20)],
+        "2 papers of 5,000 called Wang, Y": [
+            [author("Wang, Y") for _ in range(5000)] for _ in "ab"
+        ],
+    }
+    print_header("case", "bylines", "seconds", "peak MB")
+    for case, teams in cases.items():
+        with tempfile.TemporaryDirectory() as folder:
+            papers = [{"id": str(n), "year": 2020, "authors": team} for n, team in enumerate(teams)]
+            records = merge(read([written(papers, folder)]))[0]
+        print_row(case, *timed(records, make_bags(records.papers)))
+
+
+def written(papers, folder):
+    source = Path(folder, "papers.jsonl")
+    source.write_text("".join(json.dumps(paper) + "\n" for paper in papers), "utf-8")
+    return source
+
+
+def largest(project):
+    """With the papers that share neither a co-author nor an organisation with the rest."""
+    project = Project(project)
+    for author_id in project.authors().sort("papers", descending=True)["author_id"][:LARGEST]:
+        who = project.person(author_id)
+        print("; ".join(f"{name} ({papers})" for name, papers in who.names.rows()))
+        for place, _, papers, first, last in who.organisations.rows():
+            print(f"    at {place} ({papers}, {first}-{last})")
+        for paper in who.papers.filter(pl.col("evidence").is_null()).iter_rows(named=True):
+            print(f"    alone: {paper['name']} {paper['year']} {paper['title']}")
+
+
+def flattery():
+    """The same papers, questions and right answers; only the past's identities differ.
+
+    Whoever the past alone has as several people is asked for by their latest byline.
+    """
+    import judge
+
+    print_header("corpus", "nDCG@10, all years", "past only", "flattered by", "standard error")
+    for name in ("bone", "archaeology"):
+        cutoff = baselines("ranking")[name]["cutoff"]
+        papers = judge.load(SHARED / "bench" / "corpora" / f"{name}.jsonl.xz")
+        whole = identified(sorted(papers, key=lambda paper: paper["year"]))
+        past = [paper for paper in whole if paper["year"] <= cutoff]
+        truth = judge.new_partners(whole, cutoff)
+        gains = []
+        for seen in (past, identified(past)):
+            advice = advice_on(seen, past)
+            gains.append([judge.ranking_scores({a: truth[a]}, advice)["ndcg"] for a in truth])
+        knowing, honest = map(mean, gains)
+        error = stdev(np.subtract(*gains)) / len(truth) ** 0.5 / honest
+        print_row(
+            name, f"{knowing:.4f}", f"{honest:.4f}", f"{knowing / honest - 1:+.1%}", f"{error:.1%}"
+        )
+
+
+def identified(papers):
+    """The papers with the author ids that they alone give."""
+    bare = [
+        paper | {"authors": [{k: a[k] for k in ("name", "affiliations")} for a in paper["authors"]]}
+        for paper in papers
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        records = merge(read([written(bare, folder)]))[0]
+    by_id, bylines = {paper["id"]: paper for paper in bare}, records.authorships
+    ids = identify(records, make_bags(records.papers))
+    places = records.papers["paper_id"].gather(bylines["paper"]), bylines["position"]
+    for paper_id, position, author_id in zip(*places, ids, strict=True):
+        by_id[paper_id]["authors"][position - 1]["id"] = author_id
+    return bare
+
+
+def advice_on(papers, named):
+    """Everyone's ten suggestions, under the ids that the same bylines have in `named`."""
+    mostly, latest = defaultdict(Counter), {}
+    for paper, same in zip(papers, named, strict=True):
+        for author, person in zip(paper["authors"], same["authors"], strict=True):
+            mostly[author["id"]][person["id"]] += 1
+            latest[person["id"]] = author["id"]
+    with tempfile.TemporaryDirectory() as folder:
+        found = Project(Path(folder, "project")).build(written(papers, folder)).recommend_all()
+    lists = defaultdict(list)
+    for author, candidate in found.select("author_id", "candidate_id").iter_rows():
+        lists[author].append(mostly[candidate].most_common(1)[0][0])
+    return {person: lists[author] for person, author in latest.items()}
+
+
+if __name__ == "__main__":
+    parts = {f.__name__: f for f in (accuracy, speed, correction, crowds, largest, flattery)}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("projects", nargs="*")
+    arguments = parser.parse_args()
+    parts[arguments.part](*arguments.projects)
