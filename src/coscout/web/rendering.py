@@ -48,7 +48,8 @@ def refusal(request: Request, status: int, message: str) -> Response:
     if request.headers.get("hx-request-type") == "partial":  # a whole page has no room there
         return Response(status_code=status, headers={"HX-Refresh": "true"})
     heading = _HEADINGS.get(status, "That did not work")
-    shown = {"heading": heading, "message": message, "status": status}
+    menu = status != 401 and request.app.state.site.project.exists()
+    shown = {"heading": heading, "message": message, "status": status, "menu": menu}
     return render(request, "refusal.html", shown, status)
 
 
@@ -62,4 +63,4 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters |= wording.FILTERS
 _TEMPLATES.globals |= {"address": address, "here": local_address}
 # The frame's values, for pages that are shown without a look at the project.
-_TEMPLATES.globals |= {"summary": None, "running": None, "editable": False}
+_TEMPLATES.globals |= {"summary": None, "running": None, "editable": False, "menu": False}

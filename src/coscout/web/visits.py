@@ -15,6 +15,7 @@ from coscout.corpus import AmbiguousName
 from coscout.errors import CoscoutError
 from coscout.project import Project
 from coscout.web.access import Access
+from coscout.web.examples import example_people
 from coscout.web.jobs import Jobs, Work
 from coscout.web.rendering import render
 
@@ -41,7 +42,7 @@ class Site:
         project = self.project
         # A project may have no answer to these, and one that is damaged says so on every page.
         with suppress(CoscoutError), progress.listening(_Deaf()):
-            for person in project.authors().top_k(1, by=["last_year", "papers"]).to_dicts():
+            for person in example_people(project, 1):
                 project.search(person["name"])
                 project.person(person["author_id"])
                 project.recommend(person["author_id"])

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from string import capwords
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from markupsafe import Markup, escape
 
@@ -89,10 +89,28 @@ def paper_links(paper: Mapping[str, Any]) -> dict[str, str]:
     return {label: site + quote(paper[key]) for label, (site, key) in sites.items() if paper[key]}
 
 
+def introduction(pair: Mapping[str, Any], link: Mapping[str, Any]) -> str:
+    """A mailto address with no recipient, which asks the middle of a chain for an introduction."""
+    one, other = (spoken(person["name"]) for person in pair["people"])
+    shared = [each["topic"] for each in pair["topics"] if each["kind"] == "shared"][:2]
+    paper = link["papers"][0]
+    title = f"“{paper['title']}”" if paper["title"] else "a paper"
+    wish = f"I would like to explore a joint project with {other}"
+    paragraphs = [
+        f"Dear {spoken(link['name'])},",
+        f"{wish}, as we both work on {' and '.join(shared)}." if shared else f"{wish}.",
+        f"You wrote {title} together in {paper['year']}. Would you introduce us?",
+        f"With thanks,\r\n{one}",
+    ]
+    letter = {"subject": f"An introduction to {other}", "body": "\r\n\r\n".join(paragraphs)}
+    return f"mailto:?{urlencode(letter, quote_via=quote)}"
+
+
 FILTERS: dict[str, Callable[..., object]] = {
     each.__name__: each
     for each in (
         *(number, counted, percent, times, years),
-        *(spoken, brief, initials, sentence, calm, message, file_name, paper_links),
+        *(spoken, brief, initials, sentence, calm, message, file_name),
+        *(paper_links, introduction),
     )
 }

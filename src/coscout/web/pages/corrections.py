@@ -18,6 +18,7 @@ from coscout.web.visits import ThisVisit
 pages = APIRouter(include_in_schema=False)
 api = APIRouter(tags=["corrections"])
 
+Doubts = Annotated[int, Query(ge=1, le=200)]
 Sent = Annotated[str, Form()]
 # The page to return to. The pattern keeps it on this site.
 Back = Annotated[str, Form(pattern=r"^/[a-z]+(/[a-z]+)?(\?[!-~]*)?$")]
@@ -43,7 +44,7 @@ class Correction(BaseModel):
 
 
 @offer_table(api, "review", Doubt)
-def review(visit: ThisVisit, top: Annotated[int, Query(ge=1, le=200)] = 10) -> pl.DataFrame:
+def review(visit: ThisVisit, top: Doubts = 10) -> pl.DataFrame:
     """Pairs who may be one person, those with most papers at stake first."""
     return visit.project.review(top)
 
@@ -66,15 +67,10 @@ JustDone = Annotated[dict[str, Any] | None, Depends(_just_done)]
 
 
 @pages.get("/review")
-def review_page(
-    doubts: Annotated[pl.DataFrame, Depends(review)],
-    done: JustDone,
-    visit: ThisVisit,
-    page: int = 1,
-) -> Response:
-    pairs = [(row, _other(row)) for row in doubts.to_dicts()]
+def review_page(done: JustDone, visit: ThisVisit, top: Doubts = 10, page: int = 1) -> Response:
+    pairs = [(row, _other(row)) for row in review(visit, top).to_dicts()]
     made = Part.of(corrections(visit), page, 20)
-    return visit.page("review.html", pairs=pairs, made=made, done=done)
+    return visit.page("review.html", pairs=pairs, top=top, made=made, done=done)
 
 
 def _other(doubt: dict[str, Any]) -> dict[str, Any]:

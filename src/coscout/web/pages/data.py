@@ -16,6 +16,7 @@ from coscout.project.contents import Summary
 from coscout.records import Account
 from coscout.web import wording
 from coscout.web.answers import offer_table
+from coscout.web.examples import example_people
 from coscout.web.guard import UPLOAD_PATH
 from coscout.web.shapes import Person
 from coscout.web.uploads import save_uploads
@@ -23,7 +24,6 @@ from coscout.web.visits import ThisVisit, Visit
 
 pages = APIRouter(include_in_schema=False)
 api = APIRouter(tags=["data"])
-EXAMPLES = 3
 
 
 class File(BaseModel):
@@ -37,8 +37,7 @@ def first_page(visit: ThisVisit) -> Response:
         if job := visit.site.jobs.running:
             return RedirectResponse(f"/jobs/{job.number}", 303)
         return visit.page("start.html", **_ways(visit))
-    examples = everyone(visit).top_k(EXAMPLES, by=["last_year", "papers"])
-    return visit.page("home.html", examples=examples.to_dicts())
+    return visit.page("home.html", examples=example_people(visit.project))
 
 
 @pages.get("/data")
@@ -121,7 +120,9 @@ def account(visit: ThisVisit) -> Account:
 def files(visit: ThisVisit) -> pl.DataFrame:
     """The files that were read."""
     name = pl.col("name").map_elements(wording.file_name, pl.String)
-    return visit.project.sources().with_columns(name)
+    by_number = pl.col("name").str.extract(r"(\d{1,9})\D*$").cast(pl.Int32)
+    stem = pl.col("name").str.replace_all(r"\d+", "")
+    return visit.project.sources().with_columns(name).sort(stem, by_number, "name", "id")
 
 
 @offer_table(api, "people", Person)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from coscout.web.answers import offer_table
+from coscout.web.examples import example_topics
 from coscout.web.questions import Narrowed, People, Text
 from coscout.web.shapes import Paper, Placed
 from coscout.web.visits import ThisVisit
@@ -41,4 +42,5 @@ def experts(asked: Annotated[Subject, Query()], visit: ThisVisit) -> pl.DataFram
 @pages.get("/experts")
 def experts_page(asked: Annotated[Subject, Query()], visit: ThisVisit) -> Response:
     found = visit.attempt(lambda: experts(asked, visit).to_dicts()) if asked.text else None
-    return visit.page("experts.html", asked=asked, experts=found)
+    examples = [] if asked.text else example_topics(visit.project)
+    return visit.page("experts.html", asked=asked, experts=found, examples=examples)

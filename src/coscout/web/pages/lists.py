@@ -23,6 +23,9 @@ def read_list(file: UploadFile, visit: ThisVisit) -> PeopleText:
     Other columns, such as e-mail addresses, are dropped, and the file is not kept.
     """
     (path,) = save_uploads([file], visit.folder())
-    roster = read_roster(path).select("name", "orcid", "id", "organisation")
+    return PeopleText(text=as_text(read_roster(path).select("name", "orcid", "id", "organisation")))
+
+
+def as_text(roster: pl.DataFrame) -> str:
     filled = pl.DataFrame([column for column in roster if column.count()])
-    return PeopleText(text=filled.write_csv(separator="\t", include_header=filled.width > 1))
+    return filled.write_csv(separator="\t", include_header=filled.width > 1)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from coscout.web.answers import offer_table
 from coscout.web.pages.corrections import JustDone
+from coscout.web.pages.people import tab
 from coscout.web.picture import draw
 from coscout.web.questions import Narrowed, Text, Who
 from coscout.web.shapes import Named, Paper
@@ -79,14 +80,14 @@ def person_page(asked: Annotated[OwnWish, Query()], done: JustDone, visit: ThisV
     candidates = [each["candidate_id"] for each in drawn]
     first_steps = [(e["chain"][0]["author_id"], e["candidate_id"]) for e in drawn if e["chain"]]
     circle = project.circle(person.author_id, candidates, [via for via, _ in first_steps])
-    return visit.page(
+    return tab(
+        visit,
         "partners.html",
+        person,
         asked=asked,
         done=done,
-        person=person,
         suggested=suggested,
         picture=draw(circle, first_steps),
-        topics=project.topics(person.author_id, 8).to_dicts(),
         model=project.describe_model(),
     )
 

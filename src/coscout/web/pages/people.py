@@ -11,10 +11,11 @@ from coscout.web.answers import Part, as_plain, offer_table
 from coscout.web.pages.corrections import JustDone
 from coscout.web.questions import Who
 from coscout.web.shapes import Named, Paper, Placed
-from coscout.web.visits import ThisVisit
+from coscout.web.visits import ThisVisit, Visit
 
 pages = APIRouter(include_in_schema=False)
 api = APIRouter(tags=["people"])
+TOPICS = 8
 
 
 class Year(BaseModel):
@@ -88,13 +89,15 @@ def coauthors(person: ThisPerson) -> pl.DataFrame:
 
 @pages.get("/person/papers")
 def papers_page(person: ThisPerson, done: JustDone, visit: ThisVisit, page: int = 1) -> Response:
-    return visit.page(
-        "papers.html", person=person, done=done, part=Part.of(person.papers, page, 100)
-    )
+    return tab(visit, "papers.html", person, done=done, part=Part.of(person.papers, page, 100))
 
 
 @pages.get("/person/coauthors")
 def coauthors_page(person: ThisPerson, visit: ThisVisit, page: int = 1) -> Response:
-    return visit.page(
-        "coauthors.html", person=person, done=None, part=Part.of(person.coauthors, page)
-    )
+    return tab(visit, "coauthors.html", person, done=None, part=Part.of(person.coauthors, page))
+
+
+def tab(visit: Visit, template: str, person: Profile, **shown: object) -> Response:
+    """One of the pages under a person's name and topics."""
+    topics = visit.project.topics(person.author_id, TOPICS).to_dicts()
+    return visit.page(template, person=person, topics=topics, **shown)

@@ -7,6 +7,8 @@ from pydantic import BaseModel, Field
 
 from coscout.advice import Team
 from coscout.web.answers import AS_FILE, Ending, as_plain, download
+from coscout.web.examples import example_topics
+from coscout.web.pages.lists import as_text
 from coscout.web.questions import Narrowed, Text, Who
 from coscout.web.shapes import Named, Paper, Placed
 from coscout.web.visits import ThisVisit
@@ -93,5 +95,13 @@ def team_file(chosen: Annotated[Team, Depends(team)], ending: Ending, visit: Thi
 @pages.get("/team")
 def team_page(asked: Annotated[Call, Query()], visit: ThisVisit) -> Response:
     chosen = visit.attempt(lambda: team(asked, visit)) if asked.text or asked.topics else None
-    mentioned = filter(None, (asked.lead, *asked.pin, *asked.drop))
-    return visit.page("team.html", asked=asked, team=chosen, known=visit.people_by_id(mentioned))
+    if chosen:  # a member's buttons know the pinned by id
+        asked.pin = list(dict.fromkeys(visit.project.person(who).author_id for who in asked.pin))
+    return visit.page(
+        "team.html",
+        asked=asked,
+        team=chosen,
+        known=visit.people_by_id(filter(None, (asked.lead, *asked.pin, *asked.drop))),
+        roster=chosen and as_text(chosen.members.select("name", id="author_id")),
+        examples=[] if chosen else example_topics(visit.project),
+    )

@@ -8,20 +8,32 @@ const on = (type, selector, act) =>
 
 // Keep addresses short, and send the id of a chosen person in place of the name that is shown.
 on("formdata", "form", (form, { formData }) => {
-  for (const input of form.querySelectorAll("input[data-id]")) formData.set(input.name, input.dataset.id);
+  for (const { name, value, dataset } of form.querySelectorAll("input[data-id]")) {
+    const others = formData.getAll(name).filter((each) => each !== value);
+    formData.delete(name);
+    for (const each of [...others, dataset.id]) formData.append(name, each);
+  }
   for (const name of new Set(formData.keys())) {
     if (formData.getAll(name).every((value) => value === "")) formData.delete(name);
   }
 });
 
-on("submit", "form[method=post]", (form, event) => {
-  const unwanted = form.querySelector(".busy") || (form.dataset.confirm && !confirm(form.dataset.confirm));
+on("submit", "form:not([hx-get])", (form, event) => {
+  const repeated = form.method === "post" && form.querySelector(".busy");
+  const unwanted = repeated || (form.dataset.confirm && !confirm(form.dataset.confirm));
   if (unwanted) event.preventDefault();
-  else (event.submitter ?? form.querySelector("button")).classList.add("busy");
+  else (event.submitter ?? form.querySelector("button"))?.classList.add("busy");
 });
 addEventListener("pageshow", () => {
   for (const button of document.querySelectorAll(".busy")) button.classList.remove("busy");
 });
+on("keydown", "textarea[data-enter]", (box, event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  box.form.requestSubmit();
+});
+for (const button of document.querySelectorAll("[data-back]")) button.hidden = !document.referrer;
+on("click", "[data-back]", () => history.back());
 
 // Search as you type.
 on("input", ".finder input", (input) => delete input.dataset.id);
@@ -60,6 +72,9 @@ for (const type of ["dragover", "dragleave", "drop"]) {
     const input = zone.querySelector("input");
     input.files = event.dataTransfer.files;
     input.dispatchEvent(new Event("change"));
+    if ([...event.dataTransfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
+      input.setCustomValidity("That is a folder. Open it and drop its files, or zip it.");
+    }
     input.form.requestSubmit();
   });
 }

@@ -17,7 +17,7 @@ function trace({ target }) {
   const dot = [...picture.querySelectorAll("a")].find((each) => each.dataset.person === id);
   picture.classList.toggle("tracing", Boolean(dot));
   const caption = document.querySelector(".caption");
-  caption.textContent = dot?.getAttribute("aria-label") ?? caption.dataset.hint;
+  caption.textContent = dot?.dataset.told ?? caption.dataset.hint;
 }
 
 document.addEventListener("pointerover", trace);
