@@ -117,7 +117,8 @@ def _tidy_addresses(addresses: pl.DataFrame) -> pl.DataFrame:
     tidy = addresses.join(
         spellings.filter(pl.col("tidy") != ""), on="address", maintain_order="left"
     )
-    tidy = tidy.select(*AUTHOR, address="tidy").unique(maintain_order=True)
+    tidy = tidy.select(*AUTHOR, address="tidy")
+    tidy = tidy.filter(tidy.hash_rows().is_first_distinct())
     if tidy["position"].has_nulls():
         tied, loose = tidy.drop_nulls(), tidy.filter(pl.col("position").is_null())
         loose = loose.join(tied, on=["record", "address"], how="anti", maintain_order="left")

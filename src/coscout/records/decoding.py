@@ -20,6 +20,10 @@ def decode(data: bytes, name: str) -> str:
     return plain_lines(to_utf8(data, name)).decode()
 
 
+def to_text(data: bytes, name: str) -> str:
+    return str(_encoding(data, name))
+
+
 def to_utf8(data: bytes, name: str) -> bytes:
     match = _encoding(data, name)
     return data if match.encoding == "utf_8" else str(match).encode()
@@ -34,7 +38,8 @@ def plain_lines(data: bytes) -> bytes:
 
 def substituted(data: bytes, old: bytes, new: bytes) -> bytes:
     """`replace` for what is seldom there: one byte is sought many times faster than several."""
-    view, kept, start, at = memoryview(data), [], 0, -1
+    kept: list[memoryview] = []
+    view, start, at = memoryview(data), 0, -1
     for _ in range(len(data) // _SELDOM):
         if (at := data.find(old[0], at + 1)) < 0:
             return new.join([*kept, view[start:]]) if kept else data

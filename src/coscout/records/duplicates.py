@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import polars as pl
 
+from coscout.blocks import map_blocks, spans
 from coscout.spelling import fold_all
 
 # Thousands of abstracts can share a supplement's DOI, so each is compared with only so many others.
 _MAX_RIVALS = 20
+_FOLDED_AT_ONCE = 20_000
 _SIMILAR_TITLES = 85
 _TELLING_WORDS = 4
 _STOCK_TITLE = re.compile(
@@ -98,11 +100,17 @@ def _like_titles(a: str, b: str, strictly: bool) -> bool:
 
 def suspects(records: pl.DataFrame) -> pl.DataFrame:
     """The records that share a key with another, with `title`, `first` and `venue` folded."""
-    records = records.with_columns(_folded(records["title"]))
+    titles = records["title"]
+    slices = [titles[start:stop] for start, stop in spans(len(titles), _FOLDED_AT_ONCE)] or [titles]
+    records = records.with_columns(pl.concat(map_blocks(_folded_block, None, slices)))
     keys = [set(key) for key, _ in _RULES]
     widest = (tuple(key) for key in keys if not any(other < key for other in keys))
     found = records.filter(pl.any_horizontal(map(_shared, widest)))
     return found.with_columns(_folded(found[name]) for name in ("first", "venue"))
+
+
+def _folded_block(_: None, texts: pl.Series) -> pl.Series:
+    return _folded(texts)
 
 
 def _folded(texts: pl.Series) -> pl.Series:
@@ -111,7 +119,7 @@ def _folded(texts: pl.Series) -> pl.Series:
 
 def _shared(key: tuple[str, ...]) -> pl.Expr:
     known = pl.all_horizontal(pl.col(key).is_not_null())
-    return known & (pl.len().over(key) > 1)
+    return known & pl.struct(key).hash().is_duplicated()
 
 
 def group_copies(records: pl.DataFrame) -> pl.Series:

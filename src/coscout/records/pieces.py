@@ -9,7 +9,7 @@ import polars as pl
 
 from coscout.errors import CoscoutError
 from coscout.records import limits
-from coscout.records.decoding import plain_lines, substituted, to_utf8
+from coscout.records.decoding import plain_lines, substituted, to_text
 from coscout.records.draft import ITEM, PART
 from coscout.records.files import Readable, Stream
 
@@ -42,7 +42,7 @@ class Piece:
         return substituted(self._unmarked(), _NO_BREAK_SPACE.encode(), b" ")
 
     def text(self) -> str:
-        return to_utf8(self._unmarked(), self.file).decode().replace(_NO_BREAK_SPACE, " ")
+        return to_text(self._unmarked(), self.file).replace(_NO_BREAK_SPACE, " ")
 
     def _unmarked(self) -> bytes:
         return plain_lines(self.data).replace(ITEM.encode(), b" ").replace(PART.encode(), b" ")
@@ -50,6 +50,8 @@ class Piece:
 
 def as_bytes(stream: Stream) -> Stream:
     """A stream in which ASCII is itself, so that it can be cut anywhere: UTF-16 becomes UTF-8."""
+    if stream.head.startswith(codecs.BOM_UTF8):
+        stream.read(len(codecs.BOM_UTF8))  # to take it out later would copy a whole piece
     if not stream.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return stream
     return Stream(stream.name, _FromUtf16(stream))

@@ -1,7 +1,6 @@
 """Sheets of any kind as people save them: CSV with any separator, or a workbook."""
 
 import csv
-import io
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -32,7 +31,8 @@ def heading_key(heading: str) -> str:
 def split_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """The rows that hold anything: each one's first line, and its stripped cells."""
     csv.field_size_limit(MAX_WHOLE_BYTES)
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    lines = (f"{line}\n" for line in text.split("\n"))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
     for row in reader:
         cells = [cell.strip() for cell in row]

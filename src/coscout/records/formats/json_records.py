@@ -62,9 +62,10 @@ def read_lines(pieces: Sequence[Piece]) -> pl.DataFrame:
 
 def _loads(record: str) -> Any:
     """Python and pandas write NaN for a missing value, which is null in JSON."""
-    if "NaN" in record or "Infinity" in record:
-        record = _NOT_A_NUMBER.sub(lambda match: match[1] or "null", record)
-    return orjson.loads(record)
+    try:
+        return orjson.loads(record)
+    except orjson.JSONDecodeError:
+        return orjson.loads(_NOT_A_NUMBER.sub(lambda match: match[1] or "null", record))
 
 
 def read_document(pieces: Sequence[Piece]) -> pl.DataFrame:

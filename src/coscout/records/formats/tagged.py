@@ -9,14 +9,17 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from coscout.records.decoding import to_utf8
 from coscout.records.draft import CUT_OFF, ITEM, PART, Row
 from coscout.records.pieces import Piece
 
 Fields = list[tuple[str, str]]
+Numbers = NDArray[np.int64]
 
 _ITEM, _PART = ITEM.encode(), PART.encode()
+_SCANNED_BYTES = 1 << 18  # at a time, which the processor's cache holds
 _ODD_WRAP = re.compile(rb"\n[\s\x1f]*")
 
 
@@ -62,44 +65,60 @@ def each_record(
 def _fields(piece: Piece, dialect: Dialect, wanted: Sequence[str]) -> pl.DataFrame:
     """(piece, line, tag, value) of the wanted fields and of those that open and close records."""
     data = piece.plain_bytes()
-    tagged = _tagged_lines(data, dialect).with_columns(end=pl.col("start").shift(-1))
-    kept = tagged.filter(pl.col("tag").is_in([*wanted, dialect.first, dialect.last]))
-    unread = pl.col("tag").is_in(dialect.bulky if piece.brief else ())
-    starts, ends = kept.select(
-        start=pl.when(unread).then("start").otherwise(pl.col("start") + pl.col("skip")),
-        end=pl.when(unread).then(pl.col("start") + 1).otherwise(pl.col("end").fill_null(len(data))),
+    lines, starts, heads = _capital_lines(data, dialect.width)
+    distinct, kinds = np.unique(heads, return_inverse=True)
+    found = [dialect.tag.match(int(head).to_bytes(dialect.width, "little")) for head in distinct]
+    tags = [match[1].decode().rstrip() if match else "" for match in found]
+    skips = np.array([match.end() if match else 0 for match in found], np.int64)
+
+    def among(some: Sequence[str | None]) -> NDArray[np.bool_]:
+        return np.array([tag in some for tag in tags], bool)[kinds]
+
+    tagged = ~among([""])
+    lines, starts, kinds = lines[tagged], starts[tagged], kinds[tagged]
+    ends = np.append(starts[1:], len(data))[: len(starts)]
+    unread = among(dialect.bulky if piece.brief else ())
+    starts, ends = (
+        np.where(unread, starts, starts + skips[kinds]),
+        np.where(unread, starts + 1, ends),
     )
-    spans = zip(starts.to_list(), ends.to_list(), strict=True)
-    joined = _PART.join([data[start:end].strip() for start, end in spans])
-    joined = joined.replace(dialect.wrap, _ITEM)
+    kept = among([*wanted, dialect.first, dialect.last])
+    return pl.DataFrame(
+        {
+            "tag": pl.Series(tags, dtype=pl.String).gather(kinds[kept]),
+            "line": lines[kept] + piece.line,
+            "piece": np.full(kept.sum(), piece.number, np.uint32),
+            "value": _values(data, starts[kept], ends[kept], dialect.wrap, piece.file),
+        }
+    )
+
+
+def _values(data: bytes, starts: Numbers, ends: Numbers, wrap: bytes, file: str) -> pl.Series:
+    """The text of each span, with its lines as the items of a list."""
+    spans = zip(starts.tolist(), ends.tolist(), strict=True)
+    joined = _PART.join([b"", *[data[start:end].strip() for start, end in spans], b""])
+    joined = joined.replace(wrap, _ITEM)
     if b"\n" in joined:
         joined = _ODD_WRAP.sub(_ITEM, joined)
-    values = to_utf8(b"\n" + joined.replace(_PART, b"\n") + b"\n", piece.file)
-    return kept.select("tag", line=pl.col("line") + piece.line).with_columns(
-        piece=pl.lit(piece.number, pl.UInt32),
-        value=pl.read_lines(values).to_series().slice(1, kept.height),
-    )
+    values = to_utf8(joined.replace(_PART, b"\n"), file)
+    return pl.read_lines(values).to_series().slice(1, len(starts))
 
 
-def _tagged_lines(data: bytes, dialect: Dialect) -> pl.DataFrame:
-    """(line, start, tag, skip): each line with a tag, and how many bytes precede its value."""
+def _capital_lines(data: bytes, width: int) -> tuple[Numbers, Numbers, Numbers]:
+    """The lines that begin with a capital: their numbers, starts, and first bytes as one number."""
     codes = np.frombuffer(data, np.uint8)
-    starts = np.concatenate(([0], np.flatnonzero(codes[:-1] == ord("\n")) + 1))[: len(codes)]
+    breaks = (
+        np.flatnonzero(codes[:-1][at : at + _SCANNED_BYTES] == ord("\n")) + (at + 1)
+        for at in range(0, len(codes), _SCANNED_BYTES)
+    )
+    starts = np.concatenate([[0], *breaks])[: len(codes)]
     lines = np.flatnonzero(codes[starts] - np.uint8(ord("A")) < 26)
     starts = starts[lines]
-    heads = np.zeros(len(starts), np.uint64)
-    for at in range(dialect.width):
+    heads = np.zeros(len(starts), np.int64)
+    for at in range(width):
         code = np.where(starts + at < len(codes), codes.take(starts + at, mode="clip"), ord("\n"))
-        heads |= code.astype(np.uint64) << np.uint64(8 * at)
-    found = pl.DataFrame({"line": lines.astype(np.int64), "start": starts, "head": heads})
-    tags = [
-        (head, match[1].decode().rstrip(), match.end())
-        for head in found["head"].unique().to_list()
-        if (match := dialect.tag.match(head.to_bytes(dialect.width, "little")))
-    ]
-    schema = {"head": pl.UInt64, "tag": pl.String, "skip": pl.Int64}
-    known = pl.DataFrame(tags, schema=schema, orient="row")
-    return found.join(known, on="head", maintain_order="left")
+        heads |= code.astype(np.int64) << 8 * at
+    return lines, starts, heads
 
 
 def _records(fields: pl.DataFrame, dialect: Dialect, final_pieces: list[int]) -> pl.DataFrame:

@@ -32,7 +32,7 @@ def read_plain_text(pieces: Sequence[Piece]) -> pl.DataFrame:
     records, fields = split_fields(pieces, _DIALECT, _BRIEF_TAGS if pieces[0].brief else TAGS)
     by_tag = fields.partition_by("tag", as_dict=True, include_key=False)
     for (tag,), values in by_tag.items():
-        if values["record"].is_duplicated().any():
+        if values["record"].n_unique() < values.height:
             values = values.group_by("record").agg(pl.col("value").str.join(ITEM))
         records = records.join(
             values.rename({"value": tag}), on="record", how="left", maintain_order="left"
