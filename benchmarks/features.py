@@ -164,8 +164,7 @@ def compare(name, edges):
     np.testing.assert_allclose(values, walks[np.isin(u, sources)], rtol=1e-9)
     peer = theirs * graph.size / len(sources), len(sources) < graph.size
     report("Katz", ours, "python-graphblas", *peer)
-    both_ways = np.concatenate((u, v)), np.concatenate((v, u))
-    _, ours = timed(lambda: propflow(graph, *both_ways, LENGTH), 2)
+    _, ours = timed(lambda: propflow(graph, [(u, v), (v, u)], LENGTH), 2)
     report("PropFlow, both directions", ours, "python-graphblas's Katz", *peer)
 
     sample = pairs.sample(min(SAMPLED_PAIRS, len(pairs)), seed=0).sort("u", "v")

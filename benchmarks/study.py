@@ -122,6 +122,10 @@ def backtest(names):
             )
 
 
+def peak():
+    return f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f}"
+
+
 class Stopwatch(progress.Listener):
     """Prints the time of each outermost task."""
 
@@ -137,16 +141,17 @@ class Stopwatch(progress.Listener):
                 label,
                 f"{time.perf_counter() - start[0]:.1f}",
                 f"{time.process_time() - start[1]:.1f}",
+                peak(),
             )
 
 
 def whole(projects):
-    row("step", "seconds", "CPU seconds")
+    row("step", "seconds", "CPU seconds", "peak GB so far")
     start = time.perf_counter()
     with tempfile.TemporaryDirectory() as folder, progress.listening(Stopwatch()):
         study = Project(projects[0]).study(output=folder)
-    row("all", f"{time.perf_counter() - start:.1f}", f"{time.process_time():.1f}")
-    print(study.counts, f"peak {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GB")
+    row("all", f"{time.perf_counter() - start:.1f}", f"{time.process_time():.1f}", peak())
+    print(study.counts, study.forecast)
 
 
 if __name__ == "__main__":

@@ -7,9 +7,12 @@ from fields import coauthors, real_bylines, ring_field
 from small import corpus_of, paper
 
 from coscout.errors import CoscoutError
-from coscout.ranking.protocol import balanced_rows, last_full_year
+from coscout.models.linear import fit_linear, probability
+from coscout.network import coauthor_graph, pair_features, two_hop_pairs
+from coscout.ranking.protocol import balanced_rows, feature_matrix, last_full_year
 from coscout.study import Plan, choose_windows, realism, replication, run_study, variations
-from coscout.study.experiment import Experiment
+from coscout.study.experiment import Experiment, Variation, papers_in
+from coscout.study.forecast import forecast
 
 PAPERS = ring_field()
 PLAN = Plan((2013, 2015), (2016, 2018))
@@ -42,7 +45,7 @@ def test_candidates_labels_and_sets_follow_the_definitions(experiment):
     bylines = [a["id"] for p in PAPERS if 2013 <= p["year"] <= 2015 for a in p["authors"]]
     productive = {a for a in kept if bylines.count(a) >= 5}
     members = [linked for pair, linked in expected.items() if productive & set(pair)]
-    row = experiment.results(5)[0]
+    row = experiment.results([5])[0]
     counts = row["authors"], row["new_links"], row["possible_links"]
     assert counts == (len(productive), sum(members), len(members))
 
@@ -69,7 +72,24 @@ def test_no_feature_sees_t2(experiment):
     ids = experiment.corpus.ids["author_id"].filter(experiment.kept)
     other = Experiment(corpus_of([*PAPERS, paper(2017, *ids[:40])]), PLAN)
     assert other.pairs.equals(experiment.pairs)
+    assert np.array_equal(other.features, experiment.features)
     assert other.linked.sum() > experiment.linked.sum()
+
+
+def test_features_for_the_samples_alone_give_the_same_results(experiment):
+    assert Variation(experiment.corpus, PLAN).results([1, 5]) == experiment.results([1, 5])
+
+
+def test_the_forecast_scores_pairs_as_the_model_scores_their_features(experiment):
+    sample, corpus = experiment.sample(), experiment.corpus
+    model = fit_linear("logistic", sample.features, sample.labels)
+    graph = coauthor_graph(corpus, 2013, 2018, among=papers_in(corpus, (2013, 2018)) >= 5)
+    expected = probability(
+        model.log_odds(feature_matrix(pair_features(graph, two_hop_pairs(graph))))
+    )
+    counts, links = forecast(experiment, model)
+    assert counts["possible_links"] == len(expected) > len(links) > 0
+    assert links["probability"].to_list() == pytest.approx(sorted(expected[expected >= 0.5])[::-1])
 
 
 def test_a_set_with_too_few_links_keeps_its_counts(experiment):

@@ -32,8 +32,9 @@ class LinearModel:
 
 
 def probability(log_odds: Floats) -> Floats:
-    """1 / (1 + exp(-log odds)), without overflow."""
-    return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))
+    """1 / (1 + exp(-log odds))."""
+    with np.errstate(over="ignore"):
+        return np.asarray(1 / (1 + np.exp(-log_odds)))
 
 
 def prior_shift(labels: Flags) -> float:

@@ -4,11 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coscout.blocks import kernel
-from coscout.models.design import Flags, Floats, Integers
+from coscout.models.design import Flags, Floats
 
 RESAMPLES = 500
 
 Draws = NDArray[np.uint8]
+Ends = NDArray[np.int32]  # by pair, its two authors as rows of the draws
 
 
 def draw_authors(authors: int, rng: np.random.Generator, resamples: int = RESAMPLES) -> Draws:
@@ -26,16 +27,16 @@ def interval(values: Floats) -> tuple[float, float, float]:
     return float(values[0]), float(low), float(high)
 
 
-def measure(log_odds: Floats, labels: Flags, pairs: Integers, draws: Draws) -> dict[str, Floats]:
+def measure(log_odds: Floats, labels: Flags, pairs: Ends, draws: Draws) -> dict[str, Floats]:
     """Each measure in each resample, where a pair counts draws(u) · draws(v) times.
 
     A pair is predicted to link when its log odds exceed 0. `precision`, `recall` and `f1` are the
     two classes' values weighted by class size; `positive_*` are those of the links alone. A class
     that is never predicted has precision 0.
     """
-    order = np.argsort(-log_odds)
+    order, ends = np.argsort(-log_odds), pairs.astype(np.int32, copy=False)
     hits, alarms, positives, negatives, area, precisions = tally(
-        log_odds[order], labels[order], pairs.take(order, axis=0).astype(np.int64), draws
+        log_odds[order], labels[order], ends.take(order, axis=0), draws
     )
     rejections = negatives - alarms
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -59,7 +60,7 @@ def _class_measures(right: Floats, predicted: Floats, actual: Floats) -> dict[st
 
 
 @kernel
-def tally(scores: Floats, labels: Flags, pairs: Integers, draws: Draws) -> Floats:
+def tally(scores: Floats, labels: Flags, pairs: Ends, draws: Draws) -> Floats:
     """One sweep down the falling scores for all resamples at once; tied pairs enter together.
 
     Rows: positives and negatives above 0, positives and negatives in all, the area under the ROC

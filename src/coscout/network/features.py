@@ -2,7 +2,6 @@
 
 from numbers import Real
 
-import numpy as np
 import polars as pl
 
 from coscout.errors import CoscoutError, whole_number
@@ -32,8 +31,8 @@ def pair_features(
     """
     check_walks(beta, length)
     u, v = ends_of(pairs)
-    flows = propflow(graph, np.concatenate((u, v)), np.concatenate((v, u)), length)
-    return with_walks(pairs, katz(graph, u, v, beta, length), flows[: len(u)], flows[len(u) :])
+    there, back = propflow(graph, [(u, v), (v, u)], length)
+    return with_walks(pairs, katz(graph, u, v, beta, length), there, back)
 
 
 def check_walks(beta: object, length: object) -> None:

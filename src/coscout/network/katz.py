@@ -19,7 +19,7 @@ def katz(graph: Graph, u: Nodes, v: Nodes, beta: float, length: int) -> Values:
     """
     scales = float(beta) ** np.arange(1, length + 1)
     shared = layout_of(graph).edges, scales
-    return search_pairs(_block, shared, graph, u, v, "Counting walks for Katz")
+    return search_pairs(_block, shared, graph, [(u, v)], "Counting walks for Katz").ravel()
 
 
 def _block(shared: tuple[tuple[Nodes, Nodes], Values], searches: Searches) -> Values:

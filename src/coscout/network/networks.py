@@ -10,6 +10,7 @@ import polars as pl
 from scipy import sparse
 
 from coscout.errors import CoscoutError
+from coscout.frames import load_frame
 from coscout.network.edge_tables import Network, column_roles, from_edges
 from coscout.network.features import BETA, LENGTH, check_walks
 from coscout.network.graph import Graph
@@ -73,7 +74,7 @@ def _as_network(network: Any) -> Network:
 
 def _read_parquet(path: Path) -> pl.DataFrame:
     try:
-        return pl.read_parquet(path.absolute(), glob=False)
+        return load_frame(path)
     except (OSError, pl.exceptions.PolarsError) as error:
         raise CoscoutError(f"{path} cannot be read as Parquet: {error}") from None
 

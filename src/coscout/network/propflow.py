@@ -1,5 +1,6 @@
 """PropFlow: how much of a unit that spreads outwards from one node arrives at another."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -25,8 +26,8 @@ DEEPEST = 4
 LANES_OF_MASK = (np.arange(1 << LANES)[:, None] >> np.arange(LANES) & 1).astype(np.float64)
 
 
-def propflow(graph: Graph, u: Nodes, v: Nodes, length: int) -> Values:
-    """For pairs two hops apart, the flow from u that arrives at v.
+def propflow(graph: Graph, directions: Sequence[tuple[Nodes, Nodes]], length: int) -> Values:
+    """For pairs two hops apart, the flow from u that arrives at v: a row for each (u, v).
 
     Start with score(u) = 1 and search breadth first, first in first out, taking neighbours in
     ascending order. Each node less than `length` hops away is expanded once: it adds its score at
@@ -34,7 +35,7 @@ def propflow(graph: Graph, u: Nodes, v: Nodes, length: int) -> Values:
     already expanded counts there and goes no further (Lichtenwalter, Lussier and Chawla, 2010).
     """
     shared = layout_of(graph), min(int(length), DEEPEST)
-    return search_pairs(_block, shared, graph, u, v, "Spreading PropFlow")
+    return search_pairs(_block, shared, graph, directions, "Spreading PropFlow")
 
 
 def _block(shared: tuple[Layout, int], searches: Searches) -> Values:

@@ -1,6 +1,6 @@
 """Values for pairs of nodes, found by one search from each distinct first end."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,19 +33,22 @@ def search_pairs(
     search: Callable[[Any, Searches], Values],
     shared: Any,
     graph: Graph,
-    sources: Nodes,
-    targets: Nodes,
+    directions: Sequence[tuple[Nodes, Nodes]],
     label: str | None,
 ) -> Values:
-    """The value of each pair, where `search(shared, searches)` gives those of a block.
+    """A row of values for each of the equally long (sources, targets) in `directions`.
 
+    `search(shared, searches)` gives the values of a block.
     Searches are given as places in the graph's layout, so that kindred ones share their lanes.
     """
-    layout, values = layout_of(graph), np.empty(len(sources))
-    counts = np.bincount(sources, minlength=graph.size)[layout.nodes]
+    layout, pairs = layout_of(graph), len(directions[0][0])
+    asked = [np.bincount(ends, minlength=graph.size) for ends, _ in directions]
+    counts = np.sum(asked, axis=0)[layout.nodes]
     order = np.flatnonzero(counts).astype(np.uint32)
     starts = starts_of(counts[order])
-    rows, grouped = _group(starts_of(counts), layout.places, sources, targets)
+    slots, (rows, grouped) = starts_of(counts), np.empty((2, starts[-1]), np.uint32)
+    for number, (sources, targets) in enumerate(directions):
+        _group(slots, layout.places, sources, targets, number * pairs, rows, grouped)
     searches = Searches(order, starts, grouped)
     # A block clears scratch space for every node, so it must have that much other work to do.
     budget = max(WALKS_PER_BLOCK, 2 * len(layout.nodes))
@@ -53,20 +56,28 @@ def search_pairs(
     costs = np.add.reduceat(costs, np.arange(0, len(order), LANES))
     spans = [(LANES * a, min(LANES * b, len(order))) for a, b in balanced_spans(costs, budget)]
     blocks = [searches.between(*span) for span in spans]
+    values = np.empty(len(rows))
     answers = map_blocks(search, shared, blocks, label if len(blocks) > 1 else None)
     for answer, (first, stop) in zip(answers, spans, strict=True):
         values[rows[starts[first] : starts[stop]]] = answer
-    return values
+    return values.reshape(len(directions), pairs)
 
 
 @kernel
-def _group(slots: Nodes, places: Nodes, sources: Nodes, targets: Nodes) -> tuple[Nodes, Nodes]:
-    """Counting sort: each source's rows, and their targets' places, from its slot on."""
-    rows, grouped = np.empty(len(sources), np.uint32), np.empty(len(sources), np.uint32)
-    for row, source in enumerate(sources):
-        slot = slots[places[source]]
-        rows[slot], grouped[slot], slots[places[source]] = row, places[targets[row]], slot + 1
-    return rows, grouped
+def _group(
+    slots: Nodes,
+    places: Nodes,
+    sources: Nodes,
+    targets: Nodes,
+    first: int,
+    rows: Nodes,
+    grouped: Nodes,
+) -> None:
+    """Counting sort: each source's rows from `first` on, and their targets' places, at its slot."""
+    for row in range(len(sources)):
+        place = places[sources[row]]
+        slot = slots[place]
+        rows[slot], grouped[slot], slots[place] = first + row, places[targets[row]], slot + 1
 
 
 @kernel

@@ -87,7 +87,7 @@ def _search_all(
     with progress.task("Searching from every node", total) as advance:
         for bundle in _bundles(block.select("u", "v") for block in blocks):
             u, v = ends_of(bundle)
-            flow, up = propflow(graph, u, v, length), u < v
+            flow, up = propflow(graph, [(u, v)], length)[0], u < v
             _spill(folder / "katz", lowest, u[up], v[up], katz(graph, u[up], v[up], beta, length))
             _spill(folder / "there", lowest, u[up], v[up], flow[up])
             _spill(folder / "back", lowest, v[~up], u[~up], flow[~up])

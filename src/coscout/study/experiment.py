@@ -1,8 +1,9 @@
 """One run of the paper's protocol: authors, candidates, features, samples and their measures."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 import polars as pl
@@ -11,8 +12,8 @@ from coscout.blocks import map_blocks
 from coscout.corpus import Corpus
 from coscout.models.design import Flags, Floats, Integers, stratified_folds
 from coscout.models.linear import LEARNERS, cross_validate
-from coscout.models.measures import Draws, draw_authors, interval, measure
-from coscout.network import FEATURES, Graph, coauthor_graph, pair_features, two_hop_pairs
+from coscout.models.measures import Draws, Ends, draw_authors, interval, measure
+from coscout.network import Graph, coauthor_graph, pair_features, two_hop_pairs
 from coscout.ranking.protocol import Years, balanced_rows, enough, feature_matrix
 from coscout.study.plan import FOLDS, Plan
 
@@ -51,7 +52,7 @@ class Sample:
     """Balanced rows of an experiment's candidates, dealt into folds."""
 
     rows: Integers
-    ends: Integers
+    ends: Ends
     features: Floats
     labels: Flags
     folds: Integers
@@ -102,9 +103,19 @@ class Experiment:
 
     @cached_property
     def pairs(self) -> pl.DataFrame:
-        """The candidates: u < v, and the six features."""
-        plan, pairs = self.plan, two_hop_pairs(self.before)
-        return pair_features(self.before, pairs, plan.beta, plan.length).select("u", "v", *FEATURES)
+        """The candidates: u < v, and their four local features."""
+        return two_hop_pairs(self.before)
+
+    @cached_property
+    def features(self) -> Floats:
+        """Candidates by the six features."""
+        return self._search(self.pairs)
+
+    def features_of(self, rows: Integers) -> Floats:
+        return self.features[rows]
+
+    def _search(self, pairs: pl.DataFrame) -> Floats:
+        return feature_matrix(pair_features(self.before, pairs, self.plan.beta, self.plan.length))
 
     @cached_property
     def linked(self) -> Flags:
@@ -115,24 +126,37 @@ class Experiment:
     def draws(self) -> Draws:
         return draw_authors(int(self.kept.sum()), self.plan.random("intervals"))
 
-    def ends(self, rows: Integers | slice = slice(None)) -> Integers:
-        """The two authors of these candidates, as rows of `draws`."""
-        ends: Integers = (np.cumsum(self.kept) - 1)[self.pairs[rows, ["u", "v"]].to_numpy()]
+    @cached_property
+    def ends(self) -> Ends:
+        ends: Ends = (np.cumsum(self.kept, dtype=np.int32) - 1)[self.pairs["u", "v"].to_numpy()]
         return ends
 
     def members(self, papers: int) -> Integers:
         """The candidates of which at least one author has so many papers in T1."""
-        productive = self.productivity >= papers
-        u, v = (self.pairs[end].to_numpy() for end in "uv")
-        return np.flatnonzero(productive[u] | productive[v])
+        productive = self.productivity[self.kept] >= papers
+        return np.flatnonzero(productive[self.ends[:, 0]] | productive[self.ends[:, 1]])
 
     def sample(self, papers: int = 1) -> Sample:
         """The balanced sample of `members(papers)`, which must be `enough`."""
-        rng, members = self.plan.random(f"sample {papers}"), self.members(papers)
-        rows = members[balanced_rows(self.linked[members], rng)]
-        labels = self.linked[rows]
-        folds = stratified_folds(labels, FOLDS, rng)
-        return Sample(rows, self.ends(rows), feature_matrix(self.pairs[rows]), labels, folds)
+        return self._samples({papers: self.members(papers)})[papers]
+
+    def _samples(self, sets: Mapping[int, Integers]) -> dict[int, Sample]:
+        """A sample from the members of each set, with the features of all fetched at once."""
+        drawn = {}
+        for papers, members in sets.items():
+            rng = self.plan.random(f"sample {papers}")
+            rows = members[balanced_rows(self.linked[members], rng)]
+            drawn[papers] = rows, stratified_folds(self.linked[rows], FOLDS, rng)
+        if not drawn:
+            return {}
+        needed = np.unique(np.concatenate([rows for rows, _ in drawn.values()]))
+        features = self.features_of(needed)
+        return {
+            papers: Sample(
+                rows, self.ends[rows], features[needed.searchsorted(rows)], self.linked[rows], folds
+            )
+            for papers, (rows, folds) in drawn.items()
+        }
 
     def measures(self, sample: Sample, log_odds: Floats) -> Row:
         return with_intervals(measure(log_odds, sample.labels, sample.ends, self.draws))
@@ -141,19 +165,31 @@ class Experiment:
         """The measures of each model on its sample, under cross-validation."""
         return list(map_blocks(_evaluate, self.draws, trials))
 
-    def results(self, papers: int = 1) -> list[Row]:
-        """For each model, a productivity set's counts and, unless it has too few, its measures."""
-        linked = self.linked[self.members(papers)]
-        counts: Row = {
-            "authors": int((self.productivity[self.kept] >= papers).sum()),
-            "new_links": int(linked.sum()),
-            "possible_links": len(linked),
-        }
-        if not enough(linked):
-            return [{**counts, "model": model, "remark": "too few"} for model in LEARNERS]
-        sample = self.sample(papers)
-        rows = self.evaluate([(sample, model) for model in LEARNERS])
-        return [{**counts, **row, "remark": None} for row in rows]
+    def results(self, sets: Sequence[int] = (1,)) -> list[Row]:
+        """By productivity set and model: the counts and, unless it has too few, the measures."""
+        members = {papers: self.members(papers) for papers in sets}
+        samples = self._samples({n: own for n, own in members.items() if enough(self.linked[own])})
+        trials = list(product(samples, LEARNERS))
+        measured = self.evaluate([(samples[papers], model) for papers, model in trials])
+        measures = dict(zip(trials, measured, strict=True))
+        return [
+            {
+                "min_papers": papers,
+                "authors": int((self.productivity[self.kept] >= papers).sum()),
+                "new_links": int(self.linked[members[papers]].sum()),
+                "possible_links": len(members[papers]),
+                **measures.get((papers, model), {"model": model}),
+                "remark": None if papers in samples else "too few",
+            }
+            for papers, model in product(sets, LEARNERS)
+        ]
+
+
+class Variation(Experiment):
+    """An experiment of which only samples are used, so that only their pairs get features."""
+
+    def features_of(self, rows: Integers) -> Floats:
+        return self._search(self.pairs[rows])
 
 
 def _evaluate(draws: Draws, trial: tuple[Sample, str]) -> Row:

@@ -17,9 +17,10 @@ from coscout.models.linear import (
 )
 from coscout.models.measures import Draws, measure
 from coscout.network import coauthor_graph
+from coscout.network.features import ends_of
 from coscout.network.local import pair_blocks
-from coscout.ranking.protocol import enough, feature_matrix, span
-from coscout.study.experiment import Experiment, Row, Sample, frame, with_intervals
+from coscout.ranking.protocol import enough, span
+from coscout.study.experiment import Experiment, Row, Sample, Variation, frame, with_intervals
 from coscout.study.plan import FOLDS
 
 TOPS = (10, 100, 1000)
@@ -30,9 +31,8 @@ def all_candidates(experiment: Experiment, sample: Sample) -> tuple[pl.DataFrame
     """Measures and curves when no candidate is sampled away, and no model scores its own rows."""
     folds = experiment.plan.random("unsampled").integers(FOLDS, size=len(experiment.linked))
     folds[sample.rows] = sample.folds
-    features = feature_matrix(experiment.pairs)
     everything = Sample(
-        np.arange(len(folds)), experiment.ends(), features, experiment.linked, folds
+        np.arange(len(folds)), experiment.ends, experiment.features, experiment.linked, folds
     )
     scored = list(map_blocks(_score_all, (sample, everything, experiment.draws), list(LEARNERS)))
     return frame([row for row, _ in scored]), pl.concat(curves for _, curves in scored)
@@ -81,7 +81,7 @@ def forward(experiment: Experiment, sample: Sample) -> pl.DataFrame:
     """
     t1 = experiment.plan.t1
     t0 = max(2 * t1[0] - t1[1] - 1, experiment.corpus.first_year), t1[0] - 1
-    earlier = Experiment(experiment.corpus, replace(experiment.plan, t1=t0, t2=t1))
+    earlier = Variation(experiment.corpus, replace(experiment.plan, t1=t0, t2=t1))
     if earlier.too_dense or not enough(earlier.linked):
         return pl.DataFrame()
     past = earlier.sample()
@@ -100,7 +100,9 @@ def coverage(experiment: Experiment) -> Row:
     pairs = links = 0
     for block in pair_blocks(whole, np.flatnonzero(whole.degrees), upwards=True):
         pairs += len(block)
-        links += int(after.linked(block["u"], block["v"]).sum())
+        one, other = ends_of(block)
+        both = experiment.kept[one] & experiment.kept[other]
+        links += int(after.linked(one[both], other[both]).sum())
     return {
         "new_partnerships": int((~experiment.before.linked(u, v)).sum()),
         "possible_links_of_everyone": pairs,

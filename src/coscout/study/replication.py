@@ -7,26 +7,18 @@ import numpy as np
 import polars as pl
 
 from coscout.models.design import Floats, stratified_folds
-from coscout.models.linear import LEARNERS, LinearModel, prior_shift, probability
+from coscout.models.linear import LEARNERS, LinearModel, probability
 from coscout.models.wrapper import Subset, select_features
-from coscout.network import FEATURES, coauthor_graph, pair_features, two_hop_pairs
-from coscout.ranking.protocol import feature_matrix
-from coscout.study.experiment import Experiment, Row, Sample, frame, papers_in
+from coscout.network import FEATURES
+from coscout.study.experiment import Experiment, Row, Sample, frame
 from coscout.study.plan import FOLDS
 
 PRODUCTIVITY_SETS = (1, 5, 10, 25, 50, 100)
-FORECAST_PAPERS = 5
 
 
 def by_productivity(experiment: Experiment) -> pl.DataFrame:
     """Table 2 and Figures 1 and 2: each set with its own balanced sample."""
-    return frame(
-        [
-            {"min_papers": papers, **row}
-            for papers in PRODUCTIVITY_SETS
-            for row in experiment.results(papers)
-        ]
-    )
+    return frame(experiment.results(PRODUCTIVITY_SETS))
 
 
 def accuracy(experiment: Experiment, sample: Sample) -> pl.DataFrame:
@@ -113,47 +105,13 @@ def _standard_errors(sample: Sample, fit: LinearModel) -> Floats:
     return np.asarray(np.linalg.norm(by_author, axis=1))
 
 
-def forecast(experiment: Experiment, logistic: LinearModel) -> tuple[Row, pl.DataFrame]:
-    """The links that the logistic weights predict among productive authors: counts, and the list.
-
-    `probability` is on the balanced sample's scale, and `chance` at the real rate.
-    """
-    corpus, plan, linked = experiment.corpus, experiment.plan, experiment.linked
-    productive = papers_in(corpus, plan.t1) + papers_in(corpus, plan.t2) >= FORECAST_PAPERS
-    graph = coauthor_graph(corpus, plan.t1[0], plan.t2[1], plan.max_authors, productive)
-    pairs = pair_features(graph, two_hop_pairs(graph), plan.beta, plan.length)
-    log_odds = logistic.log_odds(feature_matrix(pairs))
-    chance = probability(log_odds + prior_shift(linked))
-    predicted = log_odds >= 0
-    counts: Row = {
-        "authors": int(productive.sum()),
-        "possible_links": len(pairs),
-        "predicted_links": int(predicted.sum()),
-        "expected_among_predicted": float(chance[predicted].sum()),
-        "expected_links": float(chance.sum()),
-    }
-    ids, hidden = corpus.ids["author_id"], corpus.ids["hidden"].to_numpy()
-    u, v = (pairs[end].to_numpy() for end in "uv")
-    rows = np.flatnonzero(predicted & ~hidden[u] & ~hidden[v])
-    rows = rows[np.argsort(-log_odds[rows], kind="stable")]
-    links = {
-        "author_id": ids.gather(u[rows]),
-        "candidate_id": ids.gather(v[rows]),
-        "author": corpus.people["name"].gather(u[rows]),
-        "candidate": corpus.people["name"].gather(v[rows]),
-        "probability": probability(log_odds[rows]),
-        "chance": chance[rows],
-    }
-    return counts, pl.DataFrame(links)
-
-
 def feature_table(experiment: Experiment, sample: Sample) -> pl.DataFrame:
     """The labelled sample, with each row's fold, for others to check."""
     pairs, ids = experiment.pairs[sample.rows], experiment.corpus.ids["author_id"]
     return pairs.select(
         ids.gather(pairs["u"]),
         ids.gather(pairs["v"]).alias("candidate_id"),
-        *FEATURES,
+        **dict(zip(FEATURES, sample.features.T, strict=True)),
         fold=pl.Series(sample.folds),
         label=pl.Series(sample.labels).cast(pl.Int8),
-    )
+    ).cast({"common_neighbors": pl.Int64, "preferential_attachment": pl.Int64})

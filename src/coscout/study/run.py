@@ -12,6 +12,7 @@ from coscout.ranking.protocol import MIN_LINKS, enough, span
 from coscout.study import realism, replication, variations
 from coscout.study.backtest import Backtest, run_backtest
 from coscout.study.experiment import Experiment, Row, frame
+from coscout.study.forecast import forecast
 from coscout.study.plan import Plan, Unanswerable, refusal
 
 BACKTEST_SAMPLE = 5000
@@ -80,7 +81,7 @@ def run_study(
         all_candidates, curves = realism.all_candidates(experiment, sample)
         coverage, forward = realism.coverage(experiment), realism.forward(experiment, sample)
     with progress.task("Forecasting future links"):
-        forecast, forecast_links = replication.forecast(experiment, fits["logistic"])
+        forecasted, forecast_links = forecast(experiment, fits["logistic"])
     counts = by_productivity.select("authors", "new_links", "possible_links").row(0, named=True)
     return Study(
         plan=plan,
@@ -93,7 +94,7 @@ def run_study(
         subsets=subsets,
         single_features=replication.single_features(experiment, sample),
         weights=replication.weights(sample, fits),
-        forecast=forecast,
+        forecast=forecasted,
         forecast_links=forecast_links,
         all_candidates=all_candidates,
         curves=curves,

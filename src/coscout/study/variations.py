@@ -12,7 +12,7 @@ from coscout.corpus import Corpus
 from coscout.models.design import Floats
 from coscout.models.linear import LEARNERS, cross_validate
 from coscout.models.measures import measure
-from coscout.study.experiment import Experiment, Row, Sample, frame, with_intervals
+from coscout.study.experiment import Experiment, Row, Sample, Variation, frame, with_intervals
 from coscout.study.replication import by_productivity
 
 AUTHOR_LIMITS = (10, 25, 100, None)
@@ -33,7 +33,7 @@ def by_identity(
         with progress.task(f"Repeating the study with people told by {identity}"):
             corpus = make()
             tables.append(
-                named(by_productivity(Experiment(corpus, experiment.plan)), identity, corpus)
+                named(by_productivity(Variation(corpus, experiment.plan)), identity, corpus)
             )
     return pl.concat(tables, how="diagonal_relaxed")
 
@@ -42,20 +42,18 @@ def by_author_limit(experiment: Experiment, own: pl.DataFrame) -> pl.DataFrame:
     """Counts and measures as the limit on authors per paper moves; null is no limit."""
     limits = sorted({*AUTHOR_LIMITS, experiment.plan.max_authors}, key=lambda n: n or np.inf)
     # Two limits that leave out equally many papers leave out the same ones.
-    known = {
-        int(experiment.over_limit.sum()): own.filter(min_papers=1).drop("min_papers").to_dicts()
-    }
+    known = {int(experiment.over_limit.sum()): own.filter(min_papers=1).to_dicts()}
     rows: list[Row] = []
     with progress.task("Moving the limit on authors per paper", len(limits)) as advance:
         for limit in limits:
-            other = Experiment(experiment.corpus, replace(experiment.plan, max_authors=limit))
+            other = Variation(experiment.corpus, replace(experiment.plan, max_authors=limit))
             over = int(other.over_limit.sum())
             if over not in known:
                 dense: list[Row] = [{"model": model, "remark": "too dense"} for model in LEARNERS]
                 known[over] = dense if other.too_dense else other.results()
             rows += [{"max_authors": limit, "papers_over": over, **row} for row in known[over]]
             advance(1)
-    return frame(rows)
+    return frame(rows).drop("min_papers")
 
 
 def beyond_topology(experiment: Experiment, sample: Sample) -> pl.DataFrame:
