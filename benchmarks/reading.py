@@ -33,6 +33,7 @@ PEERS = {
         "from Bio import Entrez\nfor name in glob.glob(path + '/*'): Entrez.read(open(name, 'rb'))",
     ),
 }
+RUNS = {"wos": 3, "pubmed": 1}  # the quickest counts
 # Each format's sample, and the number of lines above its first record. A workbook is copied whole.
 SAMPLES = {
     "wos_tab/wosfile_utf8_bom.txt": 1,
@@ -59,9 +60,9 @@ def python(code, path):
     return [sys.executable, "-c", f"import glob, sys; path = sys.argv[1]\n{code}", path]
 
 
-def print_cost(name, folder, command):
+def print_cost(name, folder, command, runs=1):
     size = sum(file.stat().st_size for file in folder.iterdir())
-    seconds, megabytes = cost_of(*command)
+    seconds, megabytes = min(cost_of(*command) for _ in range(runs))
     print_row(name, size >> 20, f"{seconds:.1f}", f"{megabytes:,.0f}")
 
 
@@ -75,15 +76,15 @@ def against_peer(folder, kind, megabytes=520):
     peer, corpus, code = PEERS[kind]
     with tarfile.open(SHARED / f"bench/raw/{corpus}.tar.xz") as archive:
         files = [file.read() for member in archive if (file := archive.extractfile(member))]
-    size = 0
+    runs, size = RUNS[kind], 0
     for number in count():
         data = as_other_papers(files[number % len(files)], number // len(files))
         size += (folder / str(number)).write_bytes(data)
         if size >= megabytes << 20:
             break
-    print_cost("`coscout inspect`", folder, [*COSCOUT, "inspect", folder])
-    print_cost("`records.read`", folder, python(READ, folder))
-    print_cost(peer, folder, python(code, folder))
+    print_cost("`coscout inspect`", folder, [*COSCOUT, "inspect", folder], runs)
+    print_cost("`records.read`", folder, python(READ, folder), runs)
+    print_cost(peer, folder, python(code, folder), runs)
 
 
 def formats(folder, records=50_000):

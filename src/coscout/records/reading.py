@@ -133,12 +133,15 @@ def _read_blocks(blocks: Iterator[list[Piece]]) -> dict[int, _Part]:
 
 
 def _blocks(stream: Iterator[Piece]) -> Iterator[list[Piece]]:
-    """Small files are read together, as each pass over tables has a fixed cost."""
+    """Small files are read together, as each pass over tables has a fixed cost.
+
+    That cost weighs most where the tables do all the work, so those blocks are the larger.
+    """
     block, size = [], 0
     for piece in stream:
         block.append(piece)
         size += len(piece.data)
-        if size >= pieces.PIECE_BYTES:
+        if size >= pieces.PIECE_BYTES * (1 if piece.format.in_python else 2):
             yield block
             block, size = [], 0
     if block:
