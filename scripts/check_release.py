@@ -47,7 +47,7 @@ def follow(page, folder, environment):
     )
     lines = [line for line in shell.splitlines() if not line.startswith(ELSEWHERE)]
     run("bash", "-e", input="\n".join(lines), **place)
-    run("python", "-c", python, **place)
+    run("env", "PYTHONIOENCODING=utf-8", "python", "-c", python, **place)  # for its own printing
     print(f"{page.name}: {len(lines)} commands and {python.count(chr(10))} lines of Python ran")
 
 

@@ -24,6 +24,7 @@ from coscout.advice.wording import (
     word_kinds,
     words_of,
 )
+from coscout.frames import load_frame
 
 HALF_COUNT = 2  # a paper that counts a term this often says half of all that it could about it
 RARITY = 0.75  # the power of a term's rarity in a paper's vector
@@ -49,7 +50,7 @@ class Index:
     @cached_property
     def topics(self) -> pl.DataFrame:
         """By topic: label, length (in words) and marks (bits that stand for its words)."""
-        return pl.read_parquet(self._folder / "topics.parquet")
+        return load_frame(self._folder / "topics.parquet")
 
     @cached_property
     def mentions(self) -> sparse.csr_array:
@@ -135,11 +136,11 @@ class Index:
 
     @cached_property
     def _words(self) -> pl.Series:
-        return pl.read_ipc(self._folder / "words.arrow").to_series()
+        return load_frame(self._folder / "words.parquet").to_series().rechunk()
 
     @cached_property
     def _stems(self) -> pl.Series:
-        return pl.read_ipc(self._folder / "stems.arrow").to_series()
+        return load_frame(self._folder / "stems.parquet").to_series().rechunk()
 
     @cached_property
     def _book(self) -> Phrasebook:

@@ -25,6 +25,7 @@ from coscout.advice.wording import (
     words_of,
 )
 from coscout.blocks import map_blocks, spans
+from coscout.frames import load_frame, save_frame
 from coscout.records import Records
 
 FIELD_WEIGHTS = np.array([3, 2, 1], np.float32)  # title, keywords, abstract
@@ -36,14 +37,14 @@ def build_index(records: Records, into: Path, previous: Path | None = None) -> N
     into.mkdir(parents=True, exist_ok=True)
     with progress.task("Indexing topics", 4) as advance:
         stream, digests = _read_papers(records.papers, previous)
-        stream.spellings.to_frame("spelling").write_parquet(into / "spellings.parquet")
+        save_frame(stream.spellings.to_frame("spelling"), into / "spellings.parquet")
         _save(into, tokens=stream.tokens, starts=stream.starts, digests=digests)
         advance(2)
 
         vocabulary, word_of = number(words_of(stream.spellings))
         words = word_of[stream.tokens]
         topics = find_topics(stream, words, vocabulary)
-        topics.table.write_parquet(into / "topics.parquet")
+        save_frame(topics.table, into / "topics.parquet")
         _save(into, phrase_keys=topics.book.keys, phrase_topics=topics.book.topics)
         alone = topics.uses.filter("alone")
         mentions = _count_uses(alone, len(digests), len(topics.table)).tocsr()
@@ -53,7 +54,7 @@ def build_index(records: Records, into: Path, previous: Path | None = None) -> N
 
         stems, stem_of = number(stems_of(vocabulary))
         for name, texts in {"words": vocabulary, "stems": stems}.items():
-            texts.to_frame("text").write_ipc(into / f"{name}.arrow")
+            save_frame(texts.to_frame("text"), into / f"{name}.parquet")
         postings, focus = _postings(stream.starts, words, stem_of, topics)
         _save_matrix(into, "postings", postings)
         _save(into, focus=focus, stem_of=stem_of[word_of], **_measures(postings))
@@ -66,7 +67,7 @@ def _read_papers(papers: pl.DataFrame, previous: Path | None) -> tuple[Stream, N
     digests = texts.hash_rows(TOKENISER).to_numpy()
     streams, known = [], digests[:0]
     if previous is not None and (previous / "digests.npy").exists():
-        spellings = pl.read_parquet(previous / "spellings.parquet").to_series()
+        spellings = load_frame(previous / "spellings.parquet").to_series()
         old = Stream(spellings, load_array(previous, "tokens"), load_array(previous, "starts"))
         distinct, rows = np.unique(load_array(previous, "digests"), return_index=True)
         reused = np.isin(digests, distinct)

@@ -11,6 +11,7 @@ import polars as pl
 from coscout.corpus.assembly import BULKY_COLUMNS, link_tables
 from coscout.corpus.corpus import Corpus
 from coscout.corpus.names import NameIndex
+from coscout.frames import load_frame, save_frame
 from coscout.records import Records
 from coscout.text import Bags
 
@@ -19,39 +20,35 @@ _ABOUT_PEOPLE = ("aliases", "doubts", "dismissed")
 
 def save_records(records: Records, bags: Bags, folder: Path) -> None:
     for field in fields(records):
-        getattr(records, field.name).write_parquet(
-            folder / f"{field.name}.parquet", compression="lz4"
-        )
-    NameIndex.of(records.authorships).table.write_parquet(
-        folder / "names.parquet", compression="lz4"
-    )
+        save_frame(getattr(records, field.name), folder / f"{field.name}.parquet")
+    save_frame(NameIndex.of(records.authorships).table, folder / "names.parquet")
     bags.save(folder)
 
 
 def load_records(folder: Path, *, bulky: bool = True) -> Records:
     """Without `bulky`, papers lack their abstracts and references."""
-    papers, authorships, affiliations = (
-        pl.scan_parquet(folder / f"{field.name}.parquet", glob=False) for field in fields(Records)
+    return Records(
+        load_frame(folder / "papers.parquet", without=() if bulky else BULKY_COLUMNS),
+        load_frame(folder / "authorships.parquet"),
+        load_frame(folder / "affiliations.parquet"),
     )
-    papers = papers if bulky else papers.drop(BULKY_COLUMNS)
-    return Records(*pl.collect_all([papers, authorships, affiliations]))
 
 
 def save_people(corpus: Corpus, folder: Path) -> None:
-    corpus.authorships.select("person").write_parquet(folder / "persons.parquet", compression="lz4")
+    save_frame(corpus.authorships.select("person"), folder / "persons.parquet")
     for name in ("people", *_ABOUT_PEOPLE):
-        getattr(corpus, name).write_parquet(folder / f"{name}.parquet", compression="lz4")
+        save_frame(getattr(corpus, name), folder / f"{name}.parquet")
 
 
 def same_people(corpus: Corpus, folder: Path) -> bool:
     """Whether every byline has the person that it has in the stored `folder`."""
-    stored = pl.read_parquet(folder / "persons.parquet", glob=False)
+    stored = load_frame(folder / "persons.parquet")
     return corpus.authorships["person"].equals(stored["person"])
 
 
 def load_corpus(records: Path, people: Path) -> Corpus:
     def table(folder: Path, name: str) -> pl.DataFrame:
-        return pl.read_parquet(folder / f"{name}.parquet", glob=False).rechunk()
+        return load_frame(folder / f"{name}.parquet").rechunk()
 
     described = table(people, "people")
     tables = link_tables(load_records(records, bulky=False), table(people, "persons")["person"])

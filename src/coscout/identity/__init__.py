@@ -2,7 +2,7 @@
 
 from coscout.identity.anchors import Anchor, anchor, locate
 from coscout.identity.corrections import Correction, append_correction, in_force, read_corrections
-from coscout.identity.grouping import Grouping, read_stored
+from coscout.identity.grouping import Grouping
 from coscout.identity.ids import LEDGER
 from coscout.identity.keys import first_organisations
 from coscout.identity.methods import METHODS, group, identify
@@ -23,6 +23,5 @@ __all__ = [
     "in_force",
     "locate",
     "read_corrections",
-    "read_stored",
     "settle",
 ]

@@ -7,6 +7,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from coscout.frames import load_frame, save_frame
+
 Rows = NDArray[np.int64]
 
 # What ties a byline to the rest of its person, strongest first.
@@ -47,20 +49,24 @@ class Grouping:
         return cls(bylines, DOUBTS.to_frame())
 
     def save(self, folder: Path) -> None:
-        self.bylines.write_parquet(folder / "groups.parquet", compression="lz4")
-        self.doubts.write_parquet(folder / "doubts.parquet", compression="lz4")
+        save_frame(self.bylines, folder / "groups.parquet")
+        save_frame(self.doubts, folder / "doubts.parquet")
 
     @classmethod
     def load(cls, folder: Path) -> "Grouping":
-        return cls(*(read_stored(folder / f"{name}.parquet") for name in ("groups", "doubts")))
-
-
-def read_stored(path: Path) -> pl.DataFrame:
-    """Read a stored table; a project's path may hold characters such as "[" and "*"."""
-    return pl.read_parquet(path, glob=False)
+        return cls(*(load_frame(folder / f"{name}.parquet") for name in ("groups", "doubts")))
 
 
 def first_rows(keys: pl.DataFrame) -> Rows:
     """For each row, the first row with the same values."""
     rows = keys.with_row_index("first_row").select(pl.col("first_row").min().over(keys.columns))
     return rows.to_series().cast(pl.Int64).to_numpy(writable=True)
+
+
+def has_several(keys: Rows, values: Rows) -> NDArray[np.bool_]:
+    """For each pair, whether its key also comes with another value."""
+    some = np.empty(keys.max(initial=0) + 1, np.int64)
+    some[keys] = values
+    several = np.zeros(len(some), bool)
+    several[keys[some[keys] != values]] = True
+    return several[keys]

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from coscout import identity
+from coscout.frames import load_frame, save_frame
 from coscout.identity import People
 from coscout.records import Records
 from coscout.text import Bags
@@ -20,7 +21,7 @@ def settle_people(
     records: Records, grouping: Path, corrections: Path, into: Path, previous: Path | None = None
 ) -> People:
     """Apply the corrections file, and keep the ids that were stored in the folder `previous`."""
-    ledger = identity.read_stored(previous / "ledger.parquet") if previous else None
+    ledger = load_frame(previous / "ledger.parquet") if previous else None
     people = identity.settle(
         records,
         identity.Grouping.load(grouping),
@@ -29,5 +30,5 @@ def settle_people(
     )
     tables = {"ledger": people.ledger, "ties": people.ties, "doubts": people.doubts}
     for name, table in tables.items():
-        table.write_parquet(into / f"{name}.parquet", compression="lz4", statistics=False)
+        save_frame(table, into / f"{name}.parquet")
     return people

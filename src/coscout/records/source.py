@@ -7,6 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
+from coscout.frames import load_frame, save_frame
 from coscout.records.tables import TEXTS
 
 RECORDS = pl.Schema(
@@ -79,8 +80,7 @@ class Source:
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for table in _TABLES:
-            frame: pl.DataFrame = getattr(self, table)
-            frame.write_parquet(folder / f"{table}.parquet", compression="lz4", statistics=False)
+            save_frame(getattr(self, table), folder / f"{table}.parquet")
         description = {key: value for key, value in vars(self).items() if key not in _TABLES}
         (folder / _DESCRIPTION).write_text(json.dumps(description, default=vars), encoding="utf-8")
 
@@ -90,7 +90,7 @@ class Source:
         fields["problems"] = tuple(Problem(**problem) for problem in fields["problems"])
         fields["deleted"] = tuple(fields["deleted"])
         for table in _TABLES:
-            fields[table] = pl.read_parquet(folder / f"{table}.parquet", glob=False)
+            fields[table] = load_frame(folder / f"{table}.parquet")
         return cls(**fields)
 
 
@@ -108,3 +108,13 @@ def stack(tables: Iterable[Tables]) -> Tables:
     if not records:
         return RECORDS.to_frame(), AUTHORS.to_frame(), ADDRESSES.to_frame()
     return pl.concat(records), pl.concat(authors), pl.concat(addresses)
+
+
+def gathered(table: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
+    """Some rows of a large table, a column at a time. An empty column takes no memory."""
+    filled = [column for column in table if column.count()]
+    return (
+        pl.DataFrame([rows.alias("row"), *(column.rechunk().gather(rows) for column in filled)])
+        .with_columns(pl.lit(None, c.dtype).alias(c.name) for c in table if not c.count())
+        .select(table.columns)
+    )

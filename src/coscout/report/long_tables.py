@@ -1,6 +1,7 @@
 """Writing a table that arrives in pieces and may not fit in memory."""
 
 from collections.abc import Iterable
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
@@ -63,10 +64,13 @@ def _write_parquet(pieces: Iterable[pl.DataFrame], draft: Path) -> int:
     with TemporaryDirectory(prefix=DRAFT_PREFIX, dir=draft.parent) as folder:
         for number, piece in enumerate(pieces):
             parts.append(Path(folder, f"{number}.parquet"))
-            piece.write_parquet(parts[-1], compression="snappy")
+            with parts[-1].open("wb") as file:
+                piece.write_parquet(file, compression="snappy")
             rows += len(piece)
         if len(parts) == 1:
             parts[0].replace(draft)
         else:
-            pl.scan_parquet(parts, glob=False).sink_parquet(draft, compression="snappy")
+            with ExitStack() as stack, draft.open("wb") as file:
+                opened = [stack.enter_context(part.open("rb")) for part in parts]
+                pl.scan_parquet(opened).sink_parquet(file, compression="snappy")
     return rows

@@ -110,7 +110,8 @@ def _write_vosviewer(people: pl.DataFrame, links: pl.DataFrame, path: Path) -> l
     )
     paths = [path.with_suffix(f".{part}.txt") for part in ("map", "network")]
     with replacing(paths[0]) as map_draft, replacing(paths[1]) as network_draft:
-        inert(items).write_csv(map_draft, separator="\t")
         numbered = links.with_columns(pl.col("u", "v") + 1)
-        numbered.write_csv(network_draft, separator="\t", include_header=False)
+        with map_draft.open("wb") as map_file, network_draft.open("wb") as network_file:
+            inert(items).write_csv(map_file, separator="\t")
+            numbered.write_csv(network_file, separator="\t", include_header=False)
     return paths

@@ -32,14 +32,14 @@ def write_table(table: pl.DataFrame, path: Path) -> None:
         write_workbook({"coscout": table}, path)
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as draft:
+    with replacing(path) as draft, draft.open("wb") as file:
         if suffix == ".csv":
             # Without the byte order mark Excel garbles every accent.
-            inert(flatten(table)).write_csv(draft, include_bom=True)
+            inert(flatten(table)).write_csv(file, include_bom=True)
         elif suffix == ".json":
-            table.write_json(draft)
+            table.write_json(file)
         else:
-            table.write_parquet(draft)
+            table.write_parquet(file)
 
 
 def write_workbook(sheets: Mapping[str, pl.DataFrame], path: Path) -> None:
