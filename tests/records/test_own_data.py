@@ -15,6 +15,7 @@ def bylines(records):
         'Year,Authors\n2020,"Jan Berg*, Xin Li†"',
         'Year,Authors\n2020,"Jan Berg, MD, PhD, Xin Li, MS"',
         "year,authors\n2020,\"['Berg, Jan', 'Li, Xin']\"",
+        'AU,AF,PY\nBerg J;Li X,"Berg, Jan;Li, Xin",2020',
         "Year,Author 1,Author 2,Author 3\n2020,Jan Berg,Xin Li,",
         'Year,First author,Co-authors\n2020,"Berg, Jan",Xin Li',
         "Title,Year,Author\nBone,2020,Jan Berg\nBone,2020,Xin Li",

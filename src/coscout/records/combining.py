@@ -3,7 +3,7 @@
 import polars as pl
 
 from coscout.records.linking import link_names
-from coscout.records.source import ADDRESSES, AUTHOR, AUTHORS
+from coscout.records.source import ADDRESSES, AUTHOR, AUTHORS, gathered
 
 _IDENTIFIERS = ("orcid", "researcher_id", "scopus_id", "openalex_id", "inferred_orcid", "email")
 
@@ -11,7 +11,7 @@ _IDENTIFIERS = ("orcid", "researcher_id", "scopus_id", "openalex_id", "inferred_
 def combined_records(records: pl.DataFrame, copies: pl.DataFrame) -> pl.DataFrame:
     """A row for each `best` among `copies` (record, best, rank), with the fields of them all."""
     copies = copies.sort("best", "rank")
-    fields = records[copies["record"]].with_columns(best=copies["best"])
+    fields = gathered(records, copies["record"]).with_columns(best=copies["best"])
     return fields.group_by("best", maintain_order=True).agg(
         pl.col("own_id", "doi", "pmid", "title", "venue").drop_nulls().first(),
         pl.col("abstract").get(pl.col("abstract").str.len_bytes().fill_null(0).arg_max()),
@@ -26,7 +26,10 @@ def combined_records(records: pl.DataFrame, copies: pl.DataFrame) -> pl.DataFram
 def enriched(
     authors: pl.DataFrame, addresses: pl.DataFrame, copies: pl.DataFrame
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Give the best copies' authors the fuller names, identifiers and addresses of the others."""
+    """Give the best copies' authors the fuller names, identifiers and addresses of the others.
+
+    Their new rows come last and their old ones lose their `record`, so that no other is copied.
+    """
     lesser = copies.filter(pl.col("rank") > 0)
     if lesser.is_empty():
         return authors, addresses
@@ -35,15 +38,17 @@ def enriched(
     offered = donors.group_by("best", "heir").agg(
         pl.col("suffix", *_IDENTIFIERS).drop_nulls().first(), pl.col("given").get(letters.arg_max())
     )
-    authors = authors.join(
+    inherits = pl.col("record").is_in(lesser["best"].implode())
+    heirs = authors.filter(inherits).join(
         offered, left_on=AUTHOR, right_on=["best", "heir"], how="left", maintain_order="left"
     )
     fuller = pl.col("given_right").str.count_matches(r"\p{Ll}|\p{Lo}") > letters
-    authors = authors.with_columns(
+    heirs = heirs.with_columns(
         *(pl.coalesce(name, f"{name}_right") for name in ("suffix", *_IDENTIFIERS)),
         given=pl.when(fuller).then("given_right").otherwise("given"),
     )
-    return authors.select(AUTHORS.names()), _inherited(addresses, donors, lesser)
+    others = authors.with_columns(pl.when(~inherits).then("record"))
+    return pl.concat([others, heirs.select(AUTHORS.names())]), _inherited(addresses, donors, lesser)
 
 
 def _donors(authors: pl.DataFrame, lesser: pl.DataFrame) -> pl.DataFrame:

@@ -12,7 +12,7 @@ from coscout.records.places.addresses import parse_addresses
 from coscout.records.places.organisations import unify
 from coscout.records.reading import Paths, read_with_strays
 from coscout.records.selection import KEPT, Selection, decide, fingerprints
-from coscout.records.source import Source, Tables, stack
+from coscout.records.source import Source, Tables, gathered, stack
 from coscout.records.tables import AFFILIATIONS, AUTHORSHIPS, PAPERS, Records
 
 _EVERYTHING = Selection()
@@ -54,7 +54,7 @@ def _assembled(tables: Tables, decided: pl.DataFrame, aliases: Mapping[str, str]
     numbers = order.select("record", "paper")
     rows = authors.select("record").with_row_index().join(numbers, on="record")
     rows = rows.sort("paper", "index")
-    authorships = _gathered(authors.drop("record"), rows["index"]).with_columns(
+    authorships = gathered(authors.drop("record"), rows["index"]).with_columns(
         paper=rows["paper"],
         name=pl.concat_str("family", "given", separator=", ", ignore_nulls=True),
     )
@@ -74,17 +74,7 @@ def _fields(records: pl.DataFrame, copies: pl.DataFrame, order: pl.DataFrame) ->
     )
     combined, best = combined.drop("best"), combined["best"]
     stacked = pl.concat([records.select(combined.columns), combined])
-    return _gathered(stacked, order["record"].replace(best, rows))
-
-
-def _gathered(table: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
-    """Some rows of a large table, a column at a time. An empty column takes no memory."""
-    filled = [column for column in table if column.count()]
-    return (
-        pl.DataFrame([rows.alias("row"), *(column.rechunk().gather(rows) for column in filled)])
-        .with_columns(pl.lit(None, c.dtype).alias(c.name) for c in table if not c.count())
-        .select(table.columns)
-    )
+    return gathered(stacked, order["record"].replace(best, rows))
 
 
 def _identified(kept: pl.DataFrame, members: pl.DataFrame, tables: Tables) -> pl.DataFrame:

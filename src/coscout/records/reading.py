@@ -210,4 +210,5 @@ def _check_any_export(path: Path, held: Iterable[Source | Stray]) -> None:
         raise CoscoutError(f"No record of {path} can be read. {problems[0]}.")
     if len(held) == 1 and not path.is_dir():
         raise CoscoutError(f"{held[0]}.")
-    raise CoscoutError(" ".join([f"{path} holds no export.", *(f"{each}." for each in held[:3])]))
+    examples = list({each.reason: each for each in held if isinstance(each, Stray)}.values())[:3]
+    raise CoscoutError(" ".join([f"{path} holds no export.", *(f"{each}." for each in examples)]))

@@ -8,7 +8,7 @@ import polars as pl
 from coscout.errors import CoscoutError
 from coscout.records import kinds
 from coscout.records.duplicates import group_copies, suspects
-from coscout.records.source import Source, Tables
+from coscout.records.source import Source, Tables, gathered
 
 KEPT = "papers"
 _FULL_GIVEN_NAME = r"\p{L}\p{Ll}|[\p{Lo}]|[A-Z]{4}"
@@ -132,7 +132,7 @@ def _ranked_copies(found: pl.DataFrame, tables: Tables) -> pl.DataFrame:
 def fingerprints(wanted: pl.Series, tables: Tables) -> pl.Series:
     """A hash of all that each wanted record holds, to break ties whatever the files' order."""
     records, *others = tables
-    found = pl.DataFrame({"record": wanted, "content": records[wanted].hash_rows()})
+    found = pl.DataFrame({"record": wanted, "content": gathered(records, wanted).hash_rows()})
     for table in others:
         rows = table.filter(pl.col("record").is_in(wanted.implode()))
         place = pl.int_range(pl.len()).over("record")

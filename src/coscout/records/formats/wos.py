@@ -53,6 +53,12 @@ def from_tags(records: pl.DataFrame, between: str) -> pl.DataFrame:
     def lines(tag: str) -> pl.Expr:
         return pl.col(tag) if between == ITEM else pl.col(tag).str.replace_all(between, ITEM)
 
+    def names(tag: str) -> pl.Expr:
+        """bibliometrix keeps these columns, but writes no space after the semicolon."""
+        return (
+            lines(tag).str.replace_all(";", ITEM, literal=True) if between != ITEM else lines(tag)
+        )
+
     def semicolons(*tags: str) -> pl.Expr:
         joined = pl.concat_str(tags, separator=";", ignore_nulls=True)
         unwrapped = joined.str.replace_all(f" *{ITEM}", " ")
@@ -61,7 +67,7 @@ def from_tags(records: pl.DataFrame, between: str) -> pl.DataFrame:
     addresses = pl.col("C1")
     if between != ITEM:
         addresses = addresses.str.extract_all(ADDRESS_IN_CELL).list.join(ITEM)
-    full, short = lines("AF"), lines("AU")
+    full, short = names("AF"), names("AU")
     complete = full.str.count_matches(ITEM, literal=True) >= short.str.count_matches(
         ITEM, literal=True
     )
