@@ -13,14 +13,28 @@ from coscout.records.decoding import decode
 from coscout.records.files import Stray, streams
 from coscout.records.sheets import guess_separator, split_rows
 
+_SAVE_EDGES = "Save the edges as a table with the columns u, v and, if you like, weight."
 _HEAD_CHARACTERS, _HEAD_ROWS = 1 << 20, 200
 _COMMENT = r"^(?:[#%]+(?:\s|$)|sep=)"
 _NUMBER = re.compile(r"[+-]?(?:[\d.,]+(?:e[+-]?\d+)?|nan|inf(?:inity)?)", re.IGNORECASE)
+_OTHER_FORMATS = {
+    "XML, such as GraphML or GEXF": r"<(?:\?xml|graphml|gexf)\b",
+    "a Pajek file": r"\*(?:vertices|network)\b",
+    "a GML file": r"(?:creator .*\s+)?graph\s*\[",
+    "a Matrix Market file": r"%%matrixmarket",
+    "JSON": r'\[\s*[\[{]|\{\s*"',
+}
+# NetworkX's write_edgelist ends each line with the edge's attributes as a dict.
+_ATTRIBUTES = re.compile(r"\{(?:'[^{}\n]*)?\}(?=\r?$)", re.MULTILINE)
+_WEIGHT = re.compile(r"'weight': (?:np\.\w+\()?([^,)}]*)")
 
 
 def read_edge_file(path: Path) -> Network:
     """Text with any separator, also spaces; packed, in a workbook, or without a header."""
     text = _text(path)
+    _refuse_other_formats(path, text[:1000].lstrip())
+    if _ATTRIBUTES.search(text, 0, 1000):
+        text = _ATTRIBUTES.sub(lambda found: [*_WEIGHT.findall(found[0]), "1"][0], text)
     separator = _separator(text)
     head = list(islice(split_rows(text[:_HEAD_CHARACTERS], separator), _HEAD_ROWS))
     line, first = _first_row(path, head)
@@ -37,6 +51,8 @@ def read_edge_file(path: Path) -> Network:
         repeated = (pl.nth(at).eq_missing(cell or None) for at, cell in enumerate(first, 1))
         rows = rows.filter(~pl.all_horizontal(repeated))
     _check_widths(path, rows, width)
+    if _is_matrix(cells.drop("line"), first):
+        raise CoscoutError(f"{path} looks like an adjacency matrix. {_SAVE_EDGES}")
     roles = column_roles(first[:width] if headed else None, width, str(path))
     edges = rows.select("line", **{role: pl.nth(at + 1) for role, at in roles.items()})
     return from_edges(edges, f"{path}, line")
@@ -55,6 +71,19 @@ def _text(path: Path) -> str:
     if len(texts) != 1 or "\0" in texts[0]:
         raise CoscoutError(f"{path} is not one table of edges. Save the edges alone, as CSV.")
     return texts[0]
+
+
+def _refuse_other_formats(path: Path, start: str) -> None:
+    for name, opening in _OTHER_FORMATS.items():
+        if re.match(opening, start, re.IGNORECASE):
+            raise CoscoutError(f"{path} is {name}. {_SAVE_EDGES}")
+
+
+def _is_matrix(cells: pl.DataFrame, first: list[str]) -> bool:
+    """Square, and either wider than edges are or with a first column like its first row."""
+    if not cells.height == cells.width > 3 or named_ends(first):
+        return False
+    return cells.width > 4 or cells.to_series().to_list()[1:] == first[1:]
 
 
 def _has_header(text: str) -> bool:
