@@ -10,7 +10,6 @@ Every peer's values are checked against ours.
 import json
 import lzma
 import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -22,6 +21,7 @@ import graphblas as gb
 import networkit as nk
 import numpy as np
 import polars as pl
+from measuring import COSCOUT, SHARED, cost_of, print_header, print_row
 
 from coscout.blocks import worker_count
 from coscout.network import BETA, LENGTH, Graph, two_hop_pairs
@@ -29,7 +29,6 @@ from coscout.network.features import ends_of
 from coscout.network.katz import katz
 from coscout.network.propflow import propflow
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
 SAMPLED_SOURCES, SOURCES_AT_ONCE = 4000, 500
 SAMPLED_PAIRS = 400_000
 
@@ -55,13 +54,13 @@ def acl():
 
 
 def timed(work, repeats=1):
-    """The result, and the wall and CPU seconds of the fastest run."""
+    """The result, and the seconds of the fastest run."""
     runs = []
     for _ in range(repeats):
-        wall, cpu = time.perf_counter(), time.process_time()
+        start = time.perf_counter()
         result = work()
-        runs.append((time.perf_counter() - wall, time.process_time() - cpu))
-    return result, np.array(min(runs))
+        runs.append(time.perf_counter() - start)
+    return result, min(runs)
 
 
 def graphblas_local(links):
@@ -92,7 +91,7 @@ def graphblas_katz(links, wanted, batches):
 
 
 def networkit_local(graph, sample):
-    """Wall and CPU seconds for the pairs and four features, the features scaled from `sample`."""
+    """Seconds for the pairs and four features, the features scaled from `sample`."""
     u, v, _ = graph.edges()
     network = nk.Graph(graph.size)
     network.addEdges((u.astype(np.uint64), v.astype(np.uint64)))
@@ -113,42 +112,21 @@ def networkit_local(graph, sample):
 
 
 def whole_command(edges, suffix):
-    """Wall and CPU seconds, and the peak memory in MB."""
     with tempfile.TemporaryDirectory() as folder:
         edges.write_csv(Path(folder, "edges.csv"))
-        command = [Path(sys.executable).with_name("coscout"), "features", "edges.csv"]
-        # A child's peak memory includes that of its parent, so a small one stands in between.
-        meter = (
-            "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
-            "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
-            "print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)"
-        )
-        start = time.perf_counter()
-        ran = subprocess.run(
-            [sys.executable, "-c", meter, *command, "--output", f"features.{suffix}"],
-            cwd=folder,
-            check=True,
-            capture_output=True,
-        )
-        cpu, megabytes = map(float, ran.stdout.split())
-        return np.array([time.perf_counter() - start, cpu]), megabytes
+        files = Path(folder, "edges.csv"), "--output", Path(folder, f"features.{suffix}")
+        return cost_of(*COSCOUT, "features", *files)
 
 
 def report(step, ours, peer, theirs, sampled):
-    mark = "~" * sampled
-    print(
-        f"| {step} | {ours[0]:.3g} ({ours[1]:.3g}) | {peer} | {mark}{theirs[0]:.3g} "
-        f"({theirs[1]:.3g}) | {theirs[0] / ours[0]:.1f} ({theirs[1] / ours[1]:.1f}) |",
-        flush=True,
-    )
+    print_row(step, f"{ours:.3g}", peer, f"{'~' * sampled}{theirs:.3g}", f"{theirs / ours:.1f}")
 
 
 def compare(name, edges):
     graph = Graph.from_edges(edges["v"].max() + 1, *(column.to_numpy() for column in edges))
     pairs, local = timed(lambda: two_hop_pairs(graph), 5)
     print(f"\n{name}: {graph.size:,} nodes, {graph.edge_count:,} edges, {len(pairs):,} pairs\n")
-    print("| step | coscout, s (CPU s) | peer | its s (CPU s) | times as fast (by CPU) |")
-    print("|---|---|---|---|---|")
+    print_header("step", "coscout, s", "peer", "its s", "times as fast")
     links = gb.io.from_scipy_sparse((graph.matrix != 0).astype(float))
     values, theirs = timed(lambda: graphblas_local(links), 3)
     np.testing.assert_allclose(values, pairs[:, 3:].to_numpy().T, rtol=1e-9)

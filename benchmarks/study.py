@@ -2,36 +2,33 @@
 
 python benchmarks/study.py learners
 python benchmarks/study.py corpora [NAME...]
-python benchmarks/study.py backtest [NAME...]
 python benchmarks/study.py whole PROJECT
 """
 
 import argparse
-import json
 import resource
 import tempfile
 import time
 import warnings
 from contextlib import contextmanager
-from pathlib import Path
 
 import numpy as np
+from measuring import SHARED, print_header, print_row
 
 from coscout import Project, progress
 from coscout.corpus import from_own_ids
 from coscout.models.design import stratified_folds
 from coscout.models.linear import cross_validate, probability
 from coscout.records import merge, read
-from coscout.study import Plan, choose_windows, realism, replication, run_backtest, variations
+from coscout.study import Plan, choose_windows, realism, replication, variations
 from coscout.study.experiment import Experiment
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
 CORPORA = ("bone", "neuroimaging", "archaeology", "acl")
 PAPER_ROWS = 274_438
 
 
 def row(*cells):
-    print("| " + " | ".join(f"{c:.3f}" if isinstance(c, float) else str(c) for c in cells) + " |")
+    print_row(*(f"{cell:.3f}" if isinstance(cell, float) else cell for cell in cells))
 
 
 def scikit_learn(model, features, labels, folds):
@@ -65,7 +62,7 @@ def learners(_):
     drawn = table[rng.integers(len(table), size=PAPER_ROWS)]
     drawn[:, 1:6] *= rng.lognormal(0, 0.05, (PAPER_ROWS, 5))
     large = drawn[:, :6], drawn[:, 6] > 0, stratified_folds(drawn[:, 6] > 0, 10, rng)
-    row("model", "by", "5,000 rows, s", "274,438 rows, s", "largest difference from Weka")
+    print_header("model", "by", "5,000 rows, s", "274,438 rows, s", "largest difference from Weka")
     for model, column in (("logistic", "logistic_cv_p1"), ("svm", "smo_cv_p1")):
         for name, run in (("coscout", cross_validate), ("scikit-learn", scikit_learn)):
             difference = np.abs(probability(run(model, *small)) - weka[column]).max()
@@ -86,7 +83,7 @@ def real_corpora(names):
 
 
 def corpora(names):
-    row(
+    print_header(
         *("corpus", "T1", "authors", "new links", "possible", "precision", "recall", "F1"),
         *("AUC", "95%", "SVM AUC", "shuffled", "average precision", "with all evidence"),
     )
@@ -104,22 +101,6 @@ def corpora(names):
             realism.all_candidates(experiment, sample)[0]["average_precision"][0],
             variations.beyond_topology(experiment, sample)["auc"][-1],
         )
-
-
-def backtest(names):
-    specs = json.loads((SHARED / "bench" / "baselines.json").read_text(encoding="utf-8"))["ranking"]
-    row("corpus", "people", "model", "nDCG@10", "hit", "recall", "chance / came true", "reference")
-    for name, corpus in real_corpora(names):
-        result = run_backtest(corpus, specs[name]["cutoff"])
-        chances = result.calibration.filter(band="all")
-        for one, ratio in zip(
-            result.models.to_dicts(), chances["chance"] / chances["came_true"], strict=True
-        ):
-            reference = specs[name]["baselines"].get(one["model"].replace("logistic", "paper"), {})
-            measures = (f"{one[measure]:.4f}" for measure in ("ndcg", "hit", "recall"))
-            row(
-                name, result.scored, one["model"], *measures, ratio or "", reference.get("ndcg", "")
-            )
 
 
 def peak():
@@ -146,7 +127,7 @@ class Stopwatch(progress.Listener):
 
 
 def whole(projects):
-    row("step", "seconds", "CPU seconds", "peak GB so far")
+    print_header("step", "seconds", "CPU seconds", "peak GB so far")
     start = time.perf_counter()
     with tempfile.TemporaryDirectory() as folder, progress.listening(Stopwatch()):
         study = Project(projects[0]).study(output=folder)
@@ -155,7 +136,7 @@ def whole(projects):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (learners, corpora, backtest, whole)}
+    parts = {part.__name__: part for part in (learners, corpora, whole)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("names", nargs="*")

@@ -2,7 +2,7 @@
 
 CITATION = (
     "Yu Q et al. (2014). Predicting co-author relationship in medical co-authorship networks. "
-    "PLOS ONE."
+    "PLoS ONE 9(7): e101214."
 )
 MEASURES = {"precision": "Precision", "recall": "Recall", "f1": "F1", "auc": "AUC"}
 
