@@ -1,25 +1,28 @@
 """Names as they come: each pair writes with the same team at the same place."""
 
+from itertools import islice, product
+
 import pytest
 from small import paper, records_of
 
 from coscout.identity import identify
+from coscout.identity.names import MANY_NAMES
 from coscout.text import make_bags
 
 TEAM = ["Okonkwo, Adaeze", "Lindqvist, Torsten", "Brzezinski, Ottokar"]
 PLACE = ["Department of Hepatology, University of Tartu, Tartu, Estonia"]
 
 
-def people_behind(*names, **fields):
+def people_behind(*names, others=(), **fields):
     papers = [
         paper(2020, *({"name": n, "affiliations": PLACE} for n in TEAM), title="Liver fibrosis")
         for _ in names
     ]
     for one, name in zip(papers, names, strict=True):
         one["authors"].insert(0, {"name": name, "affiliations": PLACE, **fields})
-    records = records_of(papers)
+    records = records_of([*papers, *others])
     ids = identify(records, make_bags(records.papers))
-    return ids.filter(records.authorships["position"] == 1).to_list()
+    return ids.filter(records.authorships["position"] == 1).to_list()[: len(names)]
 
 
 @pytest.mark.parametrize(
@@ -45,6 +48,11 @@ def people_behind(*names, **fields):
         ("Harlow, Michael", "Harlow, Micheal"),
         ("Rehren, Thilo", "Rehren, Th."),
         ("Suharto", "SUHARTO"),
+        ("Rao, Mala V.", "Rao, Mala"),
+        ("Wang, Xiaoming K.", "Wang, Xiaoming", "Wang, XM"),
+        ("Lee, Dana V.", "Lee, DV"),
+        ("Harlow, Sam C. H.", "Harlow, Sam C. C."),
+        ("Harlow, Vladimir", "Harlow, Valdimir"),
     ],
     ids=lambda names: names[0],
 )
@@ -97,3 +105,19 @@ def test_an_initial_is_no_bridge_between_conflicting_names():
 )
 def test_an_orcid_joins_all_but_contradicting_names(names, people):
     assert len(set(people_behind(*names, orcid="0000-0002-1825-0097"))) == people
+
+
+@pytest.mark.parametrize(
+    ("names", "people"),
+    [
+        (("Harlow, Tobias", "Harlow, Tabias"), 1),
+        (("Harlow, Aleksander", "Harlow, Aleks"), 1),
+        (("Harlow, Daniel", "Harlow, Daniela"), 2),
+        (("Harlow, Marta", "Harlow, Malta", "Ames, Marta", "Ames, Malta"), 4),
+        (("Kumar, Rajesh", "Kumar, Ramesh"), 2),
+    ],
+)
+def test_among_many_first_names_an_unknown_one_is_a_slip(names, people):
+    firsts = islice(product("BDGKL", "aiou", "mnprst", "aiou", "mnprst"), MANY_NAMES)
+    crowd = paper(2021, *({"name": f"Quist, {''.join(first)}"} for first in firsts))
+    assert len(set(people_behind(*names, others=[crowd]))) == people

@@ -40,11 +40,11 @@ def search(
 
 @authors.command("show")
 def show_person(
-    person: Person, project: ProjectFolder = DEFAULT_PROJECT, output: Output = None
+    person: Person, top: Top = 20, project: ProjectFolder = DEFAULT_PROJECT, output: Output = None
 ) -> None:
     """A person's names, organisations, topics and papers, and why they are one person.
 
-    `--output` writes the papers.
+    `--top` is the number of papers, the newest first. `--output` writes them all.
     """
     opened = open_project(project)
     who = opened.person(person)
@@ -57,16 +57,27 @@ def show_person(
     _list("Writes with", who.coauthors.select("name", "papers").head(SHOWN_COAUTHORS).rows())
     say(who.why)
     places = ("organisation", "country", "papers", "years")
-    papers = ("paper_id", "year", "title", "tie", "probability", "evidence")
     duplicates = ("author_id", "name", "organisation", "papers", "years", "probability")
     for title, table, columns in (
         ("Organisations", who.organisations, places),
-        ("Papers", who.papers, papers),
         ("May be the same person", who.duplicates, duplicates),
     ):
         if len(table):
             say("")
             show(_brief(table), None, title=title, columns=columns, formats={"probability": ".0%"})
+    say("")
+    say("Papers", "bold")
+    for paper in who.papers.head(top).iter_rows(named=True):
+        tie, probability = paper["tie"], paper["probability"]
+        tied = f"the model, {min(probability, 0.99):.0%}" if probability else tie
+        say(f"{paper['year']}  {paper['title'] or 'No title'}")
+        say(f"      {paper['paper_id']}" + (f"  tied by {tied}" if tied else ""), "dim")
+        if paper["evidence"]:
+            say(f"      {paper['evidence']}", "dim")
+    if len(who.papers) > top:
+        say(
+            f"and {len(who.papers) - top:,} earlier: --top {len(who.papers)} lists them all.", "dim"
+        )
 
 
 @authors.command()
@@ -79,20 +90,11 @@ def review(top: Top = 10, project: ProjectFolder = DEFAULT_PROJECT, output: Outp
     for pair in pairs.iter_rows(named=True):
         say(f"{pair['probability']:.0%} one person: {pair['evidence']}", "bold")
         for side, author_id in (("", pair["author_id"]), ("other_", pair["other_id"])):
-            name, place, papers, first, last, title = (
-                pair[side + column]
-                for column in (
-                    "name",
-                    "organisation",
-                    "papers",
-                    "first_year",
-                    "last_year",
-                    "recent_title",
-                )
-            )
-            career = f"{papers} paper{'s' * (papers != 1)}, {_years(first, last)}"
-            say(f"  {author_id}  {name}; {place or 'no address'}; {career}")
-            if title:
+            place, papers = pair[f"{side}organisation"] or "no address", pair[f"{side}papers"]
+            years = _years(pair[f"{side}first_year"], pair[f"{side}last_year"])
+            career = f"{papers} paper{'s' * (papers != 1)}, {years}"
+            say(f"  {author_id}  {pair[f'{side}name']}; {place}; {career}")
+            if title := pair[f"{side}recent_title"]:
                 say(f"  {' ' * len(author_id)}  {_short(title)}", "dim")
         say("")
     advice = "Answer with `coscout authors merge ID ID` or `coscout authors separate ID ID`."
@@ -176,13 +178,11 @@ def _brief(table: "pl.DataFrame") -> "pl.DataFrame":
     """Titles cut short and years as one span, to fit a terminal."""
     import polars as pl
 
-    for column in {"title", "recent_title"} & set(table.columns):
-        titles = [title and _short(title) for title in table[column]]
-        table = table.with_columns(pl.Series(column, titles, pl.String))
-    if "first_year" in table.columns:
-        spans = [_years(*span) for span in table.select("first_year", "last_year").iter_rows()]
-        table = table.with_columns(years=pl.Series(spans, dtype=pl.String))
-    return table
+    if "recent_title" in table.columns:
+        titles = [title and _short(title) for title in table["recent_title"]]
+        table = table.with_columns(recent_title=pl.Series(titles, dtype=pl.String))
+    spans = [_years(*span) for span in table.select("first_year", "last_year").iter_rows()]
+    return table.with_columns(years=pl.Series(spans, dtype=pl.String))
 
 
 def _short(title: str) -> str:

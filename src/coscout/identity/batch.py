@@ -79,34 +79,34 @@ def _shared_items(
     items: Items, begin: Rows, end: Rows, own: Rows, weight: Floats, block: Rows
 ) -> tuple[Items, Items, Floats, Floats]:
     """Keep the weighty items that occur twice in a block, numbered anew for each block."""
-    # 0 unseen, -1 seen once, else the new number plus 1. Clearing all of it for each batch would
-    # take time with the square of the corpus.
+    # 0 unseen, -1 seen once, else the new number plus 1. Only what a block uses is cleared: all of
+    # it for each batch would take time with the square of the corpus.
     number = np.empty(len(weight), np.int32)
-    for row in range(len(block)):
-        for item in items[begin[row] : end[row]]:
-            number[item] = 0
     size = np.sum(end - begin)
     starts, kept_items = np.zeros(len(block) + 1, np.int32), np.empty(size, np.int32)
-    kept_weight, mass = np.empty(size, np.float32), np.zeros(len(block), np.float32)
-    first = numbered = kept = 0
+    kept_weight, mass = np.empty(size + 1, np.float32), np.zeros(len(block), np.float32)
+    met, stops = np.empty(size, np.uint32), np.zeros(len(block) + 1, np.int64)
+    first = found = numbered = kept = 0
     for last in range(len(block)):
+        total = np.float32(0)
         for item in items[begin[last] : end[last]]:
-            if item != own[last] and weight[item] > 0:
-                mass[last] += weight[item]
-                if number[item] < 0:
-                    kept_weight[numbered] = weight[item]
-                    numbered += 1
-                    number[item] = numbered
-                elif number[item] == 0:
-                    number[item] = -1
+            met[found] = item
+            counts = (item != own[last]) & (weight[met[found]] > 0)
+            total += weight[met[found]] * counts
+            number[met[found]] = 0
+            found += counts
+        mass[last], stops[last + 1] = total, found
         if last + 1 == len(block) or block[last + 1] != block[last]:
+            # No branch depends on an item, since the processor could not foresee it.
+            for held in met[stops[first] : found]:
+                seen = number[held]
+                kept_weight[numbered] = weight[held]
+                numbered += seen < 0
+                number[held] = seen + (seen < 0) * (numbered + 1) - (seen == 0)
             for row in range(first, last + 1):
-                for item in items[begin[row] : end[row]]:
-                    kept_items[kept] = number[item] - 1
-                    kept += item != own[row] and number[item] > 0
+                for held in met[stops[row] : stops[row + 1]]:
+                    kept_items[kept] = number[held] - 1
+                    kept += number[held] > 0
                 starts[row + 1] = kept
-            for row in range(first, last + 1):
-                for item in items[begin[row] : end[row]]:
-                    number[item] = 0
             first = last + 1
     return starts, kept_items[:kept], kept_weight[:numbered], mass

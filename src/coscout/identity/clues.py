@@ -43,9 +43,9 @@ def gather_clues(records: Records, bags: Bags, names: Names) -> dict[str, Clue]:
     clues = _coauthors(paper, papers, names) | _places(records, paper)
     for kind in ("words", "references", "venues"):
         clues[kind] = _by_rarity(getattr(bags, kind), paper)
-    frequent = np.bincount(bags.words.indices, minlength=bags.words.shape[1])
-    clues["words"].weight[frequent > COMMONEST_WORD * (papers + UNSEEN_PAPERS)] = 0
-    clues["words"].weight[:] **= 2
+    words = clues["words"].weight
+    words[words < -np.log(COMMONEST_WORD) / np.log(papers + UNSEEN_PAPERS)] = 0
+    words **= 2
     for kind in ("spelling", "family_spelling"):
         clues[kind] = _plain(itself, names.column(kind), len(paper))
     for kind in ("email", "openalex_id", "inferred_orcid", "researcher_id", "scopus_id"):

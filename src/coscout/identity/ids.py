@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from coscout.identity.anchors import paper_sources
-from coscout.identity.grouping import Rows
+from coscout.identity.grouping import Rows, has_several
 from coscout.records import Records
 
 LEDGER = pl.Schema(
@@ -91,7 +91,7 @@ def _claims(
     """
     entries, rows = _present(records, ledger)
     person, holder = group[rows], ledger["holder"].to_numpy()[entries]
-    contested = _has_several(person, holder) | _has_several(holder, person)
+    contested = has_several(person, holder) | has_several(holder, person)
     plain = np.full(len(group), -1)
     plain[person[~contested]] = entries[~contested]
     people = np.flatnonzero(plain >= 0)
@@ -126,15 +126,6 @@ def _present(records: Records, ledger: pl.DataFrame) -> tuple[Rows, Rows]:
     rows = np.searchsorted(here, sought).clip(max=len(here) - 1)
     entries = np.flatnonzero(here[rows] == sought)
     return entries, rows[entries]
-
-
-def _has_several(keys: Rows, values: Rows) -> NDArray[np.bool_]:
-    """For each pair, whether its key also comes with another value."""
-    some = np.empty(keys.max(initial=0) + 1, np.int64)
-    some[keys] = values
-    several = np.zeros(len(some), bool)
-    several[keys[some[keys] != values]] = True
-    return several[keys]
 
 
 def _kept_ids(claims: pl.DataFrame, own: pl.DataFrame) -> pl.DataFrame:

@@ -1,22 +1,24 @@
-"""People whom their names keep apart, though they are probably one: Eitan Amir and Ethan Amir.
+"""People whom names or ORCIDs keep apart, though they are probably one: Eitan Amir and Ethan Amir.
 
 They are never joined. They go to review, and are kept out of each other's suggestions.
 """
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from scipy import sparse
 
-from coscout.identity.batch import Bylines
-from coscout.identity.grouping import DOUBTS, Rows, first_rows
+from coscout.identity.batch import Bylines, Floats
+from coscout.identity.clues import Clue
+from coscout.identity.grouping import DOUBTS, Rows, first_rows, has_several
 from coscout.identity.names import Names
 from coscout.identity.slips import near_words
 
-# With more people of one name, a co-author in common with one of them says little.
-MOST_BEARERS = 12
-# One co-author with a distinctive name weighs more than this, and one with a common name less.
-LEAST_SHARED = 0.5
+# Of more people with one name, those with most papers are looked at.
+MOST_BEARERS = 8
+# The weight of co-authors in common, for a distinctive name and for a common one or bare initials.
+# A co-author weighs 1 to 2 if their own name is distinctive, and else a fraction of that.
+LEAST_SHARED = (0.5, 2.5)
+LEAST_SHARE = 0.1  # of the smaller circle, since two large ones share some names by chance
 SHORTEST_FAMILY = 5
 SHORTEST_EAST_ASIAN = 7  # Yan and Yang are two names
 
@@ -28,18 +30,22 @@ def lookalikes(names: Names, bylines: Bylines, group: Rows) -> pl.DataFrame:
     form = first_rows(forms.select("head", "given"))
     similar = _similar(forms.with_columns(form=form))
     form = form[names.of_byline]
+    # One name may be kept apart too, by its middle names or by two ORCIDs.
+    divided = np.unique(form[has_several(form, group)])
+    similar = pl.concat([similar, pl.DataFrame({"form": divided, "other": divided})])
     rows = np.flatnonzero(np.isin(form, similar.to_numpy(), kind="table"))
-    bearers = pl.DataFrame({"form": form[rows], "a": group[rows]}).unique()
-    bearers = bearers.filter(pl.len().over("form") <= MOST_BEARERS)
+    bearers = pl.DataFrame({"form": form[rows], "a": group[rows]})
+    bearers = bearers.group_by("form", "a").len().sort("len", "a", descending=[True, False])
+    bearers = bearers.group_by("form").head(MOST_BEARERS)
     pairs = similar.join(bearers, on="form").join(bearers.select(other="form", b="a"), on="other")
     pairs = pairs.select(a=pl.min_horizontal("a", "b"), b=pl.max_horizontal("a", "b"))
     pairs = pairs.filter(pl.col("a") != pl.col("b")).unique().sort("a", "b")
-    pairs = pairs.filter(_in_one_circle(bylines, group, *(pairs[end].to_numpy() for end in "ab")))
-    return pairs.with_columns(probability=0.5, conflict=pl.lit("nearly the same name")).cast(DOUBTS)
+    pairs = pairs[_in_one_circle(bylines, group, pairs["a"].to_numpy(), pairs["b"].to_numpy())]
+    return pairs.with_columns(probability=0.5, conflict=pl.lit("alike in name")).cast(DOUBTS)
 
 
 def _similar(forms: pl.DataFrame) -> pl.DataFrame:
-    """Each `form` with the `other` ones that it may stand for, itself included."""
+    """Each `form` with the `other` ones that it may stand for."""
     known = forms.select("head", "given", other="form").unique("other")
     western, full = forms.filter(~pl.col("east_asian")), pl.col("first").is_not_null()
     long_enough = ~pl.col("east_asian") | (pl.col("first").str.len_bytes() >= SHORTEST_EAST_ASIAN)
@@ -48,7 +54,6 @@ def _similar(forms: pl.DataFrame) -> pl.DataFrame:
     readings = [
         _respelled(firsts, "given"),
         _respelled(heads, "head"),
-        western.filter(full).select("form", "head", "given"),  # middle names may conflict
         western.drop_nulls("tail").select("form", "given", head="tail"),
     ]
     found = pl.concat(readings, how="diagonal").join(known, on=["head", "given"])
@@ -65,17 +70,25 @@ def _respelled(forms: pl.DataFrame, part: str) -> pl.DataFrame:
     return near.with_columns(pl.col("other").alias(part)).select("form", "head", "given")
 
 
-def _in_one_circle(bylines: Bylines, group: Rows, a: Rows, b: Rows) -> NDArray[np.bool_]:
+def _in_one_circle(bylines: Bylines, group: Rows, a: Rows, b: Rows) -> Rows:
+    """The pairs that have enough co-authors in common, and no paper."""
+    distinctive = np.zeros(len(group), bool)
+    distinctive[group[(bylines.traits["common"] < 2) & (bylines.marks[:, 0] > 0)]] = True
+    shared, fewer = _in_common(bylines.clues["coauthor_initials"], group, a, b)
+    likely = np.flatnonzero(shared > LEAST_SHARE * fewer)
+    a, b = a[likely], b[likely]
+    shared = shared[likely] + _in_common(bylines.clues["coauthor_names"], group, a, b)[0]
+    enough = shared >= np.where(distinctive[a] | distinctive[b], *LEAST_SHARED)
+    kept: Rows = likely[enough & (_in_common(bylines.clues["paper"], group, a, b)[0] == 0)]
+    return kept
+
+
+def _in_common(clue: Clue, group: Rows, a: Rows, b: Rows) -> tuple[Floats, Floats]:
+    """The weight of the items that both people have, and of all that the poorer of them has."""
     rows = np.flatnonzero(np.isin(group, [a, b], kind="table"))
-
-    def shared(kind: str) -> NDArray[np.float32]:
-        clue = bylines.clues[kind]
-        held = clue.items[clue.of_byline[rows]].tocoo()
-        kept = held.col != (-1 if clue.own is None else clue.own[rows[held.row]])
-        places = group[rows[held.row[kept]]], held.col[kept]
-        theirs = sparse.csr_array((np.ones(kept.sum(), bool), places), (len(group), held.shape[1]))
-        weight: NDArray[np.float32] = theirs[a].multiply(theirs[b]) @ clue.weight
-        return weight
-
-    coauthors = shared("coauthor_names") + shared("coauthor_initials")
-    return (coauthors >= LEAST_SHARED) & ~shared("paper").astype(bool)
+    held = clue.items[clue.of_byline[rows]].tocoo()
+    kept = held.col != (-1 if clue.own is None else clue.own[rows[held.row]])
+    places = group[rows[held.row[kept]]], held.col[kept]
+    theirs = sparse.csr_array((np.ones(kept.sum(), bool), places), (len(group), held.shape[1]))
+    mass = theirs @ clue.weight
+    return theirs[a].multiply(theirs[b]) @ clue.weight, np.minimum(mass[a], mass[b])

@@ -89,6 +89,9 @@ def read_given(written: str, east_asian: bool, in_capitals: bool) -> Given:
         if len(words) == 1 and (syllables := _second_syllables(first)):
             second_initial = syllables[0] if len(syllables) == 1 else None
             return Given(first[0], first, None, second_initial, None, None)
+        if not second and set(_second_syllables(first)) - {NO_SECOND_NAME}:
+            # In "Rao, Mala V" the second initial may be the V, or that of the second syllable.
+            return Given(first[0], first, None, None, initials[1], None)
         if _SYLLABLE.fullmatch(first):
             second = second and sound(second)[:_SECOND_LETTERS]
             return Given(first[0], first, second, initials[1], initials[2], None)

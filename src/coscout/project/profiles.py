@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from coscout.corpus import Corpus
-from coscout.identity import read_stored
+from coscout.frames import load_frame
 from coscout.project.state import State
 
 _NAMED_COAUTHORS = 2
@@ -76,7 +76,7 @@ def rows_of(corpus: Corpus, person: int) -> pl.Series:
 
 def ties(state: State) -> pl.DataFrame:
     """By authorship: what ties it to its person, and the model's probability."""
-    return state.load("ties", lambda: read_stored(state.part("people") / "ties.parquet").rechunk())
+    return state.load("ties", lambda: load_frame(state.part("people") / "ties.parquet").rechunk())
 
 
 def doubtful_pairs(state: State, top: int) -> pl.DataFrame:
@@ -100,7 +100,7 @@ def doubtful_pairs(state: State, top: int) -> pl.DataFrame:
 def _by_stake(state: State) -> pl.DataFrame:
     """The doubts about visible people, the one with more papers as `a`."""
     corpus = state.corpus
-    conflicts = read_stored(state.part("people") / "doubts.parquet")["conflict"]
+    conflicts = load_frame(state.part("people") / "doubts.parquet")["conflict"]
     doubts = corpus.doubts.with_columns(conflicts)
     a, b = (corpus.people.select("papers", "hidden")[doubts[end]] for end in "ab")
     turned = a["papers"] < b["papers"]
