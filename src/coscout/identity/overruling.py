@@ -23,15 +23,14 @@ class Regrouping:
         self.corrected = np.zeros(len(group), bool)
         self.split_off = np.zeros(len(group), bool)
         self.apart: list[tuple[Rows, Rows]] = []
+        self._not_with: dict[int, list[Rows]] = {}  # `apart`, by byline
         self._paper: NDArray[np.uint32] = records.authorships["paper"].to_numpy()
 
     def merge(self, rows: Rows) -> None:
         """Make one person of `rows`, less any that own ids or a shared paper rule out."""
         orcids = self._values("orcid", rows)
-        barred = np.concatenate(
-            [rows[:0]]
-            + [b for pair in self.apart for a, b in (pair, pair[::-1]) if np.isin(a, rows).any()]
-        )
+        sides = {id(side): side for row in rows.tolist() for side in self._not_with.get(row, ())}
+        barred = np.concatenate([rows[:0], *sides.values()])
         joined = rows[:0]
         for person in np.unique(self.group[rows]):
             whole = self._rows_of(person)
@@ -52,6 +51,9 @@ class Regrouping:
     def separate(self, rows: Rows, others: Rows) -> None:
         """Divide anyone who has bylines of both kinds. Bylines with an own id stay together."""
         self.apart.append((rows, others))
+        for side, opposite in ((rows, others), (others, rows)):
+            for row in side.tolist():
+                self._not_with.setdefault(row, []).append(opposite)
         for person in np.intersect1d(self.group[rows], self.group[others]):
             whole = self._rows_of(person)
             leaving, staying = np.intersect1d(whole, rows), np.intersect1d(whole, others)
@@ -91,9 +93,10 @@ class Regrouping:
     def _clues(self, rows: Rows) -> pl.DataFrame:
         bylines, row = self.records.authorships, pl.col("row").cast(pl.Int64)
         own = bylines.select("paper", "orcid")[rows].with_columns(row=pl.Series(rows))
-        teams = bylines.select("paper", "name").with_row_index("other")
+        teams = _of_papers(bylines, own["paper"]).select("paper", "name", other="row")
         coauthors = own.join(teams, on="paper").filter(row != pl.col("other"))
-        places = self.records.affiliations.select("organisation", row="authorship")
+        places = _of_papers(self.records.affiliations, own["paper"])
+        places = places.select("organisation", row="authorship")
         places = places.with_columns(row).filter(row.is_in(own["row"].implode()))
         return pl.concat(
             [
@@ -102,3 +105,10 @@ class Regrouping:
                 places.select(row, clue="organisation", weight=2),
             ]
         ).drop_nulls()
+
+
+def _of_papers(table: pl.DataFrame, papers: pl.Series) -> pl.DataFrame:
+    """These papers' rows of a table that is in order of paper, each with its `row`."""
+    begin, end = (table["paper"].search_sorted(papers, side) for side in ("left", "right"))
+    rows = pl.int_ranges(begin, end, eager=True).explode(empty_as_null=False)
+    return table[rows].with_columns(row=rows)
