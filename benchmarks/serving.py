@@ -8,21 +8,18 @@ Both start `coscout serve` on a free loopback port. `rebuild` works on a copy of
 
 import argparse
 import random
-import re
 import shutil
-import subprocess
-import sys
 import tempfile
 import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
 import numpy as np
 import polars as pl
+from measuring import print_header, print_row, served
 
 from coscout import Project
 
@@ -30,18 +27,6 @@ REQUESTS, BUSIEST = 150, 30
 CLIENTS, SECONDS = 20, 60
 LATER_PAUSE = 3  # seconds between a client's requests after that, until the rebuild has ended
 LONGEST_REBUILD = 900
-
-
-@contextmanager
-def served(folder):
-    command = [sys.executable, "-m", "coscout", "serve", "--port", "0", "--project", folder]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
-        try:
-            origin = re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
-            with httpx.Client(base_url=origin, timeout=120, trust_env=False) as client:
-                yield client
-        finally:
-            server.terminate()
 
 
 def questions(project):
@@ -71,12 +56,11 @@ def timed(client, path, asked):
 
 
 def report(answers_by_kind):
-    print("| request | count | errors | median, ms | 95th percentile, ms | slowest, ms |")
-    print("|---|--:|--:|--:|--:|--:|")
+    print_header("request", "count", "errors", "median, ms", "95th percentile, ms", "slowest, ms")
     for kind, answers in answers_by_kind.items():
         errors = dict(Counter(status for status, _ in answers if status != 200)) or 0
         times = np.quantile([took for _, took in answers], [0.5, 0.95, 1])
-        print(f"| {kind} | {len(answers)} | {errors} | {' | '.join(f'{t:.0f}' for t in times)} |")
+        print_row(kind, f"{len(answers):,}", errors, *(f"{each:,.0f}" for each in times))
 
 
 def latency(project):

@@ -2,10 +2,13 @@
 
 import os
 import shutil
+from itertools import product
 from urllib.parse import urlencode
 
+import numpy as np
 import polars as pl
 import pytest
+from matplotlib.colors import to_rgb
 from playwright.sync_api import expect, sync_playwright
 from services import made_up_papers
 
@@ -92,7 +95,7 @@ def test_from_an_upload_to_a_partner_a_correction_and_a_download(open_app, demo_
     click(page, "link", "How you are connected")
     expect(page.get_by_role("heading", name="Who can introduce them")).to_be_visible()
     page.go_back()
-    page.get_by_role("link", name="Papers", exact=True).click()
+    click(page, "link", f"Papers {person['papers']}")
     page.get_by_role("checkbox").first.check()
     click(page, "button", "These are not my papers")
     expect(page.get_by_role("heading", name=f"{person['papers'] - 1} papers")).to_be_visible()
@@ -160,6 +163,34 @@ def test_a_team_is_built_changed_and_downloaded(open_app, demo_project, busiest)
     assert [
         spoken(name) for name in pl.read_csv(saved.value.path())["name"]
     ] == names.all_inner_texts()
+
+    click(page, "link", "Pin")
+    page.wait_for_url("**pin=*")
+    extra = next(person for person in busiest if spoken(person["name"]) not in before)
+    page.get_by_label("Name of a member").fill(extra["name"])
+    page.locator(f".choice[data-id='{extra['author_id']}']").click()
+    for left_out in page.get_by_role("checkbox", name="Leave out").all():
+        left_out.uncheck()
+    click(page, "button", "Build the team")
+    expect(page.get_by_role("link", name="Unpin")).to_have_count(2)
+    assert {before[2], spoken(extra["name"])} < set(names.all_inner_texts())
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_text_colours_stand_out_from_their_grounds(open_app, demo_project, scheme):
+    page = open_app(demo_project, color_scheme=scheme)
+
+    def luminance(name):
+        read = "name => getComputedStyle(document.body).getPropertyValue(`--${name}`)"
+        shares = np.array(to_rgb(page.evaluate(read, name)))
+        linear = np.where(shares <= 0.04045, shares / 12.92, ((shares + 0.055) / 1.055) ** 2.4)
+        return linear @ [0.2126, 0.7152, 0.0722]
+
+    grounds = ("page", "card", "sunken", "accent-wash", "new-wash", "bad-wash")
+    pairs = [*product(("ink", "soft", "accent", "new", "bad"), grounds), ("on-accent", "accent")]
+    for pair in [*pairs, ("soft-on-deep", "deep-glow"), ("deep", "spark")]:
+        darker, lighter = sorted(map(luminance, pair))
+        assert (lighter + 0.05) / (darker + 0.05) >= 4.5, pair
 
 
 def test_every_page_fits_a_phone(open_app, demo_project, busiest):

@@ -3,6 +3,7 @@ import html
 import io
 import re
 from itertools import pairwise
+from urllib.parse import parse_qs
 
 import pytest
 import xlsxwriter
@@ -20,7 +21,7 @@ def subject(demo_project, busiest):
 
 def link(page, label):
     """The address of the first link whose text or label begins so."""
-    for tag, text in re.findall(r"(<a [^>]*>)([^<]*)", page.text):
+    for tag, text in re.findall(r"(<a [^>]*>)(?:<svg.*?</svg>)?([^<]*)", page.text):
         if text.startswith(label) or f'aria-label="{label}' in tag:
             return html.unescape(re.search(r'href="([^"#]*)', tag)[1])
     raise AssertionError(f"no link {label!r}")
@@ -104,6 +105,7 @@ def test_a_mistake_is_told_beside_the_form_that_keeps_its_text(demo, busiest):
 def test_a_bad_request_gets_a_page_that_says_why(demo, path, status, told):
     page = demo.get(path)
     assert (page.status_code, told in page.text) == (status, True)
+    assert "Find a researcher" in page.text
 
 
 def test_a_roster_is_uploaded_as_text_and_its_strangers_are_noted(demo, busiest, subject):
@@ -138,6 +140,34 @@ def test_swapping_and_dropping_leave_the_other_members_seated(demo, subject):
     pinned = demo.get(link(page, "Pin"))
     assert f"Keep {wording.spoken(first['name'])}" in html.unescape(pinned.text)
     assert "pin=" not in link(pinned, "Unpin")
+
+
+def test_a_team_leads_to_reviewers_from_outside_it(demo, subject, busiest):
+    page = demo.get("/team", params={"text": subject, "size": 3, "pin": busiest[1]["name"]})
+    assert "pin=" not in link(page, "Unpin")
+    members = demo.get(f"/api/team?{page.url.query.decode()}").json()["members"]
+    reviewers = demo.get(f"/api{link(page, 'Find reviewers')}").json()
+    assert (len(reviewers["rows"]), reviewers["notes"]) == (10, [])
+    assert not {m["author_id"] for m in members} & {r["author_id"] for r in reviewers["rows"]}
+
+
+def test_the_examples_of_an_empty_page_have_answers(demo):
+    for path in ("/experts", "/team"):
+        example = re.search(r'Or try <a [^>]*href="(.*?)"', demo.get(path).text)[1]
+        assert "Papers on it" in demo.words(html.unescape(example))
+
+
+def test_a_request_for_an_introduction_is_drafted_with_no_recipient(visit, tmp_path):
+    papers = [paper(2020, "Ann", "Bob"), paper(2021, "Bob", "Cy", title="Heart &bcc=lung")]
+    page = visit(project_of(papers, tmp_path)).get("/pair", params={"a": "Ann", "b": "Cy"})
+    recipient, _, query = link(page, "Draft a request to Bob").partition("?")
+    letter = parse_qs(query)
+    assert (recipient, letter.keys()) == ("mailto:", {"subject", "body"})
+    assert re.match(r"(?s)Dear Bob,.*Cy.*“Heart &bcc=lung” together in 2021.*Ann", *letter["body"])
+
+
+def test_a_command_in_a_message_is_marked_and_the_rest_stays_text():
+    assert wording.message("<b> `a <i>`") == "&lt;b&gt; <code>a &lt;i&gt;</code>"
 
 
 def test_the_matrix_never_clears_a_name_that_it_could_not_check(visit, tmp_path):

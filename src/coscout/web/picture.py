@@ -29,7 +29,9 @@ class Dot:
 class Line:
     a: str
     b: str
-    kind: str  # own, suggested, bridge (from an introducer) or other (shown only when traced)
+    # own, suggested, bridge (from an introducer), bridge far (with further people in between), or
+    # other (shown only when traced)
+    kind: str
     path: str
     width: float
 
@@ -55,10 +57,16 @@ def draw(circle: Circle, introductions: Collection[tuple[str, str]] = ()) -> Pic
     centre = Dot(people[0], 0, 0, 21)
     dots = [centre, *_arc(left, -1, height, most), *_arc(right, 1, height, most)]
     by_id = {dot.person["author_id"]: dot for dot in dots}
-    lines = [_line(by_id[a], by_id[b], papers / max(most, papers)) for a, b, papers in links]
+    direct = {(a, b): papers / max(most, papers) for a, b, papers in links}
     lines = [
-        replace(line, kind="bridge") if (line.a, line.b) in introductions else line
-        for line in lines
+        _line(by_id[a], by_id[b], strength)
+        for (a, b), strength in direct.items()
+        if (a, b) not in introductions
+    ]
+    lines += [
+        replace(_line(by_id[a], by_id[b], 0), kind="bridge" if (a, b) in direct else "bridge far")
+        for a, b in introductions
+        if a in by_id
     ]
     lines += [_line(centre, dot, 0) for dot in dots if dot.person["role"] in ("suggested", "rest")]
     return Picture(f"{-WIDTH / 2} {-height / 2} {WIDTH} {height}", dots, lines)

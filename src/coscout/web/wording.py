@@ -72,7 +72,7 @@ def calm(venue: str) -> str:
 
 def message(text: str) -> Markup:
     """A message of the library, which marks commands with backticks."""
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def file_name(source: str) -> str:
