@@ -102,6 +102,13 @@ def run(arguments: list[str] | None = None) -> int:
     except CoscoutError as error:
         print(_printable(str(error)), file=sys.stderr)
         return 2
+    except UnicodeEncodeError as error:
+        typed = error.object[:60].encode(errors="replace").decode()
+        print(
+            _printable(f'"{typed}" is not in the encoding of the locale. Check LANG.'),
+            file=sys.stderr,
+        )
+        return 2
     except OSError as error:
         where = f": {error.filename}" if error.filename else ""
         hint = " Free some space and try again." if error.errno == errno.ENOSPC else ""
@@ -117,6 +124,8 @@ def _printable(message: str) -> str:
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":  # in which no name with an accent can be typed
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # The work is already spread over the cores; idle BLAS threads would only spin beside it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
