@@ -4,7 +4,8 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from small import corpus_of, number, paper
+from small import corpus_of, number, paper, project_of
+from xlsxwriter import Workbook
 
 from coscout import CoscoutError
 from coscout.advice import check_conflicts, free_of_conflicts
@@ -139,3 +140,70 @@ def test_the_command_reports_conflicts_and_the_unchecked(clinic, coscout, tmp_pa
         ("Gus", "affiliation"),
         (None, "unchecked"),
     ]
+
+
+def at(name, place):
+    return {"name": name, "id": name, "affiliations": [f"{place}, London, UK"]}
+
+
+def test_a_part_of_an_organisation_is_never_clear_of_it():
+    places = {
+        "a": "University College London",
+        "b": "UCL Institute of Neurology",
+        "c": "Imperial College London",
+    }
+    corpus = corpus_of([paper(2020, at(name, place)) for name, place in places.items()])
+    corpus = replace(
+        corpus,
+        affiliations=corpus.affiliations.with_columns(organisation=pl.Series(places.values())),
+    )
+    check = check_conflicts(corpus, ["a"], ["b", "c"], 5)
+    assert check.pairs["result"].to_list() == ["unchecked", "none found in this corpus"]
+    assert check.conflicts["evidence", "note"].rows() == [
+        (places["a"], f"if {places['b']} belongs with it")
+    ]
+    assert free_of_conflicts(corpus, ["a"], 5)[0].tolist() == [False, False, True]
+
+
+def test_the_organisation_on_the_list_counts_though_no_paper_shows_it(clinic, tmp_path):
+    (tmp_path / "a.csv").write_text("Name,Institution\nAda Adason,Univ. of Kyoto\n", "utf-8")
+    found = clinic.conflicts(tmp_path / "a.csv", ["Eli", "Fay"])
+    assert found.pairs["result"].to_list() == ["conflict", "none found in this corpus"]
+    (tmp_path / "b.csv").write_text("Name,Institution\nAnne Nobody,Lund University\n", "utf-8")
+    reviewers = clinic.experts("machine learning", no_conflicts_with=tmp_path / "b.csv")
+    assert reviewers["author_id"].to_list() == ["Eli"]
+
+
+def test_a_namesake_leaves_a_pair_unchecked_unless_the_ids_are_the_users_own(tmp_path):
+    def papers(own):
+        def author(name, place):
+            return {"name": name, "affiliations": [place]} | ({"id": name + place} if own else {})
+
+        return [
+            paper(2020, author("Berg, Anna", "Lund University"), title="Gout"),
+            paper(2020, author("Berg, A", "Yale University"), author("Roe, Ian", "Kyoto Univ")),
+        ]
+
+    results = []
+    for own in (False, True):
+        (folder := tmp_path / str(own)).mkdir()
+        project = project_of(papers(own), folder, identity="name-affiliation")
+        results.append(project.conflicts(["Anna Berg"], ["Ian Roe"]).pairs["result"].item())
+    assert results == ["unchecked", "none found in this corpus"]
+
+
+def test_a_row_number_is_not_taken_for_an_id(tmp_path):
+    ann, ian = {"name": "Berg, Anna", "id": "2"}, {"name": "Roe, Ian", "id": "3"}
+    corpus = corpus_of([paper(2020, ann, ian), paper(2020, {"name": "Li, Xin", "id": "1"})])
+    (tmp_path / "a.csv").write_text("ID,Name\n1,Anna Berg\n", "utf-8")
+    assert check_conflicts(corpus, tmp_path / "a.csv", ["3"], 5).pairs["result"][0] == "conflict"
+
+
+def test_every_person_of_a_workbook_is_checked(clinic, tmp_path):
+    with Workbook(tmp_path / "round.xlsx") as book:
+        applicants = {"PI": ["Fay Fayson"], "Co-investigators": ["Ada Adason; Eli Elison"]}
+        pl.DataFrame({"Name": ["Ben Benson"]}).write_excel(book, "Reviewers")
+        pl.DataFrame(applicants).write_excel(book, "Applicants")
+    found = clinic.conflicts(tmp_path / "round.xlsx", tmp_path / "round.xlsx").pairs
+    assert found["applicant_id"].to_list() == ["Fay", "Ada", "Eli"]
+    assert found.filter(result="conflict")["applicant_id", "reviewer_id"].rows() == [("Ada", "Ben")]

@@ -5,8 +5,9 @@ from coscout.advice.expertise import Expertise
 from coscout.advice.experts import find_experts
 from coscout.advice.indexing import build_index
 from coscout.advice.lineup import Team, describe_team
+from coscout.advice.panels import People
 from coscout.advice.team import Brief, choose_team
-from coscout.advice.vetting import Conflicts, People, check_conflicts, free_of_conflicts
+from coscout.advice.vetting import Conflicts, check_conflicts, free_of_conflicts
 
 __all__ = [
     "Brief",

@@ -1,7 +1,7 @@
 """Conflicts of interest between applicants and reviewers, as far as a corpus can show them."""
 
-from collections.abc import Callable
-from functools import partial
+import re
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
@@ -9,10 +9,24 @@ from numpy.typing import ArrayLike
 
 from coscout.corpus import Corpus
 from coscout.errors import whole_number
+from coscout.records import organisation_key
 
 COAUTHOR, AFFILIATION, SAME_PERSON = "coauthor", "affiliation", "same person"
+SIDES = ("applicant", "reviewer")
+NAMESAKES = pl.Schema({"person": pl.UInt32(), "other": pl.UInt32(), "close": pl.Boolean()})
+STATED = pl.Schema({"person": pl.UInt32(), "organisation": pl.String()})
+LONGEST_NAME = 8  # words of an organisation that another's name may begin or end with
 
-_SIDES = ("applicant", "reviewer")
+
+@dataclass(frozen=True)
+class Party:
+    """One side of a check."""
+
+    people: ArrayLike
+    namesakes: pl.DataFrame = field(default_factory=NAMESAKES.to_frame)
+    """Others who bear a person's name. They are `close` if the two have a co-author in common."""
+    stated: pl.DataFrame = field(default_factory=STATED.to_frame)
+    """Where the list itself says that people work."""
 
 
 def window_start(corpus: Corpus, years: int) -> int:
@@ -21,90 +35,108 @@ def window_start(corpus: Corpus, years: int) -> int:
     return max(corpus.last_year - years + 1, corpus.first_year)
 
 
-def find_conflicts(
-    corpus: Corpus, applicants: ArrayLike, reviewers: ArrayLike, since: int
-) -> pl.DataFrame:
+def find_conflicts(corpus: Corpus, applicants: Party, reviewers: Party, since: int) -> pl.DataFrame:
     """One row for each joint paper and each shared organisation of a pair, from `since` on.
 
-    Columns: applicant, reviewer, kind, paper, organisation, year (for an organisation, the earlier
-    of the two people's last years there), applicant_as and reviewer_as (who exactly has the
-    conflict: the person, or else a possible duplicate), and hidden (whether either of those is).
-    Someone with no address from `since` on is taken to be where they last were.
+    Columns: applicant, reviewer, kind, paper, year (for an organisation, the earlier of the two
+    people's last years there), and for each side `_as` (who exactly has the conflict: the person,
+    a possible duplicate or a namesake) and `_at` (their organisation). A row is `uncertain` if it
+    rests on a namesake or on two organisations of which one's name holds the other's, and `hidden`
+    if it involves someone who is.
     """
-    ours, theirs = (
-        _selves(corpus, people, side)
-        for people, side in zip((applicants, reviewers), _SIDES, strict=True)
+    parties = applicants, reviewers
+    selves = [_selves(corpus, party) for party in parties]
+    wrote = corpus.authorships.select("paper", "year", other="person").filter(
+        pl.col("year") >= since
     )
-    same = ours.join(theirs, left_on="applicant_as", right_on="reviewer_as", coalesce=False)
-
-    wrote = corpus.authorships.lazy().select("person", "paper", "year")
-    papers = _meeting(
-        ours, theirs, wrote, "paper", lambda rows: rows.filter(pl.col("year") >= since)
-    )
-    worked = corpus.affiliations.lazy().select("person", "organisation", "year").drop_nulls()
-    places = _meeting(ours, theirs, worked, "organisation", partial(_current, since))
-
-    kinds = {SAME_PERSON: same, COAUTHOR: papers, AFFILIATION: places}
+    worked = [_worked(corpus, *side, since) for side in zip(parties, selves, strict=True)]
+    bodies = _bodies(corpus, pl.concat([rows["at"] for rows in worked]))
+    kinds = {
+        SAME_PERSON: _meeting([rows.with_columns(who="other") for rows in selves], "who"),
+        COAUTHOR: _meeting([rows.join(wrote, on="other") for rows in selves], "paper"),
+        AFFILIATION: _meeting([rows.join(bodies, on="at") for rows in worked], "body"),
+    }
     found = pl.concat(
         [rows.with_columns(kind=pl.lit(kind)) for kind, rows in kinds.items()], how="diagonal"
-    ).collect(engine="in-memory")
-    hidden = corpus.ids["hidden"]
-    doubtful = sum((pl.col(side) != pl.col(f"{side}_as")).cast(pl.Int8) for side in _SIDES)
+    )
+    one_person = (pl.col("applicant") == pl.col("reviewer")) | (
+        pl.col("applicant_as") == pl.col("reviewer_as")
+    )
+    hidden = corpus.ids["hidden"].arg_true().implode()
+    doubtful = sum((pl.col(side) != pl.col(f"{side}_as")).cast(pl.Int8) for side in SIDES)
     return (
-        found.filter((pl.col("kind") == SAME_PERSON) | (pl.col("applicant") != pl.col("reviewer")))
+        found.filter((pl.col("kind") == SAME_PERSON) | ~one_person)
         .with_columns(
-            hidden=pl.lit(hidden).gather("applicant_as") | pl.lit(hidden).gather("reviewer_as")
+            year=pl.min_horizontal("year", "year_right"),
+            hidden=pl.any_horizontal(pl.col("applicant_as", "reviewer_as").is_in(hidden)),
+            uncertain=pl.any_horizontal(
+                "namesake", "namesake_right", pl.col("key").ne_missing(pl.col("key_right"))
+            ),
         )
-        .sort("hidden", doubtful, "applicant_as", "reviewer_as")
-        .unique([*_SIDES, "kind", "paper", "organisation"], keep="first")
         .sort(
-            *_SIDES,
-            "kind",
-            "paper",
-            "organisation",
-            descending=[False, False, True, True, False],
+            "hidden",
+            "uncertain",
+            doubtful,
+            "^.*_as$",
+            "year",
+            "^.*_at$",
+            "body",
+            nulls_last=True,
         )
+        .unique([*SIDES, "kind", "paper", "key"], keep="first")
+        .sort(*SIDES, "kind", "paper", "key", descending=[False, False, True, True, False])
+        .select(*SIDES, "kind", "paper", "year", "^.*_a[st]$", "uncertain", "hidden")
     )
 
 
-def _selves(corpus: Corpus, people: ArrayLike, side: str) -> pl.LazyFrame:
-    """Each of the people as themself, and as each of their possible duplicates."""
-    own = pl.DataFrame({"a": np.asarray(people, np.uint32)}).unique()
+def _selves(corpus: Corpus, party: Party) -> pl.DataFrame:
+    """Each person with each `other` who may be them: themself, duplicates and namesakes."""
+    own = pl.DataFrame({"a": np.asarray(party.people, np.uint32)}).unique()
     doubts = pl.concat([corpus.doubts.select("a", "b"), corpus.doubts.select(a="b", b="a")])
     selves = pl.concat([own.with_columns(b="a"), own.join(doubts, on="a")])
-    return selves.rename({"a": side, "b": f"{side}_as"}).lazy()
+    selves = selves.select(person="a", other="b", close=True, namesake=False)
+    return pl.concat([selves, party.namesakes.with_columns(namesake=True)])
 
 
-def _current(since: int, worked: pl.LazyFrame) -> pl.LazyFrame:
-    """Each person's organisations from `since` on, or else their last, with the last year there."""
-    year = pl.col("year")
-    return (
-        worked.group_by("person", "organisation")
+def _worked(corpus: Corpus, party: Party, selves: pl.DataFrame, since: int) -> pl.DataFrame:
+    """Organisations (`at`) from `since` on, or else the last ones, and those that are stated."""
+    selves, year = selves.filter("close"), pl.col("year")
+    current = (
+        corpus.affiliations.select("year", other="person", at="organisation")
+        .filter(pl.col("other").is_in(selves["other"].implode()), pl.col("at").is_not_null())
+        .group_by("other", "at")
         .agg(year.max())
-        .filter(year >= pl.min_horizontal(since, year.max().over("person")))
+        .filter(year >= pl.min_horizontal(since, year.max().over("other")))
     )
+    stated = party.stated.select("person", other="person", at="organisation", namesake=False)
+    return pl.concat([selves.join(current, on="other"), stated], how="diagonal")
 
 
-def _meeting(
-    ours: pl.LazyFrame,
-    theirs: pl.LazyFrame,
-    facts: pl.LazyFrame,
-    place: str,
-    counting: Callable[[pl.LazyFrame], pl.LazyFrame],
-) -> pl.LazyFrame:
-    """The pairs of two different people who have the same `place` in the facts that count."""
+def _bodies(corpus: Corpus, names: pl.Series) -> pl.DataFrame:
+    """Each name (`at`) with its `key`, and with each `body` that it may belong to.
 
-    def of(selves: pl.LazyFrame, side: str) -> pl.LazyFrame:
-        own = facts.join(selves, left_on="person", right_on=side, how="semi")
-        return selves.join(counting(own), left_on=side, right_on="person").cache()
+    That is itself, and any known organisation with which a part of it begins or ends: "UCL
+    Institute of Neurology" may belong to University College London.
+    """
+    names = names.unique()
+    known = pl.concat([corpus.affiliations["organisation"].drop_nulls().unique(), names])
+    keys = set(map(organisation_key, known))
+    rows = []
+    for name in names:
+        key, ends = organisation_key(name), []
+        for words in (part.split() for part in re.split(r"[,;/-]| and ", name)):
+            for count in range(1, min(len(words), LONGEST_NAME) + 1):
+                ends += " ".join(words[:count]), " ".join(words[-count:])
+        rows += [(name, key, body) for body in {key, *map(organisation_key, ends)} & keys]
+    return pl.DataFrame(rows, dict.fromkeys(("at", "key", "body"), pl.String), orient="row")
 
-    our_facts = of(ours, "applicant_as")
-    # The reviewers may be everyone, and few of them were ever at one of our places.
-    near = facts.join(our_facts, on=place, how="semi")
-    theirs = theirs.join(near, left_on="reviewer_as", right_on="person", how="semi").cache()
-    return (
-        our_facts.join(of(theirs, "reviewer_as"), on=place)
-        .filter(pl.col("applicant_as") != pl.col("reviewer_as"))
-        .with_columns(year=pl.min_horizontal("year", "year_right"))
-        .drop("year_right")
+
+def _meeting(sides: list[pl.DataFrame], on: str) -> pl.DataFrame:
+    """The rows of the two sides that agree `on` a column. Two namesakes prove nothing."""
+    ours, theirs = (
+        rows.rename({"person": side, "other": f"{side}_as", "at": f"{side}_at"}, strict=False)
+        for rows, side in zip(sides, SIDES, strict=True)
+    )
+    return ours.join(theirs, on=on).filter(
+        (~pl.col("namesake") | ~pl.col("namesake_right")) | pl.all_horizontal("^close.*$")
     )

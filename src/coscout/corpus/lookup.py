@@ -72,6 +72,9 @@ def _match_row(corpus: Corpus, row: dict[str, str | None]) -> tuple[str, int | N
     for key in (row["id"], row["orcid"]):
         if key and people.is_empty():
             people = _people(corpus, _identified(corpus, key))
+            if key.isdecimal() and row["name"] and len(people):  # may be a row or staff number
+                named = _matches(corpus, row["name"])["person"]
+                people = people.filter(pl.col("person").is_in(named.implode()))
     if people.is_empty() and (name := row["name"] or row["written"]):
         people = _matches(corpus, name)
         if row["orcid"]:

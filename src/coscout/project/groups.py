@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from coscout.advice import Conflicts, Expertise, People, Team
+    from coscout.advice.experts import Mask
     from coscout.corpus import Filters
 
 CONFLICT_YEARS = 5
@@ -65,7 +66,7 @@ class Groups(ProjectBase):
         allowed = (filters or Filters()).allowed(state.corpus)
         if no_conflicts_with is None:
             return find_experts(expertise(state), text, top, allowed)
-        free, unchecked = free_of_conflicts(state.corpus, no_conflicts_with, years)
+        free, unchecked = free_of_conflicts(state.corpus, no_conflicts_with, years, _final(state))
         verdict = f"{UNCHECKED} against {'; '.join(unchecked)}" if unchecked else NONE_FOUND
         if unchecked:
             progress.note(f"These reviewers are {verdict}. `coscout conflicts` says why.")
@@ -132,7 +133,19 @@ class Groups(ProjectBase):
         """
         from coscout.advice import check_conflicts
 
-        return check_conflicts(self._state().corpus, applicants, reviewers, years)
+        state = self._state()
+        return check_conflicts(state.corpus, applicants, reviewers, years, _final(state))
+
+
+def _final(state: State) -> "Mask":
+    """Whose id is the user's own."""
+    from coscout.corpus.storage import load_records
+
+    def read() -> "Mask":
+        own = load_records(state.part("records"), bulky=False).authorships["own_id"]
+        return state.corpus.ids["author_id"].is_in(own.drop_nulls().implode()).to_numpy()
+
+    return state.load("final ids", read)
 
 
 def _several(texts: Sequence[str] | None) -> list[str]:

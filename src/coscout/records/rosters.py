@@ -1,12 +1,16 @@
 """Lists of people: one a line, or a sheet."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
 
+from coscout import progress
 from coscout.errors import CoscoutError
+from coscout.records import workbooks
+from coscout.records.decoding import read_bytes
 from coscout.records.identifiers import parse_orcid
 from coscout.records.sheets import (
     SEPARATORS,
@@ -24,21 +28,28 @@ ROSTER = pl.Schema({"line": pl.UInt32()} | dict.fromkeys(_TEXTS, pl.String()))
 _HEADINGS = {
     "name": "fullname name names authorname author authors person people researchername researcher "
     "researchers applicantname applicant applicants reviewername reviewer reviewers member members "
-    "staffname staff investigator displayname",
+    "staffname staff investigator displayname principalinvestigator piname pi leadapplicant "
+    "chiefinvestigator referee referees panelmember employeename",
     "family": "familyname family lastname last surname nachname",
     "given": "givenname givennames given firstname firstnames first forename forenames vorname",
     "orcid": "orcid orcids orcidid",
     "id": "authorid personid candidateid id",
-    "organisation": "organisation organization institution affiliation university employer",
+    "organisation": "organisation organization institution affiliation university employer "
+    "hostinstitution institutionname organisationname organizationname institute hospital",
 }
+# Further columns of people, each of whom becomes an entry.
+_OTHERS = re.compile(
+    r"(?:co(?:applicant|investigator|pi|lead)|collaborator|teammember|mentor|supervisor)s?\d*"
+    r"(?:names?)?|(?:applicant|investigator|reviewer|referee|member|name)\d+(?:name)?"
+)
+_NOBODY = frozenset({"", "-", "n/a", "na", "none", "tbc", "tbd"})
 _HEADER_ROWS = 20
 _ORCID_LIKE = re.compile(
     r"(?i)(?:(?:https?://)?(?:www\.)?orcid\.org/|orcid:? *)?"
     r"\b(?:\d{4}[-‐-― ]){3}\d{2,4}x?\b|\b000\d{12}[\dx]\b"
 )
-_DECORATION = re.compile(
-    r"^(?:[-*•]|\d{1,3}[.)])\s+|(?<!\S)[^\s@]++@\S+"
-)  # bullets, e-mail addresses
+# Bullets and e-mail addresses.
+_DECORATION = re.compile(r"^(?:[-*•]|\d{1,3}[.)])\s+|(?<!\S)[^\s@]++@\S+")
 
 Fields = dict[str, str]
 
@@ -46,24 +57,48 @@ Fields = dict[str, str]
 class _Header(NamedTuple):
     width: int
     columns: dict[str, int]
+    others: list[int]
     rows: Rows  # from the header on
 
 
-def read_roster(path: str | Path) -> pl.DataFrame:
+def read_roster(path: str | Path, sheet: str | None = None) -> pl.DataFrame:
     """(line, written, name, orcid, id, organisation) for each person; unknown parts are null.
 
     A sheet's columns are found by their headings. Without headings, a line is a name, an ORCID or
-    an id, perhaps with an organisation in brackets or in a further cell.
+    an id, perhaps with an organisation in brackets or in a further cell. Of a workbook, the
+    sheets are read whose title holds the word `sheet`, or else all that list people.
     """
     path = Path(path)
-    entries = [entry for line, fields in _people(path) if (entry := _entry(path, line, fields))]
+    people = (person for content in _contents(path, sheet) for person in _people(path, content))
+    entries = [entry for line, fields in people if (entry := _entry(path, line, fields))]
     if not entries:
         raise CoscoutError(f"{path} lists nobody. Write one name, ORCID or id a line.")
     return pl.DataFrame(entries, schema=ROSTER, orient="row")
 
 
-def _people(path: Path) -> list[tuple[int, Fields]]:
-    content = load_sheet(path)
+def _contents(path: Path, wanted: str | None) -> Sequence[Rows | str]:
+    data = read_bytes(path)
+    if not data.startswith((workbooks.ZIP, workbooks.OLD_OFFICE)):
+        return [load_sheet(path)]
+    sheets = {
+        title: [
+            (n, [cell.strip() for cell in row])
+            for n, row in enumerate(rows, 1)
+            if "".join(row).strip()
+        ]
+        for title, rows in workbooks.sheets(data, str(path))
+    }
+    chosen = (
+        [title for title in sheets if wanted and wanted in title.lower()]
+        or [title for title, rows in sheets.items() if _header(rows)]
+        or list(sheets)
+    )
+    if len(sheets) > 1:
+        progress.note(f"Of the {len(sheets)} sheets of {path.name}, read: {', '.join(chosen)}.")
+    return [sheets[title] for title in chosen]
+
+
+def _people(path: Path, content: Rows | str) -> list[tuple[int, Fields]]:
     readings = (
         [list(split_rows(content, mark)) for mark in SEPARATORS]
         if isinstance(content, str)
@@ -74,14 +109,27 @@ def _people(path: Path) -> list[tuple[int, Fields]]:
     if best and best.width > 1:
         check_widths(path, best.rows)
         return [
-            (line, {name: cells[at] for name, at in best.columns.items() if at < len(cells)})
+            (line, fields)
             for line, cells in best.rows[1:]
             if cells != best.rows[0][1]
+            for fields in _headed(best, cells)
         ]
     rows = _lines(content) if isinstance(content, str) else content
     above = best.rows[0][0] if best else 0
+    if titles := [cells[0] for line, cells in rows if line < above and cells[0][:1] != "#"]:
+        progress.note(f"Taken for a title in {path.name}, not for people: {'; '.join(titles)}.")
     listed = [(line, cells) for line, cells in rows if line > above]
     return [(line, _unheaded(cells)) for line, cells in listed if not cells[0].startswith("#")]
+
+
+def _headed(header: _Header, cells: list[str]) -> list[Fields]:
+    """The people of a row. A cell may hold several, between semicolons or on lines of their own."""
+    fields = {name: cells[at] for name, at in header.columns.items() if at < len(cells)}
+    shared = [cells[at] for at in header.others if at < len(cells)]
+    if ";" in fields.get("name", "").strip("; "):
+        shared.insert(0, fields.pop("name"))
+    names = (name.strip() for cell in shared for name in re.split(r"[;\n]| and | & ", cell))
+    return [fields, *(_unheaded([name]) for name in names if name.lower() not in _NOBODY)]
 
 
 def _header(rows: Rows) -> _Header | None:
@@ -92,11 +140,13 @@ def _header(rows: Rows) -> _Header | None:
             for column, headings in _HEADINGS.items()
         }
         columns = {column: found[0] for column, found in places.items() if found}
+        others = [at for at, key in enumerate(keys) if _OTHERS.fullmatch(key)]
         # "Last, Jane" is somebody, and "Applicants" above a sheet's header is its title.
-        if columns.keys() & {"name", "orcid", "id"} or columns.keys() >= {"family", "given"}:
+        named = columns.keys() & {"name", "orcid", "id"} or columns.keys() >= {"family", "given"}
+        if named or len(others) > 1:
             width = sum(map(bool, cells))
             if width > 1 or _header(rows[start + 1 : start + 4]) is None:
-                return _Header(width, columns, rows[start:])
+                return _Header(width, columns, others, rows[start:])
     return None
 
 

@@ -1,0 +1,111 @@
+"""The lists of a conflict check: who each entry is, and who else it may be."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from coscout.advice.conflicts import NAMESAKES, Party
+from coscout.advice.experts import Mask
+from coscout.corpus import Corpus, match_roster
+from coscout.corpus.names import Fit
+from coscout.errors import CoscoutError
+from coscout.records import read_roster
+from coscout.records.rosters import ROSTER
+
+People = Path | str | Sequence[str]
+"""A `Path` is a file that lists people. Text is a name, an ORCID or an id, and never a file."""
+
+_EXPLANATIONS = {
+    "not found": "nobody in this project matches",
+    "ambiguous": "fits several people: give an id or ORCID",
+    "hidden": "cannot be checked in this project",
+}
+
+
+def read_panel(corpus: Corpus, people: People, role: str) -> pl.DataFrame:
+    """role, line, written, checked, author_id, name, organisation, listed_at, note, and for
+    `party_of` the columns person, candidates and typed.
+    """
+    matched = match_roster(corpus, _roster(people, role))
+    placed = corpus.affiliations.filter(pl.col("organisation").is_not_null())["person"]
+    known = corpus.people.select("author_id", "name", "organisation")[matched["person"]]
+    maybe = pl.Series(
+        [
+            None if status == "found" else _names(corpus, some[:3])
+            for status, some in matched["status", "candidates"].rows()
+        ],
+        dtype=pl.String,
+    )
+    why = pl.concat_str(
+        pl.col("status").replace(_EXPLANATIONS),
+        "perhaps " + maybe,
+        separator="; ",
+        ignore_nulls=True,
+    )
+    checked = pl.col("person").is_not_null()
+    return matched.select(
+        pl.lit(role).alias("role"),
+        "line",
+        "written",
+        checked.alias("checked"),
+        *known,
+        listed_at="organisation",
+        note=pl.when(~checked)
+        .then(why)
+        .when(
+            pl.col("organisation").is_null(), ~pl.col("person").is_in(placed.drop_nulls().implode())
+        )
+        .then(pl.lit("no address known, so only joint papers were checked")),
+        person="person",
+        candidates="candidates",
+        typed="name",
+    )
+
+
+def party_of(corpus: Corpus, panel: pl.DataFrame, final: Mask | None) -> Party:
+    """The identified people. Those whose id is `final`, the user's own, have no namesakes."""
+    found = panel.drop_nulls("person")
+    rows = [
+        (person, *namesake)
+        for person, name, typed in found.select("person", "name", "typed").unique().iter_rows()
+        if final is None or not final[person]
+        for namesake in _namesakes(corpus, person, name, typed)
+    ]
+    stated = found.select("person", organisation="listed_at").drop_nulls()
+    return Party(found["person"], pl.DataFrame(rows, NAMESAKES, orient="row"), stated)
+
+
+def _namesakes(
+    corpus: Corpus, person: int, name: str, typed: str | None
+) -> Iterable[tuple[int, bool]]:
+    """Whoever else has a byline that fits the name, and whether the two share a co-author."""
+    fitting = pl.concat(corpus.names.match(text) for text in {name, typed or name})
+    bylines = fitting.filter(pl.col("fit") <= Fit.PART)["authorship"]
+    others = np.setdiff1d(corpus.authorships["person"].gather(bylines), [person])
+    circles = corpus.papers_of[np.r_[person, others]] @ corpus.bylines
+    close = (circles[1:] @ circles[[0]].T).toarray().ravel() > 0
+    return zip(others.tolist(), close.tolist(), strict=True)
+
+
+def _names(corpus: Corpus, people: list[int]) -> str | None:
+    about = pl.concat_str("author_id", "organisation", separator=", ", ignore_nulls=True)
+    texts = corpus.people[people].select(pl.format("{} ({})", "name", about)).to_series()
+    return "; ".join(texts) or None
+
+
+def _roster(people: People, role: str) -> pl.DataFrame:
+    if isinstance(people, Path):
+        return read_roster(people, sheet=role)
+    typed = (
+        list(people) if isinstance(people, Iterable) and not isinstance(people, str) else [people]
+    )
+    if not all(isinstance(entry, str) for entry in typed) or not "".join(typed).strip():
+        raise CoscoutError(f"Name at least one {role}, by name, ORCID or id.")
+    rows = [
+        {"line": line, "written": entry.strip(), "name": entry.strip()}
+        for line, entry in enumerate(typed, 1)
+        if entry.strip()
+    ]
+    return pl.DataFrame(rows, schema=ROSTER)
