@@ -1,5 +1,6 @@
 """Replacing a file in one step, so that it is always whole: the old one or the new."""
 
+import errno
 import os
 import re
 import secrets
@@ -27,10 +28,14 @@ def replacing(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def disk_errors() -> Iterator[None]:
-    """Raise OSError for a full or failing disk, which Polars reports as an error of its own."""
+    """Raise OSError for a full or failing disk, which Polars and NumPy word in their own ways."""
     try:
         yield
     except Exception as error:
+        if isinstance(error, OSError) and re.fullmatch(
+            r"\d+ requested and \d+ written", str(error)
+        ):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)) from error
         code = re.search(r"\(os error (\d+)\)", str(error))
         if code is None or isinstance(error, CoscoutError):
             raise

@@ -1,6 +1,9 @@
 """Heavy work as a pure function of shared read-only data and one block, mapped over workers."""
 
 import os
+import signal
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import ThreadPoolExecutor
@@ -114,12 +117,13 @@ def _results(
         elif processes:
             from loky import ProcessPoolExecutor
 
-            pool = ProcessPoolExecutor(workers, env={"POLARS_MAX_THREADS": "1"})
+            environment = {"POLARS_MAX_THREADS": "1"}
+            pool = ProcessPoolExecutor(workers, env=environment, initializer=_follow_parent)
             stack.callback(pool.shutdown, kill_workers=True)
             submit = partial(pool.submit, function, shared)
         else:
-            threads = ThreadPoolExecutor(workers, initializer=progress.heir())
-            stack.callback(threads.shutdown, cancel_futures=True)
+            threads = ThreadPoolExecutor(workers, "block", initializer=progress.heir())
+            stack.callback(threads.shutdown, wait=False, cancel_futures=True)
             submit = partial(threads.submit, partial(function, shared))
         running: deque[Any] = deque()
         for block in blocks:
@@ -128,6 +132,18 @@ def _results(
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+
+
+def _follow_parent() -> None:
+    """A worker process leaves Ctrl-C to its parent, and ends with it even if that is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch(parent: int) -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, args=[os.getppid()], daemon=True).start()
 
 
 class _Parcel:

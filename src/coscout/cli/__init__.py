@@ -5,6 +5,7 @@ import io
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable
 from typing import Annotated
 
@@ -132,4 +133,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a terminal that is not UTF-8 shows "?"
-    sys.exit(run())
+    status = run()
+    busy = any(thread.name.startswith("block") for thread in threading.enumerate())
+    if busy and status == 128 + signal.SIGINT:
+        sys.stdout.flush()
+        os._exit(status)  # all is cleaned up, and the blocks that are still running write nothing
+    sys.exit(status)
