@@ -23,9 +23,11 @@ def advisor(request, past, tmp_path_factory):
 
 
 def test_chances_are_at_the_real_rate(advisor, past):
-    rated, ids = advisor.candidates(past.active()), past.ids["author_id"].to_list()
+    rated, ids = advisor.suggest(past.active(), 10**6), past.ids["author_id"].to_list()
+    pairs = rated["person", "candidate"]
+    assert advisor.candidates(past.active()).equals(pairs.sort(pairs.columns))
     after = coauthors(PAPERS, 2016, 2018)
-    came_true = [ids[b] in after.get(ids[a], ()) for a, b in rated["person", "candidate"].rows()]
+    came_true = [ids[b] in after.get(ids[a], ()) for a, b in pairs.rows()]
     assert rated["chance"].mean() == pytest.approx(np.mean(came_true), rel=0.2)
     assert np.mean(came_true, where=rated["rank"].to_numpy() <= 3) > 1.5 * np.mean(came_true)
     assert "2007–2012" in advisor.description
@@ -44,7 +46,7 @@ def test_one_person_gets_what_everyone_gets_whatever_the_blocks(advisor, past, m
 
 def test_a_filter_applies_before_the_cut(advisor, past):
     allowed = np.arange(len(past.ids)) % 3 == 0
-    full = advisor.candidates([5]).filter(pl.col("candidate") % 3 == 0)
+    full = advisor.suggest([5], 10**6).filter(pl.col("candidate") % 3 == 0)
     assert advisor.suggest([5], 3, allowed)["candidate"].equals(full["candidate"][:3])
 
 

@@ -90,8 +90,8 @@ class Recommender(ABC):
         return _answer(request, people)
 
     def candidates(self, people: ArrayLike) -> pl.DataFrame:
-        """Like `suggest`, but everyone whom the model scores: what it could have found."""
-        return _answer(_Request(self, self.circles.visible), people)
+        """`person` and `candidate` for all whom the model scores: what it could have found."""
+        return _answer(_Request(self, self.circles.visible), people).select("person", "candidate")
 
     def chances(self, person: int, candidates: ArrayLike) -> NDArray[np.float64]:
         """The chance of a first joint paper within three years; NaN if the model has none."""

@@ -133,9 +133,10 @@ class PaperRecommender(Recommender):
     def rate(self, eligible: Eligible, top: int | None, explain: bool) -> pl.DataFrame:
         pairs = two_hop_pairs(self._graph, eligible.people)
         admitted = eligible.admits(eligible.pairs(pairs["u"].to_numpy(), pairs["v"].to_numpy()))
+        if top is None:  # only who the candidates are is asked, which takes no search
+            return pairs.select(person="u", candidate="v", score=0.0)
         rated = self._score(pairs.filter(admitted))
-        if top is not None:
-            rated = rated.filter(pl.col("score").rank("min", descending=True).over("person") <= top)
+        rated = rated.filter(pl.col("score").rank("min", descending=True).over("person") <= top)
         chance = self._chance(rated)
         return rated.with_columns(chance=chance, lift=chance / self._usual_rate)
 

@@ -40,4 +40,4 @@ def balanced_rows(linked: Flags, rng: np.random.Generator) -> Integers:
 
 def feature_matrix(pairs: pl.DataFrame) -> Floats:
     """Pairs by the six features."""
-    return pairs.select(pl.col(FEATURES).cast(pl.Float64)).to_numpy()
+    return pairs.select(FEATURES).to_numpy()

@@ -69,14 +69,18 @@ def run_study(
 ) -> Study:
     """`identities` makes the same papers' corpus under each other way of identifying people."""
     origin, experiment = origin or Origin(), Experiment(corpus, plan)
-    with progress.task("Finding candidates and their features"):
+    with progress.task("Finding the candidates"):
         _check(experiment)
+    # The hungriest steps come before those whose large results must be kept.
+    backtest = _backtest(corpus, plan)
+    with progress.task("Computing the candidates' features"):
         sample = experiment.sample()
     with progress.task("Cross-validating both models"):
         accuracy = replication.accuracy(experiment, sample)
         by_productivity = replication.by_productivity(experiment)
         fits = {model: fit_linear(model, sample.features, sample.labels) for model in LEARNERS}
     selection, subsets = replication.selection(experiment, sample)
+    beyond_topology = variations.beyond_topology(experiment, sample)
     with progress.task("Scoring every candidate"):
         all_candidates, curves = realism.all_candidates(experiment, sample)
         coverage, forward = realism.coverage(experiment), realism.forward(experiment, sample)
@@ -103,9 +107,9 @@ def run_study(
             experiment, by_productivity, origin.identity, identities or {}
         ),
         by_author_limit=variations.by_author_limit(experiment, by_productivity),
-        beyond_topology=variations.beyond_topology(experiment, sample),
+        beyond_topology=beyond_topology,
         features=replication.feature_table(experiment, sample),
-        backtest=_backtest(corpus, plan),
+        backtest=backtest,
     )
 
 
