@@ -19,17 +19,17 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import tantivy
+from measuring import COSCOUT, SHARED, cost_of, print_header, print_row
 
 from coscout import Project, ranking
 from coscout.advice import Brief, Expertise, build_index, choose_team, find_experts
 from coscout.advice.experts import best
 from coscout.advice.themes import COVERED, strengths
 from coscout.corpus import from_own_ids
-from coscout.project.groups import expertise as expertise_of
 from coscout.records import Records, merge, read
 from coscout.text import tfidf, word_counts
 
-BENCH = Path(__file__).resolve().parents[2] / "shared" / "bench"
+BENCH = SHARED / "bench"
 CORPORA = ("bone", "archaeology", "acl")
 SIZE = 5
 SMALL_POOL, SMALL_CASES = 18, 50
@@ -177,14 +177,16 @@ def judge_teams(expertise, later, count):
         "to experts": ratio(found["team"], found["top experts"]),
         "to co-authors": ratio(found["team"], found["frequent co-authors"]),
         "past co-authors, by an oracle": f"{np.mean(ceiling):.2f}",
+        "anyone, by an oracle": f"{np.mean([min(len(case[2]), SIZE - 1) for case in cases]):.2f}",
         "least share of the optimum": f"{min(shares):.1%}",
     }
 
 
 def print_table(title, columns):
-    print(f"\n| {title} | " + " | ".join(columns) + " |\n|" + "---|" * (len(columns) + 1))
+    print()
+    print_header(title, *columns)
     for measure in next(iter(columns.values())):
-        print(f"| {measure} | " + " | ".join(str(c[measure]) for c in columns.values()) + " |")
+        print_row(measure, *(column[measure] for column in columns.values()))
 
 
 def accuracy(options):
@@ -211,29 +213,39 @@ def accuracy(options):
 def speed(options):
     project = Project(options.project)
     state = project._state()
-    records, expertise = state.records, expertise_of(state)
+    records = state.records
     abstracts = records.papers["abstract"].drop_nulls().sample(21, seed=0).to_list()
     active = state.corpus.active()
     people = state.corpus.ids["author_id"][active].sample(120, seed=0).to_list()
-    pairs = np.random.default_rng(0).choice(active, (2, 30_000))
-    pairs[0] = np.repeat(pairs[0, :3000], 10)
+    askers = iter(people)
     jobs = {
         "experts, a phrase": lambda text: project.experts(" ".join(text.split()[3:6])),
         "experts, an abstract": project.experts,
         "team of eight": lambda text: project.team(text, 8),
         "team of eight with a lead": lambda text: project.team(text, 8, lead=people[0]),
         "conflicts, 20 by 100 people": lambda _: project.conflicts(people[:20], people[20:]),
-        "topics compared for 30,000 pairs": lambda _: expertise.compare(*pairs),
+        "reviewers for 20 applicants": lambda text: project.experts(
+            text, no_conflicts_with=people[:20]
+        ),
+        "recommend": lambda _: project.recommend(next(askers)),
+        "recommend --needs": lambda text: project.recommend(next(askers), needs=text),
     }
-    print(f"{len(records.papers):,} papers\n\n| warm | median, ms | slowest, ms |\n|---|---|---|")
+    print(f"{len(records.papers):,} papers\n")
+    print_header("warm", "median, ms", "slowest, ms")
     for name, job in jobs.items():
         times = [1000 * seconds(job, text) for text in abstracts][1:]
-        print(f"| {name} | {np.median(times):.0f} | {max(times):.0f} |")
+        print_row(name, f"{np.median(times):.0f}", f"{max(times):.0f}")
+    print(
+        f"\nrecommend --all: {len(active) / seconds(project.recommend_all):,.0f} authors a second"
+    )
+    for words in (["recommend", people[0]], ["experts", abstracts[0]]):
+        runs = [cost_of(*COSCOUT, *words, "--project", options.project).seconds for _ in range(3)]
+        print(f"`coscout {words[0]}` as a whole command: {np.median(runs):.2f} s")
     kept = pl.col("paper") < len(records.papers) - 1000
     fewer = Records(records.papers[:-1000], records.authorships.filter(kept), records.affiliations)
     with tempfile.TemporaryDirectory() as folder:
         first, second = Path(folder, "first"), Path(folder, "second")
-        print(f"\nIndexing all but 1,000 papers: {seconds(build_index, fewer, first):.1f} s")
+        print(f"Indexing all but 1,000 papers: {seconds(build_index, fewer, first):.1f} s")
         print(f"Adding those: {seconds(build_index, records, second, first):.1f} s")
 
 

@@ -150,7 +150,8 @@ def test_a_part_of_an_organisation_is_never_clear_of_it():
     places = {
         "a": "University College London",
         "b": "UCL Institute of Neurology",
-        "c": "Imperial College London",
+        "c": "University of Leeds",
+        "d": "University",
     }
     corpus = corpus_of([paper(2020, at(name, place)) for name, place in places.items()])
     corpus = replace(
@@ -160,9 +161,9 @@ def test_a_part_of_an_organisation_is_never_clear_of_it():
     check = check_conflicts(corpus, ["a"], ["b", "c"], 5)
     assert check.pairs["result"].to_list() == ["unchecked", "none found in this corpus"]
     assert check.conflicts["evidence", "note"].rows() == [
-        (places["a"], f"if {places['b']} belongs with it")
+        (places["a"], f"if it and {places['b']} are one organisation")
     ]
-    assert free_of_conflicts(corpus, ["a"], 5)[0].tolist() == [False, False, True]
+    assert free_of_conflicts(corpus, ["a"], 5)[0].tolist() == [False, False, True, True]
 
 
 def test_the_organisation_on_the_list_counts_though_no_paper_shows_it(clinic, tmp_path):

@@ -138,3 +138,19 @@ def test_hidden_people_appear_nowhere(own_clinic):
     assert "Cleo" in text
     assert "Eli" not in text
     assert "Gus" not in text
+
+
+def test_one_byline_does_not_fill_the_list(tmp_path):
+    papers = [
+        paper(2020, *"abcdefgh", title="Gout"),
+        paper(2016, "z", title="Gout"),
+        paper(2020, "y", title="Asthma"),
+    ]
+    assert "z" in project_of(papers, tmp_path).experts("gout", 4)["author_id"]
+
+
+def test_a_passing_mention_covers_no_topic(tmp_path):
+    papers = [paper(2020, "a", title="Gout", abstract="None of them had asthma.")]
+    assert project_of(papers, tmp_path).team(size=1, topics=["gout", "asthma"]).uncovered == [
+        "asthma"
+    ]

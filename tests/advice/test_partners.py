@@ -91,7 +91,7 @@ def test_a_suggestion_names_its_introducers_and_their_papers(project):
         ("di", "Dison, Di", 1, "ad", 1, "dc"),
     ]
     assert (cy["shared_topics"], cy["brings"]) == (["heart failure"], ["machine learning"])
-    assert cy["also"] == ["Both work at Univ Oslo.", "Both work on heart failure."]
+    assert cy["also"] == ["Both work at Univ Oslo.", "Both have written on heart failure."]
     assert (cy["model"], cy["chance"]) == (WALK, None)
 
 
@@ -111,7 +111,7 @@ def test_reasons_follow_what_raised_the_score(project):
     pair = pl.DataFrame(ends | drivers).cast(dict.fromkeys(ends, pl.UInt32))
     facts = explain(witness, pair).row(0, named=True)
     assert facts["reasons"] == [
-        "Both work on heart failure.",
+        "Both have written on heart failure.",
         "They have 3 papers here, 2 since 2019.",
         "Both work at Univ Oslo.",
     ]

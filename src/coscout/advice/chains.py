@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from coscout.blocks import kernel
+from coscout.blocks import kernel, map_blocks, spans
 from coscout.corpus import Corpus
 from coscout.ranking.ties import DECAY
 
 LONGEST_CHAIN = 6
+BLOCK = 10_000  # pairs
 
 Numbers = NDArray[np.int32]
 Lists = tuple[Numbers, Numbers]  # row starts, and what the rows hold
@@ -65,15 +66,23 @@ class Introductions:
 
     def between(self, persons: ArrayLike, candidates: ArrayLike, top: int, steps: int) -> Chains:
         """Up to `top` chains of 2 to `steps` links a pair. Keep equal persons together."""
-        one, other = np.array(persons, np.int32), np.array(candidates, np.int32)
-        people = np.full((len(one), top, steps + 1), -1, np.int32)
-        size = len(self._network.hidden)
-        searches = _new_search(size, steps), _new_search(size, steps)
-        lengths, common = _find_chains(self._network, one, other, searches, people)
-        links = people[..., :-1].flatten(), people[..., 1:].flatten()
-        joint, latest = _joint_papers(self._network.papers_of, *links)
-        shape = len(one), top, steps
-        return Chains(lengths, common, people, joint.reshape(shape), latest.reshape(shape))
+        pairs = np.array([persons, candidates], np.int32)
+        blocks = [pairs[:, start:stop] for start, stop in spans(pairs.shape[1], BLOCK)] or [pairs]
+        found = map_blocks(_trace, (self._network, top, steps), blocks)
+        return Chains(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def _trace(shared: tuple[_Network, int, int], pairs: Numbers) -> tuple[Numbers, ...]:
+    """The fields of `Chains` for a block of pairs."""
+    network, top, steps = shared
+    one, other = pairs.copy()
+    people = np.full((len(one), top, steps + 1), -1, np.int32)
+    searches = _new_search(len(network.hidden), steps), _new_search(len(network.hidden), steps)
+    lengths, common = _find_chains(network, one, other, searches, people)
+    links = people[..., :-1].flatten(), people[..., 1:].flatten()
+    joint, latest = _joint_papers(network.papers_of, *links)
+    shape = len(one), top, steps
+    return lengths, common, people, joint.reshape(shape), latest.reshape(shape)
 
 
 def _new_search(size: int, steps: int) -> _Search:

@@ -16,6 +16,12 @@ SIDES = ("applicant", "reviewer")
 NAMESAKES = pl.Schema({"person": pl.UInt32(), "other": pl.UInt32(), "close": pl.Boolean()})
 STATED = pl.Schema({"person": pl.UInt32(), "organisation": pl.String()})
 LONGEST_NAME = 8  # words of an organisation that another's name may begin or end with
+# Words of `organisation_key` that name no organisation on their own, as in "School of Medicine".
+_UNSPECIFIC = frozenset(
+    """acad affiliated biol biomed brain canc cent chem childrens clin coll ctr dent department dept
+    dis fac fdn gen graduate heart hlth hosp inst lab med mol natl neurol neuroscience neurosciences
+    peoples pharmacy psychiat publ res sch sci state tech technol trust unit univ 1 2 3 4""".split()  # noqa: SIM905
+)
 
 
 @dataclass(frozen=True)
@@ -120,14 +126,16 @@ def _bodies(corpus: Corpus, names: pl.Series) -> pl.DataFrame:
     """
     names = names.unique()
     known = pl.concat([corpus.affiliations["organisation"].drop_nulls().unique(), names])
-    keys = set(map(organisation_key, known))
+    keys = {key for key in map(organisation_key, known) if not _UNSPECIFIC.issuperset(key.split())}
     rows = []
     for name in names:
         key, ends = organisation_key(name), []
         for words in (part.split() for part in re.split(r"[,;/-]| and ", name)):
             for count in range(1, min(len(words), LONGEST_NAME) + 1):
                 ends += " ".join(words[:count]), " ".join(words[-count:])
-        rows += [(name, key, body) for body in {key, *map(organisation_key, ends)} & keys]
+        rows += [
+            (name, key, body) for body in {key, *keys.intersection(map(organisation_key, ends))}
+        ]
     return pl.DataFrame(rows, dict.fromkeys(("at", "key", "body"), pl.String), orient="row")
 
 

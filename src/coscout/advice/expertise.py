@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from coscout.advice.index import Index, Scores
+from coscout.advice.ragged import as_lists
 from coscout.advice.search import Question, ask, nearness
 from coscout.advice.wording import Numbers
 from coscout.corpus import Corpus
@@ -152,9 +153,7 @@ class Expertise:
 
     def _labels(self, topics: Numbers) -> pl.Series:
         """Rows of topic numbers, padded with -1, as lists of labels."""
-        padded = pl.concat([self.index.topics["label"], pl.Series([None], dtype=pl.String)])
-        labels = padded[topics.ravel() % len(padded)]
-        return labels.reshape(topics.shape).arr.to_list().list.drop_nulls()
+        return as_lists(self.index.topics["label"].gather(topics[topics >= 0]), topics >= 0)
 
 
 def distinct(marks: list[int]) -> list[int]:

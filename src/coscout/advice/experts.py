@@ -15,6 +15,8 @@ from coscout.corpus import Corpus
 from coscout.errors import CoscoutError, whole_number
 
 SHORTLIST = 400  # how many people are scored in full
+STANDING = 0.2  # the power of a person's number of papers
+PER_PAPER, CROWDING = 2, 0.7  # after so many of its authors, a paper keeps this share for each next
 
 Mask = NDArray[np.bool_]
 
@@ -29,6 +31,8 @@ def find_experts(expertise: Expertise, text: str, top: int, allowed: Mask) -> pl
     worth = matching(expertise, question)
     people = best((expertise.credit @ worth) * allowed, max(SHORTLIST, top))
     scores = expert_scores(expertise, question, worth, people)
+    scores *= np.diff(expertise.credit.indptr)[people] ** STANDING
+    scores = _uncrowded(expertise, worth, people, scores / scores.max(initial=1e-300))
     order = best(scores, top)
     shown = evidence(expertise, question, worth, people[order])
     return (
@@ -46,6 +50,27 @@ def expert_scores(
     """The sum over a person's papers of credit times relevance, times their fluency; the best 1."""
     scores = (expertise.credit[people] @ worth) * expertise.fluency(question, people)
     return np.asarray(scores / scores.max(initial=1e-300))
+
+
+def _uncrowded(
+    expertise: Expertise, worth: Scores, people: Places, scores: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """So that the byline of one fitting paper does not fill the list."""
+    theirs = expertise.credit[people]
+    parts = pl.DataFrame(
+        {
+            "row": np.repeat(np.arange(len(people)), np.diff(theirs.indptr)),
+            "paper": theirs.indices,
+            "part": theirs.data * worth[theirs.indices].astype(np.float64),
+        }
+    )
+    part = pl.col("part")
+    mainstays = parts.group_by("row", maintain_order=True).agg(
+        pl.col("paper").get(part.arg_max()), share=part.max() / part.sum()
+    )
+    turn = pl.col("score").rank("ordinal", descending=True).over("paper").cast(pl.Int64)
+    lost = pl.col("share") * (1 - CROWDING ** (turn - PER_PAPER).clip(0, 20))
+    return scores * mainstays.with_columns(score=scores).select(1 - lost).to_series().to_numpy()
 
 
 def evidence(

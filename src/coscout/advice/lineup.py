@@ -53,7 +53,7 @@ def _members(
     roles = ["lead" if p == brief.lead else "included" if p in brief.fixed else "" for p in people]
     reserves = named(corpus, [None if row is None else pool.people[row] for row in stand_ins])
     # Papers on a member's own themes are their evidence, as well as those on the whole call.
-    worth = np.sqrt(pool.worth) * (0.2 + amounts(expertise, pool.themes))
+    worth = np.sqrt(pool.worth) * (0.1 + amounts(expertise, pool.themes))
     return (
         named(corpus, people.tolist())
         .with_columns(

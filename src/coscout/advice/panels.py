@@ -97,7 +97,7 @@ def _names(corpus: Corpus, people: list[int]) -> str | None:
 
 def _roster(people: People, role: str) -> pl.DataFrame:
     if isinstance(people, Path):
-        return read_roster(people, sheet=role)
+        return read_roster(people, role)
     typed = (
         list(people) if isinstance(people, Iterable) and not isinstance(people, str) else [people]
     )

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from coscout.advice.chains import Chains, Introductions, Numbers
 from coscout.advice.expertise import Expertise
 from coscout.advice.places import shared_places
+from coscout.advice.ragged import as_lists
 from coscout.corpus import ACTIVE_YEARS, Corpus
 from coscout.ranking.interface import EVIDENCE
 
@@ -31,17 +32,18 @@ class _Voice:
     """What to call the two people of each pair."""
 
     you: pl.Series
+    they: pl.Series
     them: pl.Series
     they_have: pl.Series
 
     @classmethod
     def of(cls, corpus: Corpus, pairs: pl.DataFrame, addressed: bool) -> "_Voice":
         if addressed:
-            words = "you", "them", "They have"
-            return cls(*(pl.repeat(word, len(pairs), eager=True) for word in words))
+            words = "you", "they", "them", "They have"
+            return cls(*(pl.Series([word]).new_from_index(0, len(pairs)) for word in words))
         names = corpus.people["name"]
         one, other = (spoken_names(names.gather(pairs[end])) for end in ("person", "candidate"))
-        return cls(one, other, other + " has")
+        return cls(one, other, other, other + " has")
 
 
 def explain(
@@ -58,11 +60,11 @@ def explain(
     chains = witness.introductions.between(persons, candidates, INTRODUCERS, steps)
     topics = witness.expertise.compare(persons, candidates)
     voice = _Voice.of(corpus, pairs, addressed)
-    places = _closest_place(corpus, pairs)
+    places = _closest_place(corpus, pairs, voice)
     sentences = {
         "network": _network_sentence(corpus, chains, voice),
         "place": places["sentence"],
-        "topic": "Both work on " + listed(topics["shared"]) + ".",
+        "topic": "Both have written on " + listed(topics["shared"]) + ".",
         "activity": _activity_sentence(corpus, candidates, voice),
     }
     drivers = np.maximum(pairs.select(EVIDENCE).fill_null(0).to_numpy(), 0)
@@ -101,21 +103,13 @@ def _at(column: pl.Series, numbers: NDArray[np.integer]) -> pl.Series:
     return column.gather(pl.Series(numbers.ravel()).cast(pl.UInt32, strict=False))
 
 
-def _as_lists(values: pl.Series, kept: NDArray[np.bool_]) -> pl.Series:
-    """A list for each row of `kept`, of the values that are given for its cells in turn."""
-    nothing = values.clear(1)
-    cells = np.where(kept, np.cumsum(kept).reshape(kept.shape) - 1, len(values))
-    padded = pl.concat([values, nothing]).gather(cells.ravel())
-    return padded.reshape(kept.shape).arr.to_list().list.drop_nulls()
-
-
 def _in_order(
     sentences: list[pl.Series], drivers: NDArray[np.floating], kept: NDArray[np.bool_]
 ) -> pl.Series:
     order = np.argsort(-drivers, axis=1, kind="stable")
     cells = order * len(drivers) + np.arange(len(drivers))[:, None]
     kept = np.take_along_axis(kept, order, axis=1)
-    return _as_lists(pl.concat(sentences).gather(cells[kept]), kept)
+    return as_lists(pl.concat(sentences).gather(cells[kept]), kept)
 
 
 def _people(corpus: Corpus, numbers: Numbers) -> pl.DataFrame:
@@ -137,9 +131,9 @@ def _chain_columns(corpus: Corpus, chains: Chains) -> dict[str, pl.Series]:
     return {
         "steps": pl.Series(chains.steps).cast(pl.UInt8, strict=False),
         "common_coauthors": pl.Series(chains.common).cast(pl.UInt32),
-        "introducers": _as_lists(introducers.to_struct(), direct),
-        "chain": _as_lists(_people(corpus, between).to_struct(), links[:, 1:]),
-        "chain_papers": _as_lists(paper_ids.gather(chains.latest[:, 0][links]), links),
+        "introducers": as_lists(introducers.to_struct(), direct),
+        "chain": as_lists(_people(corpus, between).to_struct(), links[:, 1:]),
+        "chain_papers": as_lists(paper_ids.gather(chains.latest[:, 0][links]), links),
     }
 
 
@@ -184,19 +178,27 @@ def _network_sentence(corpus: Corpus, chains: Chains, voice: _Voice) -> pl.Serie
     ).to_series()
 
 
-def _closest_place(corpus: Corpus, pairs: pl.DataFrame) -> pl.DataFrame:
+def _closest_place(corpus: Corpus, pairs: pl.DataFrame, voice: _Voice) -> pl.DataFrame:
     """By pair: a `sentence`, and the `place` if it is an organisation or a city."""
     closest = shared_places(corpus, pairs).filter(pl.col("pair").is_first_distinct())
     asked = pairs[closest["pair"]]
     mine, theirs = (corpus.last_years[asked[end].to_numpy()] for end in ("person", "candidate"))
     stayed = (closest["last_year"] == mine) & (closest["other_last_year"] == theirs)
     left = pl.min_horizontal("last_year", "other_last_year")
+    ours, other = pl.col("last_year"), pl.col("other_last_year")
+    who = (
+        pl.when(ours < other)
+        .then(voice.you.gather(closest["pair"]))
+        .when(other < ours)
+        .then(voice.they.gather(closest["pair"]))
+        .otherwise(pl.lit("both"))
+    )
     at = pl.when(pl.col("kind") == "organisation").then(pl.lit("at")).otherwise(pl.lit("in"))
     told = closest.select(
         place=pl.when(pl.col("kind") != "country").then("place"),
         sentence=pl.when(pl.lit(stayed) & (left > corpus.last_year - ACTIVE_YEARS))
         .then(pl.format("Both work {} {}.", at, "place"))
-        .otherwise(pl.format("Both have worked {} {} (one until {}).", at, "place", left)),
+        .otherwise(pl.format("Both have worked {} {} ({} until {}).", at, "place", who, left)),
     )
     rows = np.full(len(pairs), -1)
     rows[closest["pair"].to_numpy()] = np.arange(len(closest))
@@ -219,5 +221,5 @@ def _activity_sentence(corpus: Corpus, candidates: NDArray[np.integer], voice: _
     sentence = pl.when(count > 1).then(
         pl.format("{} {} papers here, {}.", "they_have", count, lately)
     )
-    sentence = sentence.otherwise(pl.format("{} a paper of {} here.", "they_have", last))
+    sentence = sentence.otherwise(pl.format("{} 1 paper here, from {}.", "they_have", last))
     return pl.DataFrame(careers).select(sentence).to_series()

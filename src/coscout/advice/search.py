@@ -1,5 +1,6 @@
 """From a user's text to how near every paper is to it."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,9 @@ MOST_CHARACTERS = 200_000
 MOST_TERMS = 200
 PHRASE = 0.5  # a topic's weight beside that of its words
 REPEATS = 0.25  # the power of a term's count in the text
+OPENING = 1.4  # the weight of a term of the first sentence, which is often the title
+
+_PARAGRAPH = re.compile(r"\n[ \t\r]*\n")
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ def ask(index: Index, text: str) -> Question:
     Of a long text, those stay that are frequent in it, rare in the corpus, and often a paper's
     subject. That leaves out its asides.
     """
-    reading = _without_small_print(index.read(checked_text(text)))
+    reading = _without_small_print(index.read(_PARAGRAPH.sub(" . ", checked_text(text))))
     stems = reading.tokens.filter(~pl.col("word").is_in(listed_words("request")))["stem"]
     if reading.tokens["ends"].all() and stems.null_count() == len(stems):
         stems = reading.tokens["stem"]
@@ -40,6 +44,7 @@ def ask(index: Index, text: str) -> Question:
     kept = np.argsort(-telling, kind="stable")[:MOST_TERMS]
     terms, counts = terms[kept], counts[kept]
     weights = counts**REPEATS * np.where(terms < index.first_topic, 1, PHRASE)
+    weights *= np.where(np.isin(terms, _opening(index, reading)), OPENING, 1)
     return Question(reading, terms, weights.astype(np.float32), index.postings[terms])
 
 
@@ -49,6 +54,18 @@ def nearness(index: Index, question: Question, papers: int) -> Scores:
     cosines = ((weights @ question.postings) / index.norms)[:papers]
     shares: Scores = cosines / cosines.max(initial=1e-30)
     return shares
+
+
+def _opening(index: Index, reading: Reading) -> Places:
+    """The terms of the first sentence, if others follow."""
+    tokens = reading.tokens.with_row_index("at").drop_nulls("stem")
+    first = tokens.filter(
+        pl.col("sentence") == pl.col("sentence").min(), pl.col("sentence").n_unique() > 1
+    )
+    topics = reading.topics.filter(pl.col("at").is_in(first["at"].cast(pl.Int64).implode()))[
+        "topic"
+    ]
+    return np.asarray(np.r_[first["stem"], topics + index.first_topic], np.int64)
 
 
 def _without_small_print(reading: Reading) -> Reading:

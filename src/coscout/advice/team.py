@@ -15,16 +15,18 @@ from coscout.advice.search import ask, checked_text
 from coscout.advice.seating import Floats, Seating
 from coscout.advice.themes import Theme, listed_themes, split_call, strengths
 from coscout.advice.wording import Places
-from coscout.corpus import in_stage
+from coscout.corpus import Corpus, in_stage
 from coscout.errors import CoscoutError, whole_number
 from coscout.ranking import Recommender
 
 MOST_MEMBERS = 30
-# The objective's parts beside coverage, which weighs 1. Each is a mean, and lies between 0 and 1.
-KNOWLEDGE = 0.3
+# What the objective's parts weigh beside coverage. Each is a mean, and lies between 0 and 1.
+KNOWLEDGE = 0.6
 TO_LEAD = 1.5
 AMONG = 0.1
-COVER_FIRST = 4.0  # what coverage weighs if it is put first, or the user lists the topics
+# What coverage weighs: more if there is no lead, and more if it is put first or topics are listed.
+COVERAGE, LEADERLESS, COVER_FIRST = 1.0, 4.0, 5.0
+SAME_ORGANISATION, SAME_COUNTRY = 0.5, 0.1  # what they add to the prospect of working together
 TIE_DECAY = 0.8  # what is left of a joint paper after a year
 ON_SUBJECT = 1.5  # the power of a joint paper's nearness to the call
 OFF_SUBJECT = 0.05  # what a joint paper on something else still counts
@@ -75,8 +77,9 @@ class Choice:
 def choose_team(expertise: Expertise, recommender: Recommender, brief: Brief) -> Choice:
     """Maximise coverage + KNOWLEDGE * knowledge + TO_LEAD * ties to the lead + AMONG * best ties.
 
-    Two people without a joint paper are tied by the model's chance of one. That is costly, so it
-    is asked for the fixed members, and for those of a first choice before the final one is made.
+    A tie grows with joint papers on the subject, and with the prospect of one: a shared place, and
+    the model's chance of a first paper. That is costly, so it is asked for the fixed members, and
+    for those of a first choice before the final one is made.
     """
     _check(brief)
     pool = gather_pool(expertise, recommender, brief)
@@ -112,6 +115,7 @@ def gather_pool(expertise: Expertise, recommender: Recommender, brief: Brief) ->
         leading,
         *(best(column * open_to, POOL_THEME) for column in strength.T),
         best((wrote @ (wrote[anchors].sum(axis=0) * joint)) * open_to, POOL_TIES),
+        best(scores * open_to * _colleagues(expertise.corpus, brief.fixed), POOL_THEME),
         recommender.suggest(brief.fixed, 20, open_to)["candidate"].to_numpy(),
         *_for_conditions(expertise, brief, scores * open_to),
     ]
@@ -127,31 +131,50 @@ def gather_pool(expertise: Expertise, recommender: Recommender, brief: Brief) ->
 
 def seating_of(expertise: Expertise, pool: Pool, brief: Brief) -> Seating:
     size = brief.size
-    ties = pool.ties.copy()
+    places, countries = (
+        _numbered(expertise.corpus.people[column][pool.people])
+        for column in ("organisation", "country")
+    )
+    prospects = SAME_ORGANISATION * _alike(places) + SAME_COUNTRY * _alike(countries)
+    likely = np.zeros_like(prospects)
     for row, chances in pool.chances.items():
-        # A likely first paper counts only as far as it would be on this subject.
-        likely = np.nan_to_num(chances) * np.sqrt(pool.knowledge) * (pool.ties[row] == 0)
-        ties[row] = ties[:, row] = np.maximum(ties[row], likely)
+        likely[row] = np.sqrt(np.nan_to_num(chances)) * (pool.ties[row] == 0)
+    prospects = np.minimum(prospects + np.maximum(likely, likely.T), 1)
+    # A prospect counts only as far as both know the subject, which the fixed members are taken to.
+    knowing = np.where(np.arange(len(places)) < len(brief.fixed), 1, np.sqrt(pool.knowledge))
+    ties = pool.ties + (1 - pool.ties) * prospects * np.outer(knowing, knowing)
     np.fill_diagonal(ties, 0)
     merit = KNOWLEDGE * pool.knowledge / size
     if brief.lead is not None:
         merit = merit + TO_LEAD * ties[0] / max(size - 1, 1)
     weights = np.array([theme.weight for theme in pool.themes])
-    coverage = COVER_FIRST if brief.cover_first or brief.topics else 1
+    coverage = COVERAGE * LEADERLESS if brief.lead is None else COVERAGE
+    if brief.cover_first or brief.topics:
+        coverage *= COVER_FIRST
     seating = Seating(
         coverage * pool.strength * weights / weights.sum(),
         merit,
         AMONG * ties / size,
         _doubles(expertise, pool.people),
-        np.full(len(merit), -1),
+        places,
+        brief.organisations,
     )
-    if brief.organisations:
-        names = expertise.corpus.people["organisation"][pool.people]
-        places = names.rank("dense").cast(pl.Int64).fill_null(-1).to_numpy()
-        seating = replace(seating, places=places, organisations=brief.organisations)
     if brief.early_career:
         seating = replace(seating, wanted=in_stage(expertise.corpus, "early")[pool.people])
     return seating
+
+
+def _colleagues(corpus: Corpus, people: list[int]) -> Mask:
+    places = corpus.people["organisation"]
+    return places.is_in(places.gather(people).implode()).fill_null(False).to_numpy()
+
+
+def _numbered(places: pl.Series) -> Places:
+    return places.rank("dense").cast(pl.Int64).fill_null(-1).to_numpy()
+
+
+def _alike(places: Places) -> Mask:
+    return np.asarray((places == places[:, None]) & (places >= 0))
 
 
 def _joint_weights(expertise: Expertise, worth: Scores) -> Scores:

@@ -1,7 +1,7 @@
 """The themes of a call, which are the topics that it needs, and how well people know each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -39,8 +39,11 @@ def split_call(index: Index, question: Question, seats: int = 1) -> list[Theme]:
     """
     most = max(THEMES, 3 * seats // 2)
     themes = _known(index, question.reading) + _unlisted(index, question.reading, most)
-    themes.sort(key=lambda theme: -theme.weight)
-    return [theme for theme in themes[:most] if theme.weight >= LEAST_WEIGHT * themes[0].weight]
+    themes = sorted(themes, key=lambda theme: -theme.weight)[:most]
+    heaviest = max((theme.weight for theme in themes), default=0)
+    if len(question.reading.tokens) <= SHORT_TEXT:  # each of a few topics is meant
+        return [replace(theme, weight=max(theme.weight, heaviest / 2)) for theme in themes]
+    return [theme for theme in themes if theme.weight >= LEAST_WEIGHT * heaviest]
 
 
 def listed_themes(index: Index, topics: Sequence[str]) -> list[Theme]:
@@ -69,10 +72,13 @@ def strengths(expertise: Expertise, themes: list[Theme], people: Places | None =
 
 
 def amounts(expertise: Expertise, themes: list[Theme]) -> Scores:
-    """By paper: how much it says about these themes together."""
+    """By paper: how much it says about these themes together.
+
+    The square keeps one passing mention in an abstract from covering a theme.
+    """
     total = np.zeros(expertise.index.postings.shape[1], np.float32)
     for theme in themes:
-        total[theme.papers] += theme.amounts
+        total[theme.papers] += theme.amounts**2
     return total[: len(expertise.corpus.papers)]
 
 
@@ -135,6 +141,11 @@ def _unlisted(index: Index, reading: Reading, most: int) -> list[Theme]:
         if not (short or stems.has_nulls()) and len(index.sharing(list(stems))[0]) > EVERYDAY:
             continue
         papers, amount = _together(index, run)
+        core = run.filter("telling", ~pl.col("broad"))
+        if not len(papers) and core.is_empty():
+            continue
+        if not len(papers) and len((wider := _together(index, core))[0]):
+            run, (papers, amount) = core, wider  # "stroke" for "stroke prevention"
         interest = _interest(rarity(len(papers), index.postings.shape[1]))
         weight = np.sqrt(len(uses) * UNLISTED_FOCUS) * interest
         label = "".join(s if s[-1] in "-‐‑–/" else f"{s} " for s in run["spelling"]).rstrip("-/ ")

@@ -115,7 +115,7 @@ def _evidence(corpus: Corpus, found: pl.DataFrame) -> pl.DataFrame:
             for side in SIDES
         ),
         pl.when("uncertain", pl.col("applicant_at") != pl.col("reviewer_at")).then(
-            pl.format("if {} belongs with it", "reviewer_at")
+            pl.format("if it and {} are one organisation", "reviewer_at")
         ),
     ]
     papers = corpus.papers.select("paper_id", "title", "doi", "pmid", authors="size")

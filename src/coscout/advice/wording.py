@@ -151,7 +151,8 @@ def word_kinds(words: pl.Series) -> pl.DataFrame:
         telling=~(ends | generic | word.str.contains(r"^(\d+(st|nd|rd|th)?|.)$")),
         broad=broad,
         last=~word.str.contains(r"^.{3,}([^e]ed|[^abp]ly|ous|ical|ible|able|ful|less|ular)$"),
-        first=~(generic & word.str.contains(r"(ed|like|dependent|specific)$")),
+        first=~(generic & word.str.contains(r"(ed|like|dependent|specific)$"))
+        | word.is_in(["advanced", "targeted"]),
     )
 
 

@@ -59,7 +59,7 @@ def first_paper() -> "pl.Expr":
     import polars as pl
 
     paper = pl.col("papers").list.first().struct
-    return pl.format("{} ({})", paper.field("title"), paper.field("year"))
+    return pl.format("{} ({})", paper.field("title").str.strip_chars_end("."), paper.field("year"))
 
 
 def _names_file(text: str) -> bool:

@@ -54,6 +54,29 @@ def print_links(found: "pl.DataFrame") -> None:
     _print_foot(found)
 
 
+def print_experts(found: "pl.DataFrame") -> None:
+    say("Who knows most about this", "bold")
+    for row in found.head(SHOWN_ROWS).iter_rows(named=True):
+        lines = [("Knows", ", ".join(row["knows"])), *_papers(row)]
+        print_card(f"{row['rank']}", row["name"], f"score {row['score']:.2f}", _about(row), lines)
+    if len(found) > SHOWN_ROWS:
+        say(f"\n{_more(found)}", "dim")
+
+
+def print_members(members: "pl.DataFrame", topics: "pl.DataFrame") -> None:
+    say("The team", "bold")
+    for row in members.iter_rows(named=True):
+        roles = ", ".join(filter(None, (row["role"], row["early_career"] and "early career")))
+        touched = topics.filter(author_id=row["author_id"], covered=False)["topic"]
+        lines = [
+            ("Covers", ", ".join(row["covers"])),
+            ("Touches", ", ".join(touched)),
+            *_papers(row),
+            ("Stand-in", row["stand_in"] and f"{row['stand_in']} ({row['stand_in_id']})"),
+        ]
+        print_card(f"{row['seat']}", row["name"], roles, _about(row), lines)
+
+
 def print_card(
     number: str, heading: str, figures: str, about: Iterable[str | None], lines: Lines
 ) -> None:
@@ -84,12 +107,24 @@ def print_card(
 
 
 def cite(paper: Row) -> str:
-    return f"{paper['title'] or paper['paper_id']} ({paper['year']})"
+    return f"{(paper['title'] or paper['paper_id']).rstrip('.')} ({paper['year']})"
 
 
 def percent(chance: float) -> str:
     """Two significant digits, so that a small chance is neither 0% nor falsely exact."""
     return "<0.01%" if chance < 0.0001 else f"{float(f'{100 * min(chance, 0.99):.2g}'):g}%"
+
+
+def _about(row: Row) -> list[str | None]:
+    return [row["organisation"], row["country"], f"last paper {row['last_year']}", row["author_id"]]
+
+
+def _papers(row: Row) -> Lines:
+    return (("" if place else "Read", cite(paper)) for place, paper in enumerate(row["papers"][:2]))
+
+
+def _more(found: "pl.DataFrame") -> str:
+    return f"There are {len(found) - SHOWN_ROWS:,} more: --output FILE writes them all."
 
 
 def _reasons(row: Row) -> Lines:
@@ -111,9 +146,9 @@ def _figures(row: Row) -> str:
 def _print_foot(found: "pl.DataFrame") -> None:
     notes = []
     if len(found) > SHOWN_ROWS:
-        notes.append(f"There are {len(found) - SHOWN_ROWS:,} more: --output FILE writes them all.")
+        notes.append(_more(found))
     if "expertise" in found.columns:
-        notes.append("Expertise and reach run from 0 to 1, the best in the field.")
+        notes.append("Expertise and reach run from 0 to 1, where 1 is the best on offer.")
     if "chance" in found.columns and found["chance"].count():
         notes.append("The chance is that of a first joint paper within three years.")
     if "author_id" in found.columns:

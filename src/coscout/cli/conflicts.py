@@ -1,7 +1,7 @@
 """`coscout conflicts`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,6 +9,9 @@ from coscout import progress
 from coscout.cli.calls import Years, write_sheets
 from coscout.cli.options import DEFAULT_PROJECT, Output, ProjectFolder, open_project
 from coscout.cli.output import say, show
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _LIST = "by name, ORCID or id: one a line, or a sheet."
 
@@ -31,10 +34,30 @@ def conflicts(
     if output is not None:
         write_sheets(check.sheets(), output)
     elif len(found := check.conflicts.drop_nulls("applicant_id")):
-        show(found, None, columns=["applicant", "reviewer", "kind", "year", "evidence", "note"])
+        show(_by_pair(found), None)
     for person in check.people.filter(pl.col("note").is_not_null()).iter_rows(named=True):
         state = "Partly checked" if person["checked"] else "Unchecked"
         progress.note(f"{state}: {person['role']} {person['written']} ({person['note']}).")
     counts = check.pairs["result"].value_counts().sort("result").rows()
     tally = "; ".join(f"{result}: {count:,}" for result, count in counts)
     say(f"Pairs, by papers and addresses of {check.since}-{check.until}. {tally.capitalize()}.")
+    if output is None and len(check.conflicts):
+        say("--output FILE lists every paper and organisation.", "dim")
+
+
+def _by_pair(found: "pl.DataFrame") -> "pl.DataFrame":
+    """A row for each kind of conflict of a pair, with its plainest evidence and how much more."""
+    import polars as pl
+
+    plainest = pl.col("note").is_not_null().arg_min()
+    more = pl.when(pl.len() > 1).then(pl.format("and {} more", pl.len() - 1))
+    told = pl.concat_str(
+        pl.col("evidence").get(plainest).str.strip_chars_end("."),
+        pl.format("({})", pl.col("year").get(plainest)),
+        pl.format("[{}]", pl.col("note").get(plainest)),
+        more,
+        separator=" ",
+        ignore_nulls=True,
+    )
+    pairs = found.group_by("applicant_id", "reviewer_id", "applicant", "reviewer", "kind")
+    return pairs.agg(evidence=told).sort("applicant", "reviewer", "kind", "evidence")[:, 2:]

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from coscout.cli import options
-from coscout.cli.calls import Text, TextFile, Years, call_text, first_paper
+from coscout.cli.calls import Text, TextFile, Years, call_text
+from coscout.cli.cards import print_experts
 from coscout.cli.output import say, show
 
 
@@ -44,8 +45,6 @@ def experts(
     elif found.is_empty():
         say("Nobody who passes the filters has written on that.")
     else:
-        shown = found.with_columns(best_paper=first_paper())
-        columns = ["rank", "author_id", "name", "organisation", "score", "knows", "best_paper"]
-        show(shown, None, columns=columns, formats={"score": ".2f"})
+        print_experts(found)
         if no_conflicts_with is not None:
-            say(f"Conflicts with the applicants: {found['conflicts'][0]}.")
+            say(f"\nConflicts with the applicants: {found['conflicts'][0]}.")

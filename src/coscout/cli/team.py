@@ -6,6 +6,7 @@ import typer
 
 from coscout.cli import options
 from coscout.cli.calls import Text, TextFile, call_text, first_paper, write_sheets
+from coscout.cli.cards import print_members
 from coscout.cli.output import say, show
 
 if TYPE_CHECKING:
@@ -76,29 +77,22 @@ def team(
 def _print(chosen: "Team") -> None:
     import polars as pl
 
-    marks = pl.concat_str(
-        "role",
-        pl.when("early_career").then(pl.lit("early career")),
-        separator=", ",
-        ignore_nulls=True,
-    )
-    members = chosen.members.with_columns(role=marks)
-    columns = ["seat", "author_id", "name", "organisation", "role", "covers", "stand_in"]
-    show(members, None, title="Members", columns=columns)
+    print_members(chosen.members, chosen.topics)
     if len(chosen.topics):
         topics = chosen.topics.select(
             "topic",
-            "coverage",
+            depth="coverage",
             best_member="name",
             their_paper=pl.when(pl.col("papers_in_corpus") == 0)
             .then(pl.lit("(no paper in this corpus has this topic)"))
             .otherwise(first_paper()),
         )
         title = f"\nTopics: {chosen.coverage:.0%} covered"
-        show(topics, None, title=title, formats={"coverage": ".0%"})
+        show(topics, None, title=title, formats={"depth": ".2f"})
     ties = chosen.ties.filter((pl.col("joint_papers") > 0) | (pl.col("chance") >= 0.01))
     if len(ties):
         columns = ["name", "other", "joint_papers", "last_year", "chance"]
+        columns = [column for column in columns if ties[column].count()]
         show(ties, None, title="\nTies", columns=columns, formats={"chance": ".0%"})
     elif len(chosen.ties):
         say("\nNo two members have written together.")

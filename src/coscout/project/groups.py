@@ -69,7 +69,7 @@ class Groups(ProjectBase):
         free, unchecked = free_of_conflicts(state.corpus, no_conflicts_with, years, _final(state))
         verdict = f"{UNCHECKED} against {'; '.join(unchecked)}" if unchecked else NONE_FOUND
         if unchecked:
-            progress.note(f"These reviewers are {verdict}. `coscout conflicts` says why.")
+            progress.note(f"These reviewers are {verdict}. A check for conflicts says why.")
         found = find_experts(expertise(state), text, top, allowed & free)
         return found.with_columns(conflicts=pl.lit(verdict))
 

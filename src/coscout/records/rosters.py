@@ -31,7 +31,8 @@ _HEADINGS = {
     "staffname staff investigator displayname principalinvestigator piname pi leadapplicant "
     "chiefinvestigator referee referees panelmember employeename",
     "family": "familyname family lastname last surname nachname",
-    "given": "givenname givennames given firstname firstnames first forename forenames vorname",
+    "given": "givenname givennames given firstname firstnames first forename forenames vorname "
+    "initials",
     "orcid": "orcid orcids orcidid",
     "id": "authorid personid candidateid id",
     "organisation": "organisation organization institution affiliation university employer "
@@ -43,6 +44,9 @@ _OTHERS = re.compile(
     r"(?:names?)?|(?:applicant|investigator|reviewer|referee|member|name)\d+(?:name)?"
 )
 _NOBODY = frozenset({"", "-", "n/a", "na", "none", "tbc", "tbd"})
+_PLACE = re.compile(
+    r"(?i)\b(univ|college|hosp|institut|cent(re|er)\b|school|clinic|dep(t|artment))"
+)
 _HEADER_ROWS = 20
 _ORCID_LIKE = re.compile(
     r"(?i)(?:(?:https?://)?(?:www\.)?orcid\.org/|orcid:? *)?"
@@ -57,26 +61,28 @@ Fields = dict[str, str]
 class _Header(NamedTuple):
     width: int
     columns: dict[str, int]
-    others: list[int]
+    others: dict[int, list[int]]  # columns of further people, and of their organisations
     rows: Rows  # from the header on
 
 
-def read_roster(path: str | Path, sheet: str | None = None) -> pl.DataFrame:
+def read_roster(path: str | Path, role: str = "") -> pl.DataFrame:
     """(line, written, name, orcid, id, organisation) for each person; unknown parts are null.
 
     A sheet's columns are found by their headings. Without headings, a line is a name, an ORCID or
-    an id, perhaps with an organisation in brackets or in a further cell. Of a workbook, the
-    sheets are read whose title holds the word `sheet`, or else all that list people.
+    an id, perhaps with an organisation in brackets or in a further cell. A sheet or a column
+    whose title names the `role` ("reviewer") is preferred; else all sheets of people are read.
     """
     path = Path(path)
-    people = (person for content in _contents(path, sheet) for person in _people(path, content))
+    people = (
+        person for content in _contents(path, role) for person in _people(path, content, role)
+    )
     entries = [entry for line, fields in people if (entry := _entry(path, line, fields))]
     if not entries:
         raise CoscoutError(f"{path} lists nobody. Write one name, ORCID or id a line.")
     return pl.DataFrame(entries, schema=ROSTER, orient="row")
 
 
-def _contents(path: Path, wanted: str | None) -> Sequence[Rows | str]:
+def _contents(path: Path, role: str) -> Sequence[Rows | str]:
     data = read_bytes(path)
     if not data.startswith((workbooks.ZIP, workbooks.OLD_OFFICE)):
         return [load_sheet(path)]
@@ -89,7 +95,7 @@ def _contents(path: Path, wanted: str | None) -> Sequence[Rows | str]:
         for title, rows in workbooks.sheets(data, str(path))
     }
     chosen = (
-        [title for title in sheets if wanted and wanted in title.lower()]
+        [title for title in sheets if role and role in title.lower()]
         or [title for title, rows in sheets.items() if _header(rows)]
         or list(sheets)
     )
@@ -98,13 +104,13 @@ def _contents(path: Path, wanted: str | None) -> Sequence[Rows | str]:
     return [sheets[title] for title in chosen]
 
 
-def _people(path: Path, content: Rows | str) -> list[tuple[int, Fields]]:
+def _people(path: Path, content: Rows | str, role: str) -> list[tuple[int, Fields]]:
     readings = (
         [list(split_rows(content, mark)) for mark in SEPARATORS]
         if isinstance(content, str)
         else [content]
     )
-    headers = [header for rows in readings if (header := _header(rows))]
+    headers = [header for rows in readings if (header := _header(rows, role))]
     best = max(headers, key=lambda header: (len(header.columns), header.width), default=None)
     if best and best.width > 1:
         check_widths(path, best.rows)
@@ -125,22 +131,38 @@ def _people(path: Path, content: Rows | str) -> list[tuple[int, Fields]]:
 def _headed(header: _Header, cells: list[str]) -> list[Fields]:
     """The people of a row. A cell may hold several, between semicolons or on lines of their own."""
     fields = {name: cells[at] for name, at in header.columns.items() if at < len(cells)}
-    shared = [cells[at] for at in header.others if at < len(cells)]
-    if ";" in fields.get("name", "").strip("; "):
-        shared.insert(0, fields.pop("name"))
-    names = (name.strip() for cell in shared for name in re.split(r"[;\n]| and | & ", cell))
-    return [fields, *(_unheaded([name]) for name in names if name.lower() not in _NOBODY)]
+    cells = cells + [""] * len(header.rows[0][1])
+    groups = [[cells[at] for at in (name, *place)] for name, place in header.others.items()]
+    if re.search(r";.|\s(and|&)\s", fields.get("name", "")):
+        groups.insert(0, [fields.pop("name"), fields.get("organisation", "")])
+    return [fields] + [
+        _unheaded([name]) | ({"organisation": place[0]} if any(place) else {})
+        for names, *place in groups
+        for name in map(str.strip, re.split(r"[;\n]| and | & ", names))
+        if name.lower() not in _NOBODY
+    ]
 
 
-def _header(rows: Rows) -> _Header | None:
+def _places_of(keys: list[str], names: list[int]) -> list[int]:
+    """The columns such as "Reviewer institution" that go with one such as "Reviewer name"."""
+    stems = [keys[at].removesuffix("name") for at in names]
+    headings = {stem + end for stem in stems for end in _HEADINGS["organisation"].split()}
+    return [at for at, key in enumerate(keys) if key in headings]
+
+
+def _header(rows: Rows, role: str = "") -> _Header | None:
     for start, (_, cells) in enumerate(rows[:_HEADER_ROWS]):
-        keys = [heading_key(cell) for cell in cells]
+        keys = [heading_key(cell.partition("(")[0]) for cell in cells]
         places = {
             column: [keys.index(heading) for heading in headings.split() if heading in keys]
             for column, headings in _HEADINGS.items()
         }
+        places["name"].sort(key=lambda at: role not in keys[at])
+        places["organisation"] += _places_of(keys, places["name"][:1])
         columns = {column: found[0] for column, found in places.items() if found}
-        others = [at for at, key in enumerate(keys) if _OTHERS.fullmatch(key)]
+        others = {
+            at: _places_of(keys, [at]) for at, key in enumerate(keys) if _OTHERS.fullmatch(key)
+        }
         # "Last, Jane" is somebody, and "Applicants" above a sheet's header is its title.
         named = columns.keys() & {"name", "orcid", "id"} or columns.keys() >= {"family", "given"}
         if named or len(others) > 1:
@@ -154,7 +176,13 @@ def _lines(text: str) -> Rows:
     """The cells of a list without headings, in which a bare comma stands within a name."""
     separator = "," if re.search(r'",|,"', text) else "\t" if "\t" in text else ";"
     rows = list(split_rows(text, separator))
-    if len(rows) == 1 and separator == ";":  # a byline, pasted
+    inverted = all(
+        cell.count(",") == 1 and not _PLACE.search(cell)
+        for _, cells in rows
+        for cell in cells
+        if cell
+    )
+    if separator == ";" and (len(rows) == 1 or inverted):  # bylines, pasted
         return [(line, [cell]) for line, cells in rows for cell in cells if cell]
     return rows
 
@@ -172,7 +200,10 @@ def _unheaded(cells: list[str]) -> Fields:
         del texts[0]
     if len(texts) > 1 and re.fullmatch(r"[^\d ,]+", texts[0]):  # family and given name
         texts[:2] = [f"{texts[0]}, {texts[1]}"]
-    parts = [part.strip(" ,;") for text in texts for part in re.split(r"[()\[\]]", text)]
+    parts = [part.strip(" ,;") for text in texts for part in re.split(r"[()\[\]]| [-–—] ", text)]
+    pieces = parts[0].split(",") if parts else []
+    if cut := next((at for at, piece in enumerate(pieces) if at and _PLACE.search(piece)), 0):
+        parts[:1] = ",".join(pieces[:cut]), ",".join(pieces[cut:]).strip()
     who, place, *_ = [*filter(None, parts), "", ""]
     # One word may be a name or an id. Whoever looks it up tries the id first.
     is_word = not re.search("[ ,]", who)
