@@ -1,5 +1,6 @@
 """Exports with a row for each record: finding the header, and reading by a vendor's columns."""
 
+import heapq
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -82,26 +83,35 @@ class Layout:
 def recognise(head: str) -> Format | str | None:
     """The format of a sheet, or why a sheet that is nearly an export cannot be used."""
     refusal = None
-    for separator in SEPARATORS:
-        for line, cells in islice(split_rows(head, separator), _HEADER_ROWS):
-            while not cells[-1]:
-                cells.pop()
-            keys = tuple(map(_key, cells[:_MAX_COLUMNS]))
-            vendor = next((each for each in VENDORS if _is_of(each, keys)), OWN_SHEET)
-            fields = _places(vendor, keys).keys()
-            dated, named = bool(fields & _YEARS), _has_authors(vendor, keys)
-            if named and dated:
-                layout = Layout(vendor, separator, keys, line)
-                # The rows of an own sheet are judged all together, so it is never cut.
-                boundary = None if vendor == OWN_SHEET else LINE_END
-                return Format(vendor.name, layout, boundary, layout.quoted)
-            if refusal is None and len(fields) > 1 and (vendor.marks or named or "title" in fields):
-                lacking, heading = ("year", "Year") if named else ("author", "Authors")
-                refusal = (
-                    f"has no {lacking} column, and a paper needs both authors and a year. Export "
-                    f'the full record again, or head that column "{heading}"'
-                )
+    for line, separator, cells in _first_rows(head):
+        while not cells[-1]:
+            cells.pop()
+        keys = tuple(map(_key, cells[:_MAX_COLUMNS]))
+        vendor = next((each for each in VENDORS if _is_of(each, keys)), OWN_SHEET)
+        fields = _places(vendor, keys).keys()
+        dated, named = bool(fields & _YEARS), _has_authors(vendor, keys)
+        if named and dated:
+            layout = Layout(vendor, separator, keys, line)
+            # The rows of an own sheet are judged all together, so it is never cut.
+            boundary = None if vendor == OWN_SHEET else LINE_END
+            return Format(vendor.name, layout, boundary, layout.quoted)
+        if refusal is None and len(fields) > 1 and (vendor.marks or named or "title" in fields):
+            lacking, heading = ("year", "Year") if named else ("author", "Authors")
+            refusal = (
+                f"has no {lacking} column, and a paper needs both authors and a year. Export "
+                f'the full record again, or head that column "{heading}"'
+            )
     return refusal
+
+
+def _first_rows(head: str) -> Iterator[tuple[int, str, list[str]]]:
+    """Each row as every separator splits it, the earliest first, as a header is seldom far down."""
+
+    def split(separator: str) -> Iterator[tuple[int, str, list[str]]]:
+        for line, cells in islice(split_rows(head, separator), _HEADER_ROWS):
+            yield line, separator, cells
+
+    return heapq.merge(*map(split, SEPARATORS), key=lambda row: row[0])
 
 
 def _draft(vendor: Vendor, rows: Rows) -> pl.DataFrame:
