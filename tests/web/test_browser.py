@@ -137,6 +137,7 @@ def test_a_need_and_a_filter_change_the_list_in_place(open_app, demo_project, bu
         {"name": "staff.csv", "mimeType": "text/csv", "buffer": f"author id\n{first}\n".encode()}
     )
     expect(page.locator("li.partner")).to_have_count(1)
+    expect(page.locator("#told")).to_have_text("1 person with that knowledge")
     assert page.evaluate("window.samePage")
     page.reload()  # the address holds the whole view
     expect(page.locator("li.partner")).to_have_count(1)

@@ -11,6 +11,7 @@ from small import paper, project_of
 
 from coscout import Filters
 from coscout.web import wording
+from coscout.web.pages import field
 from coscout.web.picture import LINE, draw
 
 
@@ -38,6 +39,17 @@ def test_page_json_and_download_give_the_project_s_answer(demo, demo_project, bu
     sheet = demo.get(link(page, "Download the suggestions as CSV")).content.decode("utf-8-sig")
     assert [row["candidate_id"] for row in csv.DictReader(io.StringIO(sheet))] == ids
     assert expected["reasons"][0][0] in html.unescape(page.text)
+
+
+def test_a_spreadsheet_names_people_and_cites_papers(visit, tmp_path):
+    papers = [paper(2020, "Ann", "Bob"), paper(2021, "Bob", "Cy", title="Heart", doi="10.1000/a")]
+    app = visit(project_of(papers, tmp_path))
+
+    def first(address):
+        return next(csv.DictReader(io.StringIO(app.get(address).content.decode("utf-8-sig"))))
+
+    assert first("/api/partners.csv?id=Ann")["introducers"] == "Bob"
+    assert first("/api/experts.csv?text=heart")["papers"] == "Heart (2021) doi:10.1000/a"
 
 
 def test_everything_in_the_api_description_answers_and_is_typed(demo, busiest, subject):
@@ -81,6 +93,12 @@ def test_a_name_that_fits_several_is_asked_about_and_the_question_kept(visit, tm
         offer = app.get(link(matrix, "Choose the right one")).text
         chosen = html.unescape(re.findall(r'class="choice" href="(.*?)"', offer)[1])
         assert "Bob 1 paper Wei Wang Same person" in app.words(chosen)
+        assert re.search(r"\n(Wei Wang|Wang, Wei)\tw2", app.get(chosen).text)
+        both = link(app.get(link(matrix, "Choose the right one")), "Check all")
+        assert [p["author_id"] for p in app.get(f"/api{both}").json()["people"]][1:3] == [
+            "w1",
+            "w2",
+        ]
 
 
 def test_a_mistake_is_told_beside_the_form_that_keeps_its_text(demo, busiest):
@@ -190,6 +208,14 @@ def test_corrections_are_confirmed_listed_and_undone(visit, own_project, busiest
     assert "Undone:" in app.post("/corrections/undo", data={"number": 1, "back": "/review"}).text
     assert len(app.rows("person/papers", id=other["author_id"])) == other["papers"]
     assert [row["status"] for row in app.rows("corrections")] == ["undone"]
+
+
+def test_a_large_field_s_links_are_found_as_a_job(visit, demo_project, monkeypatch):
+    monkeypatch.setattr(field, "LINKS_UNASKED", 0)
+    app = visit(demo_project)
+    assert 'action="/field/links"' in app.get("/field").text
+    assert demo_project.predict(10)["candidate_id"][0] in app.finish(app.post("/field/links")).text
+    assert link(visit(demo_project, read_only=True).get("/field"), "Find them") == "/field/links"
 
 
 def test_the_backtest_is_kept_for_other_visitors_until_the_papers_change(visit, own_project):

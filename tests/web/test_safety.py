@@ -21,7 +21,7 @@ def changes():
     return [
         *(f"/data/{name}" for name in fixed),
         *(f"/corrections/{name}" for name in corrections),
-        *("/field/backtest", "/field/study", "/jobs/1/cancel"),
+        *("/field/backtest", "/field/study", "/field/links", "/jobs/1/cancel"),
     ]
 
 

@@ -58,12 +58,30 @@ def download(
 ) -> Response:
     """A workbook of the sheets, or the first of them as CSV. `name` is ours, never a visitor's."""
     path = visit.folder() / f"coscout-{name}.{ending}"
+    sheets = {title: _readable(table) for title, table in sheets.items()}
     if ending == "xlsx":
         write_workbook(sheets, path)
     else:
         write_table(next(iter(sheets.values())), path)
     saving = {"Content-Disposition": f'attachment; filename="{path.name}"'}
     return Response(path.read_bytes(), headers=saving, media_type=MEDIA_TYPES[ending])
+
+
+def _readable(table: pl.DataFrame) -> pl.DataFrame:
+    """A cell gives its people by name and its papers as citations. The JSON has their ids."""
+    field = pl.element().struct.field
+    cited = [field("title"), pl.format("({})", field("year")), pl.format("doi:{}", field("doi"))]
+    wordings = {
+        "name": field("name"),
+        "title": pl.concat_str(cited, separator=" ", ignore_nulls=True),
+    }
+    return table.with_columns(
+        pl.col(column).list.eval(wordings[part.name])
+        for column, kind in table.schema.items()
+        if isinstance(kind, pl.List) and isinstance(kind.inner, pl.Struct)
+        for part in kind.inner.fields
+        if part.name in wordings
+    )
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,15 @@
 from itertools import islice
 from typing import Annotated, Literal
 
+import polars as pl
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
 from coscout.advice import Conflicts
 from coscout.project.groups import CONFLICT_YEARS
+from coscout.records import read_roster
 from coscout.web.answers import AS_FILE, Ending, as_plain, download
+from coscout.web.pages.lists import as_text
 from coscout.web.pages.search import NAMESAKES
 from coscout.web.questions import People, Question, Who
 from coscout.web.rendering import address
@@ -17,6 +20,7 @@ from coscout.web.visits import ThisVisit
 pages = APIRouter(include_in_schema=False)
 api = APIRouter(tags=["groups"])
 MOST_CELLS = 2500  # a larger matrix is for a spreadsheet
+MOST_AT_ONCE = 8  # namesakes who can all be checked in place of one line
 MOST_EXPLAINED = 200  # pairs whose evidence the page spells out
 
 
@@ -107,16 +111,19 @@ def conflicts_page(asked: Annotated[Panel, Query()], visit: ThisVisit) -> Respon
 @pages.get("/conflicts/which")
 def which_page(asked: Annotated[Unclear, Query()], visit: ThisVisit) -> Response:
     """Offer the people whom a line may mean, each as the same check with their id in that line."""
-    lines = getattr(asked, asked.side).splitlines()
+    roster = read_roster(visit.file_of(asked.side.capitalize(), getattr(asked, asked.side)))
 
-    def address_with(author_id: str) -> str:
-        mended = [author_id if n == asked.line else line for n, line in enumerate(lines, 1)]
+    def address_with(*ids: str) -> str:
+        chosen = pl.when(line=asked.line).then(list(ids)).otherwise(pl.concat_list("id"))
+        mended = as_text(roster.with_columns(id=chosen).explode("id"))
         panel = asked.model_dump(include=set(Panel.model_fields))
-        return address("/conflicts", **panel | {asked.side: "\n".join(mended)})
+        return address("/conflicts", **panel | {asked.side: mended})
 
-    people = visit.project.search(asked.written, NAMESAKES).to_dicts()
-    offered = [(person, address_with(person["author_id"])) for person in people]
-    return visit.page("which_one.html", typed=asked.written, offered=offered)
+    people = visit.project.search(asked.written, NAMESAKES)
+    offered = [(person, address_with(person["author_id"])) for person in people.to_dicts()]
+    # One person may stand under two entries, each with conflicts of its own.
+    everyone = address_with(*people["author_id"]) if 1 < len(people) <= MOST_AT_ONCE else None
+    return visit.page("which_one.html", typed=asked.written, offered=offered, everyone=everyone)
 
 
 def _laid_out(check: Conflicts) -> dict[str, object]:

@@ -40,6 +40,12 @@ def links_page(found: Annotated[pl.DataFrame, Depends(links)], visit: ThisVisit)
     return visit.page("links.html", links=found.to_dicts())
 
 
+@pages.post("/field/links")
+def find_links(visit: ThisVisit) -> Response:
+    """The project remembers what it scored, so the page that follows is quick."""
+    return visit.start("Finding the likeliest new links", "/field/links", lambda: links(visit))
+
+
 @pages.get("/field")
 def field_page(shelf: ThisShelf, visit: ThisVisit) -> Response:
     evidence = {"backtest": stored_backtest(shelf), "studied": shelf.has(STUDY)}

@@ -10,6 +10,7 @@ from coscout.web.uploads import save_uploads
 from coscout.web.visits import ThisVisit
 
 api = APIRouter(tags=["groups"])
+KEPT = ("name", "orcid", "id", "organisation")
 
 
 class PeopleText(BaseModel):
@@ -23,9 +24,10 @@ def read_list(file: UploadFile, visit: ThisVisit) -> PeopleText:
     Other columns, such as e-mail addresses, are dropped, and the file is not kept.
     """
     (path,) = save_uploads([file], visit.folder())
-    return PeopleText(text=as_text(read_roster(path).select("name", "orcid", "id", "organisation")))
+    return PeopleText(text=as_text(read_roster(path)))
 
 
 def as_text(roster: pl.DataFrame) -> str:
-    filled = pl.DataFrame([column for column in roster if column.count()])
+    """A roster as a form's box holds it: the columns that say who is meant, between tabs."""
+    filled = pl.DataFrame([each for each in roster if each.name in KEPT and each.count()])
     return filled.write_csv(separator="\t", include_header=filled.width > 1)

@@ -109,3 +109,8 @@ document.addEventListener("htmx:error", ({ detail }) => {
   if (detail.error instanceof TypeError) document.getElementById("offline").hidden = false;
 });
 document.addEventListener("htmx:after:request", () => (document.getElementById("offline").hidden = true));
+
+// A screen reader does not notice a list that was replaced.
+document.addEventListener("htmx:after:settle", () => {
+  document.getElementById("told").textContent = document.querySelector("#results :is(h2, .empty b)")?.textContent ?? "";
+});
