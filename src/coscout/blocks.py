@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
@@ -117,8 +118,8 @@ def _results(
         elif processes:
             from loky import ProcessPoolExecutor
 
-            environment = {"POLARS_MAX_THREADS": "1"}
-            pool = ProcessPoolExecutor(workers, env=environment, initializer=_follow_parent)
+            follow = partial(_follow_parent, os.getpid())
+            pool = ProcessPoolExecutor(workers, env={"POLARS_MAX_THREADS": "1"}, initializer=follow)
             stack.callback(pool.shutdown, kill_workers=True)
             submit = partial(pool.submit, function, shared)
         else:
@@ -134,16 +135,16 @@ def _results(
             yield running.popleft().result()
 
 
-def _follow_parent() -> None:
+def _follow_parent(parent: int) -> None:
     """A worker process leaves Ctrl-C to its parent, and ends with it even if that is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
-    def watch(parent: int) -> None:
-        while os.getppid() == parent:
+    def watch() -> None:
+        while os.getppid() == parent or sys.platform == "win32":  # there it is a launcher's
             time.sleep(0.5)
         os._exit(1)
 
-    threading.Thread(target=watch, args=[os.getppid()], daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
 
 
 class _Parcel:

@@ -4,11 +4,13 @@ import os
 import signal
 from contextlib import contextmanager
 
+import numpy as np
+import polars as pl
 import pytest
 from distributed import LocalCluster
 from polars.testing import assert_frame_equal
 
-from coscout import Project, progress
+from coscout import Project, link_features, progress
 from coscout.blocks import cluster
 
 
@@ -46,3 +48,14 @@ def test_a_worker_killed_half_way_changes_nothing(workers, demo_project):
         advice = Project(demo_project.path).recommend_all()
     assert not victims
     assert_frame_equal(advice, demo_project.recommend_all(), check_exact=True)
+
+
+def test_features_and_the_study_on_the_cluster_equal_those_on_threads(workers, demo_project):
+    edges = pl.DataFrame(np.random.default_rng(1).integers(0, 3000, (20_000, 2)), ["u", "v"])
+    before = tasks_run(workers)
+    with cluster(workers.scheduler_address):
+        features = link_features(edges)
+        assert tasks_run(workers) > before
+        study = demo_project.study()
+    assert_frame_equal(features, link_features(edges), check_exact=True)
+    assert study.summary() == demo_project.study().summary()

@@ -1,5 +1,6 @@
 """Whatever happens to a writer, the project opens as the old state or the new."""
 
+import os
 import random
 import signal
 import subprocess
@@ -11,6 +12,7 @@ import pytest
 from small import paper, project_of, room_for, write_jsonl
 
 from coscout import Project
+from coscout.atomic import disk_errors
 from coscout.project.manifest import Manifest
 
 OLD = [paper(2019, "ann", "bo"), paper(2020, "bo", "cy")]
@@ -136,3 +138,24 @@ def test_readers_never_fail_while_a_writer_works(fresh, new):
         finally:
             done.set()
     assert reader.result() == {"ann bo cy", "ann bo cy di"}
+
+
+def test_numpy_s_words_for_a_full_disk_become_the_usual_error():
+    with pytest.raises(OSError, match="No space left"), disk_errors():
+        raise OSError("54494 requested and 10208 written")
+
+
+def test_worker_processes_end_with_a_killed_parent():
+    waiting = """
+import os, time
+from coscout.blocks import map_blocks
+for pid in map_blocks(lambda _, block: os.getpid(), None, range(9), processes=True):
+    print(pid, flush=True)
+    time.sleep(60)
+"""
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    environment = os.environ | {"COSCOUT_THREADS": "2"}
+    with subprocess.Popen([sys.executable, "-c", waiting], env=environment, **options) as parent:
+        assert int(parent.stdout.readline()) != parent.pid
+        parent.kill()
+        parent.communicate(timeout=30)  # the pipe closes only when every worker has ended
