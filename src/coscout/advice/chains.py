@@ -57,7 +57,7 @@ class Introductions:
         ages = np.minimum(corpus.last_year - corpus.years, 40)
         weights = DECAY ** ages.astype(np.float64) / np.maximum(sizes - 1, 1)
         papers_of, bylines = (
-            (np.require(rows.indptr, np.int32, "CW"), np.require(rows.indices, np.int32, "CW"))
+            (np.require(rows.indptr, np.int32, "W"), np.require(rows.indices, np.int32, "W"))
             for rows in (corpus.papers_of, corpus.bylines)
         )
         small = sizes <= (max_authors or sizes.max())

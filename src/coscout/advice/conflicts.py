@@ -129,7 +129,8 @@ def _bodies(corpus: Corpus, names: pl.Series) -> pl.DataFrame:
     keys = {key for key in map(organisation_key, known) if not _UNSPECIFIC.issuperset(key.split())}
     rows = []
     for name in names:
-        key, ends = organisation_key(name), []
+        key = organisation_key(name)
+        ends: list[str] = []
         for words in (part.split() for part in re.split(r"[,;/-]| and ", name)):
             for count in range(1, min(len(words), LONGEST_NAME) + 1):
                 ends += " ".join(words[:count]), " ".join(words[-count:])

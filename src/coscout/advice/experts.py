@@ -70,7 +70,8 @@ def _uncrowded(
     )
     turn = pl.col("score").rank("ordinal", descending=True).over("paper").cast(pl.Int64)
     lost = pl.col("share") * (1 - CROWDING ** (turn - PER_PAPER).clip(0, 20))
-    return scores * mainstays.with_columns(score=scores).select(1 - lost).to_series().to_numpy()
+    kept = mainstays.with_columns(score=scores).select(pl.col("score") * (1 - lost))
+    return kept.to_series().to_numpy()
 
 
 def evidence(

@@ -14,8 +14,8 @@ def shared_places(corpus: Corpus, pairs: pl.DataFrame) -> pl.DataFrame:
     A pair's organisations stand first, then cities and countries, each with the latest first.
     """
     involved = pl.concat([pairs["person"], pairs["candidate"]]).implode()
-    addresses = corpus.affiliations.select("person", "year", *KINDS)
-    addresses = addresses.filter(pl.col("person").is_in(involved)).lazy()
+    known = corpus.affiliations.select("person", "year", *KINDS)
+    addresses = known.filter(pl.col("person").is_in(involved)).lazy()
     # Cambridge in England is not Cambridge in Massachusetts.
     within = {"organisation": pl.lit(""), "city": pl.col("country"), "country": pl.lit("")}
     stays = (

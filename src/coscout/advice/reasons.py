@@ -210,16 +210,20 @@ def _activity_sentence(corpus: Corpus, candidates: NDArray[np.integer], voice: _
     theirs = corpus.papers_of[candidates]
     so_far = np.concatenate(([0], np.cumsum(corpus.years[theirs.indices] >= since)))
     count, recent, last = pl.col("count"), pl.col("recent"), pl.col("last")
-    lately = pl.when(recent > 1).then(pl.format(f"{{}} since {since}", recent))
-    lately = lately.otherwise(pl.format("the latest in {}", last))
+    lately = (
+        pl.when(recent > 1)
+        .then(pl.format(f"{{}} since {since}", recent))
+        .otherwise(pl.format("the latest in {}", last))
+    )
     careers = {
         "count": np.diff(theirs.indptr),
         "recent": np.diff(so_far[theirs.indptr]),
         "last": corpus.last_years[candidates],
         "they_have": voice.they_have,
     }
-    sentence = pl.when(count > 1).then(
-        pl.format("{} {} papers here, {}.", "they_have", count, lately)
+    sentence = (
+        pl.when(count > 1)
+        .then(pl.format("{} {} papers here, {}.", "they_have", count, lately))
+        .otherwise(pl.format("{} 1 paper here, from {}.", "they_have", last))
     )
-    sentence = sentence.otherwise(pl.format("{} 1 paper here, from {}.", "they_have", last))
     return pl.DataFrame(careers).select(sentence).to_series()

@@ -13,7 +13,7 @@ from coscout.advice.experts import Mask, best, expert_scores, matching
 from coscout.advice.index import Scores
 from coscout.advice.search import ask, checked_text
 from coscout.advice.seating import Floats, Seating
-from coscout.advice.themes import Theme, listed_themes, split_call, strengths
+from coscout.advice.themes import COVERED, Theme, listed_themes, split_call, strengths
 from coscout.advice.wording import Places
 from coscout.corpus import Corpus, in_stage
 from coscout.errors import CoscoutError, whole_number
@@ -24,8 +24,9 @@ MOST_MEMBERS = 30
 KNOWLEDGE = 0.6
 TO_LEAD = 1.5
 AMONG = 0.1
-# What coverage weighs: more if there is no lead, and more if it is put first or topics are listed.
-COVERAGE, LEADERLESS, COVER_FIRST = 1.0, 4.0, 5.0
+DEPTH, REACHED = 0.5, 0.4  # coverage: the best member's strength on a theme, and its being covered
+# Coverage weighs more if there is no lead, and if it is put first or the topics are listed.
+LEADERLESS, COVER_FIRST = 4.0, 5.0
 SAME_ORGANISATION, SAME_COUNTRY = 0.5, 0.1  # what they add to the prospect of working together
 TIE_DECAY = 0.8  # what is left of a joint paper after a year
 ON_SUBJECT = 1.5  # the power of a joint paper's nearness to the call
@@ -148,11 +149,12 @@ def seating_of(expertise: Expertise, pool: Pool, brief: Brief) -> Seating:
     if brief.lead is not None:
         merit = merit + TO_LEAD * ties[0] / max(size - 1, 1)
     weights = np.array([theme.weight for theme in pool.themes])
-    coverage = COVERAGE * LEADERLESS if brief.lead is None else COVERAGE
+    coverage = LEADERLESS if brief.lead is None else 1
     if brief.cover_first or brief.topics:
         coverage *= COVER_FIRST
+    cover = DEPTH * pool.strength + REACHED * (pool.strength >= COVERED)
     seating = Seating(
-        coverage * pool.strength * weights / weights.sum(),
+        coverage * cover * weights / weights.sum(),
         merit,
         AMONG * ties / size,
         _doubles(expertise, pool.people),
