@@ -24,8 +24,10 @@ from measuring import COSCOUT, SHARED, cost_of, print_header, print_row
 from coscout import Project, ranking
 from coscout.advice import Brief, Expertise, build_index, choose_team, find_experts
 from coscout.advice.experts import best
+from coscout.advice.reasons import explain
 from coscout.advice.themes import COVERED, strengths
 from coscout.corpus import from_own_ids
+from coscout.project.partners import _advisers
 from coscout.records import Records, merge, read
 from coscout.text import tfidf, word_counts
 
@@ -235,9 +237,10 @@ def speed(options):
     for name, job in jobs.items():
         times = [1000 * seconds(job, text) for text in abstracts][1:]
         print_row(name, f"{np.median(times):.0f}", f"{max(times):.0f}")
-    print(
-        f"\nrecommend --all: {len(active) / seconds(project.recommend_all):,.0f} authors a second"
-    )
+    witness, recommender = _advisers(state, "ranker")
+    some = np.random.default_rng(0).choice(active, min(len(active), 10_000), replace=False)
+    rate = len(some) / seconds(explain, witness, recommender.suggest(some, explain=True))
+    print(f"\nReasons for ten suggestions each: {rate:,.0f} authors a second")
     for words in (["recommend", people[0]], ["experts", abstracts[0]]):
         runs = [cost_of(*COSCOUT, *words, "--project", options.project).seconds for _ in range(3)]
         print(f"`coscout {words[0]}` as a whole command: {np.median(runs):.2f} s")

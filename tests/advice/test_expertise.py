@@ -154,3 +154,17 @@ def test_a_passing_mention_covers_no_topic(tmp_path):
     assert project_of(papers, tmp_path).team(size=1, topics=["gout", "asthma"]).uncovered == [
         "asthma"
     ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"), [("UCL", "a"), ("Univ. of Washington", "c"), ("washington", "cd")]
+)
+def test_an_organisation_is_not_taken_for_one_of_a_like_name(tmp_path, typed, expected):
+    places = "University College London", "UCLA", "Univ Washington", "Washington University"
+    authors = [
+        {"name": name, "id": name, "affiliations": [place]}
+        for name, place in zip("abcd", places, strict=True)
+    ]
+    project = project_of([paper(2020, author, title="Gout") for author in authors], tmp_path)
+    found = project.experts("gout", filters=Filters(organisations=[typed]))
+    assert sorted(found["author_id"]) == list(expected)

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from coscout.advice.index import Index, Scores
 from coscout.advice.ragged import as_lists
-from coscout.advice.search import Question, ask, nearness
+from coscout.advice.search import Question, nearness
 from coscout.advice.wording import Numbers
 from coscout.corpus import Corpus
 
@@ -102,10 +102,6 @@ class Expertise:
         ours, theirs = rows.reshape(2, -1)
         found = compare_profiles(self._profiles(people), marks, ours, theirs, top)
         return pl.DataFrame({"shared": self._labels(found[0]), "brings": self._labels(found[1])})
-
-    def papers_on(self, person: int, text: str, top: int = 3) -> list[int]:
-        """A person's papers that bear most on a topic or a longer text, best first."""
-        return list(self.best_papers([person], self.relevance(ask(self.index, text)), top)[0])
 
     def best_papers(self, people: ArrayLike, worth: Scores, top: int = 3) -> pl.Series:
         """For each person, the papers that add most to `credit @ worth`, less trifling ones."""

@@ -12,7 +12,7 @@ from coscout import progress
 from coscout.corpus.corpus import Corpus
 from coscout.corpus.lookup import find_person, match_roster, names_place
 from coscout.errors import CoscoutError
-from coscout.records import read_roster
+from coscout.records import organisation_key, read_roster
 from coscout.spelling import fold, fold_all
 
 # Years from the first paper in the corpus to the corpus's last year.
@@ -90,6 +90,11 @@ def _at_organisations(organisations: pl.Series, wanted: Sequence[str]) -> Mask:
     folded = fold_all(known)
     chosen: list[str] = []
     for typed in wanted:
+        # "UCL" is not UCLA, nor "University of Washington" Washington University.
+        key = organisation_key(typed)
+        if same := [name for name in known if organisation_key(name) == key]:
+            chosen += same
+            continue
         rarest = min(
             fold(typed).split() or [""], key=lambda w: folded.str.contains(w[:3]).sum() or 1e9
         )
@@ -116,6 +121,29 @@ def _on_roster(corpus: Corpus, path: Path) -> Mask:
         )
         more = f"; and {len(missing) - 10} more" if len(missing) > 10 else ""
         progress.note(f"Left out of {path.name}: {names}{more}.")
+    if strangers := _listed_elsewhere(corpus, roster):
+        progress.note(f"Check that these are the people meant: {'; '.join(strangers[:10])}.")
     listed = np.zeros(len(corpus.ids), np.bool_)
     listed[roster["person"].drop_nulls().to_numpy()] = True
     return listed
+
+
+def _listed_elsewhere(corpus: Corpus, roster: pl.DataFrame) -> list[str]:
+    """Those found by name alone, none of whose addresses is at the roster's organisation."""
+    by_name = roster.filter(pl.col("orcid").is_null()).select(
+        "person", "written", at="organisation"
+    )
+    known = corpus.affiliations.select("person", "organisation", "address").drop_nulls()
+    stays = by_name.drop_nulls().join(known, on="person").unique()
+    there = {
+        person
+        for person, _, at, organisation, address in stays.iter_rows()
+        if organisation_key(at) == organisation_key(organisation)
+        or names_place(at, address)
+        or names_place(organisation, at)
+    }
+    others = stays.filter(~pl.col("person").is_in(there)).select("person", "written", "at")
+    return [
+        f"{written} (listed at {at}, publishes from {corpus.people['organisation'][person]})"
+        for person, written, at in sorted(others.unique().rows())
+    ]
