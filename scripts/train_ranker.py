@@ -17,15 +17,15 @@ import numpy as np
 
 from coscout.corpus import Corpus, from_own_ids
 from coscout.models.listwise import Lists, Schedule, Scorer, fit
+from coscout.network import MAX_AUTHORS
 from coscout.ranking import Model
 from coscout.ranking.examples import Examples, gather_examples
 from coscout.ranking.training import SHIPPED, ranked_lists, ranker_model
 from coscout.records import merge, read
 
 BENCH = Path(__file__).resolve().parents[2] / "shared" / "bench"
-MAX_AUTHORS = 100
-AUTHORS = 16_000
-SCHEDULE = Schedule(rate=0.003, epochs=4)
+SCHEDULE = Schedule(rate=0.003, epochs=4, decay=1.5)
+SHORT_YEARS = 5
 
 Paper = dict[str, Any]
 
@@ -47,20 +47,25 @@ def corpus_of(papers: Iterable[Paper]) -> Corpus:
         return from_own_ids(merge(read([path]))[0])
 
 
-def examples_of(corpus: Corpus) -> Examples:
-    examples = gather_examples(corpus, MAX_AUTHORS, AUTHORS)
-    assert examples is not None
-    return examples
+def examples_of(papers: list[Paper]) -> list[Examples]:
+    """From the whole corpus, and from a short export of it that lacks references, as many do."""
+    start = max(paper["year"] for paper in papers) - SHORT_YEARS
+    short = [paper | {"references": []} for paper in papers if paper["year"] > start]
+    found = (
+        gather_examples(corpus_of(papers), MAX_AUTHORS, authors=20_000),
+        gather_examples(corpus_of(short), MAX_AUTHORS, authors=4_000),
+    )
+    return [examples for examples in found if examples is not None]
 
 
-def starting_model(corpora: list[Examples]) -> Model:
-    parts = [ranked_lists(examples) for examples in corpora]
+def starting_model(examples: list[Examples]) -> Model:
+    parts = [ranked_lists(some) for some in examples]
     lists = Lists(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(Lists)))
     scorer = fit(Scorer.untrained(lists.features[::5]), lists, SCHEDULE)
     description = "The network from which every ranker starts."
-    return ranker_model(scorer, corpora[0].names, description, MAX_AUTHORS)
+    return ranker_model(scorer, examples[0].names, description, MAX_AUTHORS)
 
 
 if __name__ == "__main__":
-    cuts = (corpus_of(papers_of(name, spec["cutoff"])) for name, spec in benchmarks().items())
-    starting_model([examples_of(corpus) for corpus in cuts]).save(SHIPPED)
+    pasts = (papers_of(name, spec["cutoff"]) for name, spec in benchmarks().items())
+    starting_model([some for papers in pasts for some in examples_of(papers)]).save(SHIPPED)

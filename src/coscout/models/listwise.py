@@ -27,7 +27,8 @@ class Schedule:
 
     rate: float
     epochs: int
-    decay: float = 4.0
+    decay: float
+    anchored: bool = False  # weights decay to where they started, and not to 0
     dropout: float = 0.1
     batch: int = 64
     seed: int = 0
@@ -102,6 +103,7 @@ def fit(start: Scorer, lists: Lists, schedule: Schedule) -> Scorer:
     ]
     weights = tuple(w.copy() for w in start.weights)
     moments = [(np.zeros_like(w), np.zeros_like(w)) for w in weights]
+    rests = [w * schedule.anchored for w in start.weights]
     for step, chosen in enumerate(batches, 1):
         batch = _batch(lists, starts[chosen], lists.sizes[chosen])
         # A feature is dropped for a whole list, so that its rows stay comparable.
@@ -109,10 +111,12 @@ def fit(start: Scorer, lists: Lists, schedule: Schedule) -> Scorer:
         batch.features[:] *= np.repeat(kept / np.float32(1 - schedule.dropout), batch.sizes, 0)
         rate = schedule.rate * (1 - (step - 1) / len(batches))
         slopes = gradients(weights, batch)
-        for weight, slope, (mean, square) in zip(weights, slopes, moments, strict=True):
+        for weight, rest, slope, (mean, square) in zip(
+            weights, rests, slopes, moments, strict=True
+        ):
             mean += 0.1 * (slope - mean)
             square += 0.01 * (slope**2 - square)
-            weight *= 1 - rate * schedule.decay * (weight.ndim == 2)
+            weight -= rate * schedule.decay * (weight - rest)
             weight -= rate / (1 - 0.9**step) * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
     return replace(start, weights=weights)
 

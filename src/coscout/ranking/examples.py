@@ -21,7 +21,7 @@ from coscout.ranking.rows import Floats, Mask, Numbers, Rows, add, look_up, mult
 _CUTOFFS = (3, 2, 4, 1, 5, 6, 7, 8, 9, 10)
 _AUTHORSHIPS_READ = 2_400_000
 _AUTHORS_SEARCHED = 40_000
-_NEGATIVES = 0.15
+_NEGATIVES = 0.35
 _STRANGERS = 3
 _PARTNERS = 50
 

@@ -18,7 +18,6 @@ from coscout.ranking.rows import (
     Mask,
     Numbers,
     Rows,
-    add,
     look_up,
     multiply,
     overlap,
@@ -28,20 +27,16 @@ from coscout.ranking.rows import (
 Features = dict[str, Floats]
 
 AUTHOR_TRAITS = (
-    "papers",
     "activity",
-    "recent_activity",
     "idle_years",
     "career_years",
     "team_size",
     "last_author",
-    "leadership",
     "coauthors",
-    "fresh_coauthors",
     "coauthor_activity",
     "organisation_size",
 )
-# How many of those whom a walk reaches pass it on, and whose profiles stand for a circle's.
+# How many of a person's co-authors stand for their circle.
 _NEAREST = 12
 
 
@@ -93,63 +88,50 @@ def _describe_block(profiles: Profiles, block: tuple[Numbers, Rows]) -> Features
 
 
 def _network(profiles: Profiles, walks: Walks, pairs: Rows) -> Features:
-    network, people = profiles.network, walks.people
-    strength = profiles.careers["tie_strength"]
-    # Ties are symmetric, so the walk back is the walk there times this ratio.
-    back = pairs.each(strength[people]) / np.maximum(strength[pairs.columns], 1e-6)
-    features = {}
-    for length, ends in enumerate(walks.steps[1:], 2):
-        features[f"walk_{length}"] = look_up(ends, pairs)
-        features[f"walk_{length}_back"] = features[f"walk_{length}"] * back
-    for name, ties, degree in (
-        ("lasting", network.lasting, profiles.careers["coauthors"]),
-        ("fresh", network.fresh, profiles.careers["fresh_coauthors"]),
-    ):
-        own = ties.take(people)
-        common = look_up(multiply(own, ties), pairs)
-        either = pairs.each(degree[people]) + degree[pairs.columns]
-        rare = own.holding(own.values / (1 + degree[own.columns]))
-        features[f"{name}_common"] = common
-        features[f"{name}_dice"] = common / np.maximum(either, 1e-6)
-        features[f"{name}_rare_common"] = look_up(multiply(rare, ties), pairs)
-    leaders = network.leaders.take(people)
+    network = profiles.network
+    features = {
+        f"{name}_walk_{length}": look_up(ends, pairs)
+        for name, steps in (("fresh", walks.fresh), ("lasting", walks.lasting))
+        for length, ends in enumerate(steps[1:], 2)
+    }
+    leaders = network.leaders.take(walks.people)
     return features | {
-        "close_to_fresh": look_up(multiply(walks.steps[0], network.fresh), pairs),
+        "common_coauthors": _common_coauthors(walks.lasting[0], network.lasting, pairs),
         "same_leaders": overlap(leaders, network.leaders, pairs),
         "leaders_followers": look_up(multiply(leaders, network.followers), pairs),
-        "leaders_coauthors": look_up(multiply(leaders, network.steps), pairs),
+        "leaders_coauthors": look_up(multiply(leaders, network.fresh), pairs),
     }
 
 
 def _place(profiles: Profiles, walks: Walks, pairs: Rows) -> Features:
-    places, circle = profiles.places, strongest(walks.steps[0], _NEAREST)
-    features = {
+    places, people = profiles.places, walks.people
+    circle, colleagues = strongest(walks.fresh[0], _NEAREST), strongest(walks.place, _NEAREST)
+    wider_circle = strongest(walks.lasting[1], 2 * _NEAREST)
+    circle_places = multiply(circle, places.belongs, _NEAREST)
+    allies = multiply(places.organisation.take(people), profiles.allies)
+    return {
         "walk": look_up(walks.place, pairs),
-        "colleagues_coauthors": _then_a_tie(profiles, walks.place, pairs),
+        "circle_walk": look_up(multiply(circle_places, places.members), pairs),
+        "colleagues_coauthors": look_up(multiply(colleagues, profiles.network.lasting), pairs),
+        "address": _cosine(places.address, people, pairs),
+        "address_parts": _cosine(places.address_parts, people, pairs),
+        "allies": overlap(allies, places.organisation, pairs),
+        "circle_department": _like_theirs(circle, places.department, pairs),
+        "circle_organisation": _like_theirs(wider_circle, places.organisation, pairs),
+        "circle_country": _like_theirs(circle, places.country, pairs),
     }
-    for level in ("department", "organisation", "city", "country", "address", "latest"):
-        rows = getattr(places, level)
-        features[level] = overlap(rows.take(walks.people), rows, pairs)
-    for level in ("department", "organisation", "city", "country"):
-        features[f"circle_{level}"] = _like_theirs(circle, getattr(places, level), pairs)
-    return features
 
 
 def _topic(profiles: Profiles, walks: Walks, pairs: Rows) -> Features:
-    circle = strongest(walks.steps[0], _NEAREST)
-    features = {
-        "peers_coauthors": _then_a_tie(profiles, add([walks.words, walks.references]), pairs),
-        "venues": overlap(profiles.venues.take(walks.people), profiles.venues, pairs),
+    themes = profiles.themes
+    alike = np.einsum("pt,pt->p", pairs.each(themes[walks.people]), themes.take(pairs.columns, 0))
+    return {
+        "themes": np.expm1(3 * alike.clip(0)),
+        "words": _cosine(profiles.words, walks.people, pairs),
+        "words_walk": look_up(walks.words, pairs),
+        "references": _cosine(profiles.references, walks.people, pairs),
+        "venues": _cosine(profiles.venues, walks.people, pairs),
     }
-    for name, terms, peers in (
-        ("words", profiles.words.terms, walks.words),
-        ("references", profiles.references.terms, walks.references),
-    ):
-        features[name] = overlap(terms.take(walks.people), terms, pairs)
-        features[f"{name}_walk"] = look_up(peers, pairs)
-        features[f"circle_{name}"] = _like_theirs(circle, terms, pairs)
-        features[f"peers_{name}"] = _like_theirs(strongest(peers, _NEAREST), terms, pairs)
-    return features
 
 
 def _activity(profiles: Profiles, walks: Walks, pairs: Rows) -> Features:
@@ -162,9 +144,14 @@ def _author(profiles: Profiles, walks: Walks, pairs: Rows) -> Features:
     return {name: pairs.each(careers[name]) for name in AUTHOR_TRAITS}
 
 
-def _then_a_tie(profiles: Profiles, ends: Rows, pairs: Rows) -> Floats:
-    """A walk taken one step further, to the co-authors of those whom it reaches best."""
-    return look_up(multiply(strongest(ends, 2 * _NEAREST), profiles.network.steps), pairs)
+def _common_coauthors(own: Rows, ties: Rows, pairs: Rows) -> Floats:
+    theirs = ties.take(own.columns).ones()
+    each = Rows.of(own.starts, np.arange(theirs.height), np.ones(theirs.height), theirs.height)
+    return look_up(multiply(each, theirs), pairs)
+
+
+def _cosine(profile: Rows, people: Numbers, pairs: Rows) -> Floats:
+    return overlap(profile.take(people), profile, pairs)
 
 
 def _like_theirs(company: Rows, profile: Rows, pairs: Rows) -> Floats:

@@ -18,7 +18,7 @@ HORIZON = 3
 """The years within which a suggestion is to come true."""
 
 EVIDENCE = ("network", "place", "topic", "activity")
-BLOCK = 128
+BLOCK = 256
 
 _SUGGESTIONS = {
     "person": pl.UInt32,

@@ -6,11 +6,11 @@ import numpy as np
 
 from coscout.ranking.eligibility import Eligible
 from coscout.ranking.profiles import Profiles
-from coscout.ranking.profiles.topics import Topics, leading
+from coscout.ranking.profiles.topics import leading
 from coscout.ranking.rows import Numbers, Rows, add, multiply, overlap, strongest
 
-_FRONTIER = 60
-_BY_TIES, _BY_PLACE, _BY_TOPIC = 90, 50, 30
+_FRONTIER = 50
+_BY_TIES, _BY_PLACE, _BY_TOPIC = 90, 55, 20
 # Whoever has fewer candidates than this is offered more from a reserve of the most active.
 _ENOUGH, _RESERVE = 40, 600
 
@@ -20,24 +20,27 @@ class Walks:
     """Where walks from each of `people` end. No filter has touched them."""
 
     people: Numbers
-    steps: tuple[Rows, ...]  # after 1, 2, 3 and 4 steps along ties
+    fresh: tuple[Rows, ...]  # after 1, 2, 3 and 4 steps along fresh ties
+    lasting: tuple[Rows, ...]  # and along lasting ones
     place: Rows  # person, place, person
     words: Rows  # person, word, person
-    references: Rows  # person, reference, person
 
     @classmethod
     def of(cls, profiles: Profiles, people: Numbers) -> "Walks":
-        ties, places = profiles.network.steps, profiles.places
-        steps = [ties.take(people)]
-        for _ in range(3):
-            steps.append(multiply(strongest(steps[-1], _FRONTIER), ties))
+        network, places = profiles.network, profiles.places
 
-        def through(topics: Topics) -> Rows:
-            return multiply(leading(topics.terms.take(people)), topics.writers)
+        def along(ties: Rows) -> tuple[Rows, ...]:
+            steps = [ties.take(people)]
+            for _ in range(3):
+                steps.append(multiply(strongest(steps[-1], _FRONTIER), ties))
+            return tuple(steps)
 
-        place = multiply(places.belongs.take(people), places.members)
         return cls(
-            people, tuple(steps), place, through(profiles.words), through(profiles.references)
+            people,
+            along(network.fresh),
+            along(network.lasting),
+            multiply(places.belongs.take(people), places.members),
+            multiply(leading(profiles.words.take(people)), profiles.writers),
         )
 
 
@@ -46,12 +49,12 @@ def retrieve(profiles: Profiles, walks: Walks, eligible: Eligible, wanted: int) 
 
     Everyone gets at least `wanted` candidates, if so many are eligible.
     """
-    ties = add(walks.steps[1:], (1, 0.7, 0.5)).scaled(profiles.prominence)
+    ties = add([walks.fresh[2], walks.lasting[1], walks.lasting[3]]).scaled(profiles.prominence)
     found = add(
         [
             eligible.best(ties, max(_BY_TIES, wanted)),
             eligible.best(walks.place, _BY_PLACE),
-            eligible.best(add([walks.words, walks.references]), _BY_TOPIC),
+            eligible.best(walks.words, _BY_TOPIC),
         ]
     )
     enough = max(_ENOUGH, wanted)
@@ -72,5 +75,5 @@ def _reserve(profiles: Profiles, eligible: Eligible, short: np.ndarray, wanted: 
     ranked = active.columns[np.argsort(-active.values, kind="stable")]
     columns = np.concatenate([ranked[:size] for size in sizes])
     pool = Rows.of(np.cumsum([0, *sizes]), columns, profiles.prominence[columns], active.width)
-    terms = profiles.words.terms
+    terms = profiles.words
     return pool.holding(pool.values * (0.01 + overlap(terms.take(eligible.people), terms, pool)))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from coscout.blocks import kernel
 
@@ -17,6 +18,7 @@ Numbers = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
 ALL = 2**31 - 1
+_CACHE_LINE = 16
 _INFINITY_BITS = 0x7F800000
 
 
@@ -70,7 +72,7 @@ class Rows(NamedTuple):
 
     def each(self, by_row: NDArray[Any]) -> NDArray[Any]:
         """A row's value, once for each of its entries."""
-        return np.repeat(by_row, self.sizes)
+        return np.repeat(by_row, self.sizes, axis=0)
 
     def holding(self, values: NDArray[Any]) -> "Rows":
         return Rows.of(self.starts, self.columns, values, self.width)
@@ -111,12 +113,16 @@ class Rows(NamedTuple):
         lengths = self.holding(self.values**power).reduce() ** (1 / power)
         return self.holding(self.values / self.each(np.maximum(lengths, 1e-30)))
 
-    def transposed(self) -> "Rows":
-        from scipy.sparse import csr_array
+    def frequencies(self) -> NDArray[np.int64]:
+        """How many rows have each column."""
+        return np.bincount(self.columns, minlength=self.width)
 
+    def to_csr(self) -> csr_array:
         arrays = (self.values, self.columns.view(np.int32), self.starts.view(np.int32))
-        matrix = csr_array(arrays, (self.height, self.width))
-        return Rows.from_csr(matrix.T.tocsr())
+        return csr_array(arrays, (self.height, self.width))
+
+    def transposed(self) -> "Rows":
+        return Rows.from_csr(self.to_csr().T.tocsr())
 
 
 def stack(parts: Sequence[Rows]) -> Rows:
@@ -179,6 +185,11 @@ def overlap(left: Rows, right: Rows, pairs: Rows) -> Floats:
             continue
         for at in range(left.starts[row], left.starts[row + 1]):
             dense[left.columns[at]] = left.values[at]
+        # Short loads that wait for nothing bring all the rows into the cache at once.
+        for pair in range(pairs.starts[row], pairs.starts[row + 1]):
+            other = pairs.columns[pair]
+            for at in range(right.starts[other], right.starts[other + 1], _CACHE_LINE):
+                found[pair] += right.values[at] + np.float32(right.columns[at])
         for pair in range(pairs.starts[row], pairs.starts[row + 1]):
             other = pairs.columns[pair]
             total = np.float32(0)

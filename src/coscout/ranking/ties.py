@@ -17,6 +17,6 @@ def ties(circles: Circles, weights: Floats, max_authors: int | None, keep: int =
     return joint.where(joint.columns != joint.each(np.arange(joint.height, dtype=np.uint32)))
 
 
-def shares(circles: Circles, ages: Floats) -> Floats:
-    """What each paper adds to a tie: 0.7^age / (authors - 1)."""
-    return np.asarray(DECAY**ages / np.maximum(circles.bylines.sizes - 1, 1), np.float32)
+def shares(circles: Circles, ages: Floats, decay: float = DECAY) -> Floats:
+    """What each paper adds to a tie: decay^age / (authors - 1)."""
+    return np.asarray(decay**ages / np.maximum(circles.bylines.sizes - 1, 1), np.float32)

@@ -17,7 +17,7 @@ SHIPPED = Path(__file__).with_name("shipped.json")
 
 _AUTHORS = 16_000
 _FEWEST_AUTHORS = 50
-_ADAPTING = Schedule(rate=0.0015, epochs=3, decay=3)
+_ADAPTING = Schedule(rate=0.001, epochs=2, decay=5, anchored=True)
 # Entry n - 1 is the discounted gain of a top ten that starts with n right suggestions.
 _IDEAL_GAIN = np.cumsum(1 / np.log2(np.arange(2, 12)))
 

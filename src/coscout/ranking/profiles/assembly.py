@@ -1,6 +1,7 @@
 """All profiles of one cut, built side by side and kept as plain arrays."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, get_type_hints
 
@@ -11,17 +12,27 @@ from coscout.corpus import Corpus
 from coscout.ranking.profiles.careers import careers_of
 from coscout.ranking.profiles.network import Network, network_of
 from coscout.ranking.profiles.past import Past
-from coscout.ranking.profiles.places import Places, places_of
-from coscout.ranking.profiles.topics import Topics, references_of, venues_of, words_of
+from coscout.ranking.profiles.places import Places, allies_of, places_of
+from coscout.ranking.profiles.topics import (
+    circle_themes,
+    references_of,
+    themes_of,
+    venues_of,
+    words_of,
+    writers_of,
+)
 from coscout.ranking.rows import Floats, Rows
 
 
 class Profiles(NamedTuple):
-    words: Topics
-    places: Places
-    references: Topics
     network: Network
+    places: Places
+    allies: Rows
+    words: Rows
+    writers: Rows
+    references: Rows
     venues: Rows
+    themes: Floats
     careers: np.ndarray
     prominence: Floats  # the root of activity, by which retrieval favours those who will go on
 
@@ -29,10 +40,20 @@ class Profiles(NamedTuple):
     def of(cls, corpus: Corpus, max_authors: int | None) -> "Profiles":
         """Everything here, rarity weights included, comes from the papers of `corpus` alone."""
         past = Past.of(corpus, max_authors)
-        makers = [words_of, places_of, references_of, network_of, venues_of]
-        words, places, references, network, venues = map_blocks(_make, past, makers)
-        careers = careers_of(past, network, places)
-        return cls(words, places, references, network, venues, careers, np.sqrt(past.activity))
+        makers: list[Callable[[Past], Any]]
+        makers = [places_of, words_of, references_of, themes_of, network_of, venues_of]
+        places, words, references, themes, network, venues = map_blocks(_make, past, makers)
+        makers = [
+            partial(careers_of, network=network, places=places),
+            partial(allies_of, organisations=places.organisation, ties=network.lasting),
+            partial(writers_of, words=words),
+            partial(circle_themes, by_paper=themes, ties=network.fresh),
+        ]
+        careers, allies, writers, themes = map_blocks(_make, past, makers)
+        prominence = np.sqrt(past.activity)
+        return cls(
+            network, places, allies, words, writers, references, venues, themes, careers, prominence
+        )
 
     def save(self, folder: Path) -> None:
         for name, array in _arrays(self, "profiles"):

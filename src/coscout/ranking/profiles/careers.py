@@ -4,19 +4,24 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from coscout.ranking.profiles.network import Network
 from coscout.ranking.profiles.past import Past
 from coscout.ranking.profiles.places import Places
-from coscout.ranking.rows import Rows, look_up, multiply
-from coscout.ranking.ties import DECAY, shares
+from coscout.ranking.rows import Floats, Rows, look_up, multiply
+from coscout.ranking.ties import DECAY
 
 Columns = dict[str, NDArray[Any]]
+
+_PRIOR_PAPERS = 4
 
 
 def careers_of(past: Past, network: Network, places: Places) -> NDArray[np.void]:
     """One record of named numbers for each person."""
     columns = _output(past) | _roles(past, network) | _company(past, network, places)
+    columns["core_venues"] = _core(past, past.corpus.bags.venues)
+    columns["core_references"] = _core(past, past.corpus.bags.references)
     careers = np.empty(past.people, [(name, np.float32) for name in columns])
     for name, column in columns.items():
         careers[name] = column
@@ -25,42 +30,62 @@ def careers_of(past: Past, network: Network, places: Places) -> NDArray[np.void]
 
 def _output(past: Past) -> Columns:
     papers_of, ages, years = past.circles.papers_of, past.ages, past.corpus.years
-    sizes = past.circles.bylines.sizes
     in_year = Rows.pointing_at(years[-1] - years, int(years[-1] - years[0]) + 1)
     active_years = multiply(papers_of, in_year).ones()
     return {
         "papers": papers_of.sizes,
         "activity": past.activity,
         "recent_activity": papers_of.total(0.35**ages),
-        "fractional_activity": papers_of.total(DECAY**ages / sizes),
         "steadiness": active_years.total(0.75 ** np.arange(in_year.width)),
         "idle_years": past.idle,
         "career_years": ages[papers_of.columns[papers_of.starts[:-1]]],
-        "team_size": papers_of.total(DECAY**ages * np.log(sizes)) / past.activity,
-        "tie_strength": papers_of.total(shares(past.circles, ages) * (sizes - 1)),
     }
 
 
 def _roles(past: Past, network: Network) -> Columns:
-    weights = (DECAY**past.ages)[past.paper]
+    sizes = past.circles.bylines.sizes[past.paper]
+    roles = {
+        "first_author": past.first,
+        "second_author": np.roll(past.first, 1) & ~past.first & ~past.last,
+        "last_but_one": np.roll(past.last, -1) & ~past.first,
+        "last_author": past.last,
+        "sole_author": sizes == 1,
+        "team_size": np.log(sizes),
+    }
+    weights = (DECAY**past.ages)[past.paper] / past.activity[past.person]
     themselves = Rows.pointing_at(np.arange(past.people), past.people)
-    return {
-        "first_author": np.bincount(past.person, weights * past.first) / past.activity,
-        "last_author": np.bincount(past.person, weights * past.last) / past.activity,
-        "leadership": look_up(network.leaders, themselves),
+    return {name: np.bincount(past.person, weights * role) for name, role in roles.items()} | {
+        "leadership": look_up(network.leaders, themselves)
     }
 
 
 def _company(past: Past, network: Network, places: Places) -> Columns:
-    steps, organisations = network.steps, places.organisation
+    fresh, lasting, organisations = network.fresh, network.lasting, places.organisation
+    papers_of, sizes = past.circles.papers_of, past.circles.bylines.sizes
     staff = np.bincount(organisations.columns, organisations.each(past.activity))
     return {
-        "coauthors": network.lasting.reduce(),
-        "fresh_coauthors": network.fresh.reduce(),
-        "concentration": steps.holding(steps.values**2).reduce(),
-        "coauthor_activity": steps.total(np.log1p(past.activity)),
-        "coauthor_presence": steps.total(0.5**past.idle),
+        "coauthors": lasting.sizes,
+        "loyalty": papers_of.total(sizes - 1) / (1 + lasting.sizes),
+        "concentration": fresh.holding(fresh.values**2).reduce(),
+        "coauthor_activity": fresh.total(np.log1p(past.activity)),
+        "coauthor_presence": fresh.total(0.5**past.idle),
+        "novices": fresh.total(papers_of.sizes == 1),
         "organisations": organisations.sizes,
         "organisation_size": organisations.normalised().total(staff),
-        "countries": places.country.sizes,
     }
+
+
+def _core(past: Past, counts: sparse.csr_array) -> Floats:
+    """How far the person's venues, say, are those of returning authors; 1 is usual.
+
+    Someone who publishes where most authors pass through once is less likely to be seen again.
+    """
+    papers_of = past.circles.papers_of
+    returning = papers_of.columns[papers_of.starts[:-1]][past.person] < past.paper
+    share = np.bincount(past.paper, returning) / past.circles.bylines.sizes
+    weights = DECAY**past.ages
+    share = (share + 0.01) / np.average(share + 0.01, weights=weights)
+    items = Rows.from_csr(counts).ones()
+    matrix = items.to_csr()
+    by_item = ((weights * share) @ matrix + _PRIOR_PAPERS) / (weights @ matrix + _PRIOR_PAPERS)
+    return papers_of.total(matrix @ by_item / items.sizes.clip(1) * weights) / past.activity

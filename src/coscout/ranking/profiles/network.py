@@ -9,35 +9,29 @@ from coscout.ranking.rows import Rows, multiply, strongest
 from coscout.ranking.ties import DECAY, shares, ties
 
 # Bounds the cost of a step through someone with thousands of co-authors.
-_TIES = 250
-_LEADERS = 12
+_TIES = 150
+_LEADERS = 8
+_FRESH_DECAY, _LASTING_DECAY = 0.45, 0.85
 
 
 class Network(NamedTuple):
-    """People by people."""
+    """People by people. In all but the last, a row holds shares of the person's whole."""
 
-    steps: Rows  # each tie as a share of the person's ties
-    lasting: Rows  # ties of at most 1 that fade slowly
-    fresh: Rows  # ties of at most 1 from the last three years, which fade fast
-    leaders: Rows  # the senior authors of the person's papers, as shares
+    fresh: Rows  # ties that fade within a year or two
+    lasting: Rows  # ties that fade slowly, with the weak ones lifted by a square root
+    leaders: Rows  # the senior authors of the person's papers
     followers: Rows  # the reverse, weighted by activity
 
 
 def network_of(past: Past) -> Network:
-    circles, ages = past.circles, past.ages
+    def fading(decay: float) -> Rows:
+        return ties(past.circles, shares(past.circles, past.ages, decay), past.max_authors, _TIES)
 
-    def bonds(weights: np.ndarray) -> Rows:
-        summed = ties(circles, weights, past.max_authors, _TIES)
-        return summed.holding(np.minimum(summed.values, 1))
-
+    lasting = fading(_LASTING_DECAY**2)
+    lasting = lasting.holding(np.sqrt(lasting.values))
     leaders = _leaders(past)
-    return Network(
-        ties(circles, shares(circles, ages), past.max_authors, _TIES).normalised(),
-        bonds(0.9**ages),
-        bonds(0.6**ages * (ages < 3)),
-        leaders,
-        strongest(leaders.transposed().scaled(np.sqrt(past.activity)), _TIES),
-    )
+    followers = strongest(leaders.transposed().scaled(np.sqrt(past.activity)), _TIES)
+    return Network(fading(_FRESH_DECAY).normalised(), lasting.normalised(), leaders, followers)
 
 
 def _leaders(past: Past) -> Rows:

@@ -7,7 +7,8 @@ import polars as pl
 
 from coscout.ranking.profiles.past import Past
 from coscout.ranking.rows import Rows, add, multiply, strongest
-from coscout.text import word_counts
+from coscout.ranking.ties import DECAY
+from coscout.text import item_counts, word_counts
 
 _LEVELS = {
     "department": (pl.concat_str("organisation", "department", separator="\n"), 1.0),
@@ -16,7 +17,8 @@ _LEVELS = {
     "country": (pl.col("country"), 0.5),
 }
 _PLACES = 12
-_MEMBERS = 120
+_MEMBERS = 100
+_ALLIES = 60
 
 
 class Places(NamedTuple):
@@ -24,10 +26,9 @@ class Places(NamedTuple):
 
     department: Rows
     organisation: Rows
-    city: Rows
     country: Rows
     address: Rows  # its words, which match where spellings of an organisation do not
-    latest: Rows  # the organisations of the person's latest papers
+    address_parts: Rows  # what stands between its commas: a laboratory, a hospital, a state
     belongs: Rows  # people by the places of all four levels, as shares within each level
     members: Rows  # those places by their most active people, as shares of all their activity
 
@@ -39,19 +40,29 @@ def places_of(past: Past) -> Places:
     written = _by_authorship(
         past, table.select("paper", "authorship", address=numbers), len(addresses)
     )
-    usual, latest = _by_person(past, written, 0.75), _by_person(past, written, 0.15)
+    usual = _by_person(past, written)
     keys = addresses.select(**{level: key for level, (key, _) in _LEVELS.items()})
-    within = {key.name: _one_hot(key) for key in keys}
-    levels = {level: multiply(usual, places, _PLACES) for level, places in within.items()}
+    levels = {key.name: multiply(usual, _one_hot(key), _PLACES) for key in keys}
     belongs = _side_by_side([rows.normalised() for rows in levels.values()])
     words = Rows.from_csr(word_counts(addresses["address"])).ones()
+    parts = Rows.from_csr(item_counts(addresses["address"].str.split(", "))).ones()
     return Places(
-        **{level: _by_rarity(rows) for level, rows in levels.items()},
+        department=_by_rarity(levels["department"]),
+        organisation=_by_rarity(levels["organisation"]),
+        country=_by_rarity(levels["country"]),
         address=_by_rarity(multiply(usual, words, 2 * _PLACES)),
-        latest=_by_rarity(multiply(latest, within["organisation"], _PLACES)),
+        address_parts=_by_rarity(multiply(usual, parts, _PLACES)),
         belongs=belongs,
         members=_members(past, belongs, [rows.width for rows in levels.values()]),
     )
+
+
+def allies_of(past: Past, organisations: Rows, ties: Rows) -> Rows:
+    """Organisations by those at which their people have co-authors, as shares per head there."""
+    works_at = organisations.normalised()
+    staff = works_at.transposed().scaled(past.activity)
+    allies = multiply(multiply(staff, ties), works_at, _ALLIES)
+    return allies.normalised().scaled(1 / (1 + staff.reduce()))
 
 
 def _by_authorship(past: Past, table: pl.DataFrame, addresses: int) -> Rows:
@@ -67,9 +78,9 @@ def _by_authorship(past: Past, table: pl.DataFrame, addresses: int) -> Rows:
     return add([own.normalised(2), borrowed.normalised()], (1, 0.5))
 
 
-def _by_person(past: Past, written: Rows, decay: float) -> Rows:
+def _by_person(past: Past, written: Rows) -> Rows:
     """Addresses fade from the person's own latest paper on, however long ago that was."""
-    weights = decay ** (past.ages[past.paper] - past.idle[past.person])
+    weights = DECAY ** (past.ages[past.paper] - past.idle[past.person])
     shape = (past.people, len(past.paper))
     wrote = Rows.from_entries(past.person, np.arange(len(past.paper)), weights, shape)
     return multiply(wrote, written)
@@ -89,7 +100,7 @@ def _one_hot(keys: pl.Series) -> Rows:
 
 
 def _by_rarity(places: Rows) -> Rows:
-    people = np.bincount(places.columns, minlength=places.width)
+    people = places.frequencies()
     return places.scaled(np.log((1 + places.height) / people.clip(1), dtype="f")).normalised(2)
 
 

@@ -1,54 +1,79 @@
 """What each person writes about, cites and publishes in."""
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy import sparse
 
 from coscout.ranking.profiles.past import Past
-from coscout.ranking.rows import Rows, multiply, strongest
+from coscout.ranking.rows import Floats, Rows, multiply, strongest
 
 _DECAY = 0.8
-_LEADING_TERMS = 16
-_WRITERS = 60
+_LEADING_WORDS = 12
+_WRITERS = 40
+_THEMES = 48
+_PAPERS_FOR_THEMES = 20_000
 
 
-class Topics(NamedTuple):
-    terms: Rows  # people by terms, of length 1
-    writers: Rows  # terms by the active people for whom they matter most
+def words_of(past: Past) -> Rows:
+    """Like references and venues: people by terms, of length 1."""
+    return _profile(past, past.corpus.bags.words, per_paper=24, per_person=40)
 
 
-def words_of(past: Past) -> Topics:
-    return _topics(past, past.corpus.bags.words, per_paper=32, per_person=64)
-
-
-def references_of(past: Past) -> Topics:
-    return _topics(past, past.corpus.bags.references, per_paper=64, per_person=96)
+def references_of(past: Past) -> Rows:
+    return _profile(past, past.corpus.bags.references, per_paper=40, per_person=80)
 
 
 def venues_of(past: Past) -> Rows:
-    return _profile(past, _weighted(past.corpus.bags.venues), per_person=16)
+    return _profile(past, past.corpus.bags.venues, per_paper=1, per_person=12)
 
 
-def leading(terms: Rows) -> Rows:
-    """The few terms by which people find one another."""
-    return strongest(terms, _LEADING_TERMS)
+def themes_of(past: Past) -> Floats:
+    """Papers by the main directions of the latest papers' words: latent semantic analysis.
+
+    It matches people who write on one subject in different words. Two rounds of subspace iteration
+    find the directions. Sums go through SciPy and `einsum`, since BLAS's depend on its threads.
+    """
+    counts = Rows.from_csr(past.corpus.bags.words)
+    rarity = np.log((1 + counts.height) / counts.frequencies().clip(1), dtype="f")
+    words = counts.holding(1 + np.log(counts.values)).scaled(rarity).normalised(2).to_csr()
+    latest = words[-_PAPERS_FOR_THEMES:]
+    basis = np.random.default_rng(0).standard_normal((counts.width, _THEMES), np.float32)
+    for _ in range(2):
+        basis = latest.T @ (latest @ basis)
+        lengths, axes = np.linalg.eigh(np.einsum("wi,wj->ij", basis, basis))
+        kept = lengths > 1e-6 * lengths[-1]
+        basis = np.einsum("wi,ij->wj", basis, axes * kept / np.sqrt(lengths.clip(1e-12)))
+    themes: Floats = words @ basis
+    themes -= themes.mean(0) * (counts.sizes > 0)[:, None]
+    return themes
 
 
-def _topics(past: Past, counts: sparse.csr_array, per_paper: int, per_person: int) -> Topics:
-    terms = _profile(past, strongest(_weighted(counts), per_paper).normalised(2), per_person)
-    writers = leading(terms).transposed().scaled(np.sqrt(past.activity))
-    return Topics(terms, strongest(writers, _WRITERS))
+def circle_themes(past: Past, by_paper: Floats, ties: Rows) -> Floats:
+    """People by themes, of length 1: half their own papers' and half their co-authors'."""
+    own = _unit(past.circles.papers_of.scaled(_DECAY**past.ages).to_csr() @ by_paper)
+    own += ties.to_csr() @ own
+    return _unit(own)
 
 
-def _weighted(counts: sparse.csr_array) -> Rows:
-    """TF-IDF, less the terms of a single paper, which only co-authors can share."""
-    rows = Rows.from_csr(counts)
-    papers = np.bincount(counts.indices, minlength=rows.width)
-    rarity = np.log((1 + rows.height) / papers.clip(1), dtype="f") * (papers > 1)
-    return rows.holding(1 + np.log(rows.values)).scaled(rarity)
+def leading(words: Rows) -> Rows:
+    """The few words by which people find one another."""
+    return strongest(words, _LEADING_WORDS)
 
 
-def _profile(past: Past, by_paper: Rows, per_person: int) -> Rows:
+def writers_of(past: Past, words: Rows) -> Rows:
+    """Words by the active people for whom they matter most."""
+    return strongest(leading(words).transposed().scaled(np.sqrt(past.activity)), _WRITERS)
+
+
+def _profile(past: Past, counts: sparse.csr_array, per_paper: int, per_person: int) -> Rows:
+    """Rare terms count most, but for those of a single paper, which only co-authors can share."""
+    terms = Rows.from_csr(counts)
+    papers = terms.frequencies()
+    rarity = (papers > 1) / np.sqrt(papers + 3, dtype="f")
+    by_paper = strongest(terms.holding(1 + np.log(terms.values)).scaled(rarity), per_paper)
     wrote = past.circles.papers_of.scaled(_DECAY**past.ages)
-    return multiply(wrote, by_paper, per_person).normalised(2)
+    return multiply(wrote, by_paper.normalised(2), per_person).normalised(2)
+
+
+def _unit(vectors: Floats) -> Floats:
+    vectors /= np.sqrt(np.einsum("pt,pt->p", vectors, vectors)).clip(1e-9)[:, None]
+    return vectors
