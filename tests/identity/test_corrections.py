@@ -193,6 +193,20 @@ def test_a_bad_edit_is_named_and_nothing_is_lost(project, old, new, message):
     assert papers_of(project, JANE) == {"t1", "t2", "p1"}
 
 
+def test_search_puts_a_full_given_name_before_an_initial(tmp_path):
+    names = "Zhou, J.", "Zhou, J.", "Zhao, Jinmin"
+    project = project_of([paper(2020, {"name": n}) for n in names], tmp_path, identity="name")
+    assert project.search("jinmin zh")["name"].to_list() == ["Zhao, Jinmin", "Zhou, J."]
+
+
+def test_corrected_people_are_described_as_a_new_build_describes_them(project):
+    project.split("Wang, Wei", ["t1", "t2"])
+    project.merge(JANE, MARRIED)
+    corrected = project.authors()
+    assert corrected.filter(name="Wang, Wei")["country"].to_list() == ["China", "Estonia"]
+    assert corrected.equals(project.build(retrain=True).authors())
+
+
 def test_a_profile(built):
     wang = built.person("wei wang")
     assert wang.years.rows() == [(2016, 1), (2017, 1), (2018, 2), (2019, 1)]

@@ -55,6 +55,12 @@ def test_one_name_with_two_orcids_is_not_offered_to_itself(name, tmp_path):
     assert project.recommend(ORCIDS[0])["candidate_name"].to_list() == ["Ismail, Nor"]
 
 
+def test_an_orcid_on_a_stranger_s_byline_raises_no_doubt():
+    names = "Harlow, Jane", "Petrakis, Nikos", "Harlow, John"
+    found = doubted(*([{"name": name, "orcid": ORCIDS[0]}] for name in names))
+    assert found == [{"Harlow, Jane", "Harlow, John"}]
+
+
 def test_near_words_beside_a_slow_twin():
     draw = random.Random(1)
     words = sorted({"".join(draw.choices("abc", k=draw.randint(3, 7))) for _ in range(200)})

@@ -34,7 +34,7 @@ class Corpus:
     @cached_property
     def people(self) -> pl.DataFrame:
         """By person: ids, name, orcid, organisation, country, papers, first_year, last_year."""
-        return self.ids.hstack(describe_people(self.authorships, self.affiliations))
+        return self.ids.hstack(describe_people(self.authorships, self.affiliations, self.last_year))
 
     @cached_property
     def names(self) -> NameIndex:

@@ -33,7 +33,7 @@ def find_person(corpus: Corpus, typed: str, *, typos: bool = True) -> int:
     if people.is_empty():
         raise CoscoutError(
             f"Nobody in this project matches {typed!r}. "
-            "Try the family name alone, or `coscout authors search` with its first letters."
+            "Try the family name alone, or search for its first letters."
         )
     if len(people) > 1:
         raise AmbiguousName(typed, people.drop("person", "fit"))

@@ -21,7 +21,8 @@ class Fit(IntEnum):
     FULL = 0  # everything typed is in the byline
     PART = 1  # the byline says less (initials only), or has a longer family name
     BEGUN = 2  # the typed text is the start of the name
-    TYPO = 3
+    VAGUE = 3  # the start of the family name, with a byline that says less
+    TYPO = 4
 
 
 @dataclass(frozen=True)
@@ -132,6 +133,8 @@ def _fitting(
         by_given = pl.col("given").replace_strict(fits, default=None, return_dtype=pl.Int32)
         rows = rows.filter(by_given.is_not_null())
         fit = pl.max_horizontal(fit, by_given)
+        if at_best == Fit.BEGUN:
+            fit = pl.when(by_given == Fit.PART).then(Fit.VAGUE).otherwise(fit)
     return rows.select("authorship", fit=fit.cast(pl.Int32))
 
 

@@ -4,13 +4,15 @@ import numpy as np
 import polars as pl
 
 
-def describe_people(authorships: pl.DataFrame, affiliations: pl.DataFrame) -> pl.DataFrame:
+def describe_people(
+    authorships: pl.DataFrame, affiliations: pl.DataFrame, last_year: int
+) -> pl.DataFrame:
     """One row a person, in the order of their numbers."""
     papers = np.bincount(authorships["person"].to_numpy())
     people, year = len(papers), pl.col("year")
     spelled_out = pl.col("given").str.contains(r"\p{Ll}").fill_null(False)
     # A year counts twice the one before it, and an author's first address more than the rest.
-    recent = 2.0 ** (year - year.max()).clip(lower_bound=-40)  # so that sums stay exact
+    recent = 2.0 ** (year - last_year).clip(lower_bound=-40)  # so that sums stay exact
     first = pl.col("authorship").ne_missing(pl.col("authorship").shift())
     places = affiliations.select("person", "organisation", "country", weight=recent * (2 + first))
     places = places.drop_nulls("person")
@@ -25,6 +27,29 @@ def describe_people(authorships: pl.DataFrame, affiliations: pl.DataFrame) -> pl
             _heaviest(authorships.with_columns(weight=year), "year", people).alias("last_year"),
         ]
     )
+
+
+def describe_changed(
+    authorships: pl.DataFrame, affiliations: pl.DataFrame, before: pl.Series, known: pl.DataFrame
+) -> pl.DataFrame:
+    """`describe_people`, given the `known` description of the persons that these had `before`."""
+    now, earlier = authorships["person"].to_numpy(), before.to_numpy()
+    papers = np.bincount(now)
+    source = np.empty(len(papers), np.int64)
+    source[now] = earlier
+    differs = papers != known["papers"].to_numpy()[source]
+    differs[now[earlier != source[now]]] = True
+    if differs.any():
+        renumbered = (
+            pl.Series(np.cumsum(differs) - 1).set(pl.Series(~differs), None).cast(pl.UInt32)
+        )
+        bylines, places = (
+            table.with_columns(person=renumbered.gather(table["person"])).drop_nulls("person")
+            for table in (authorships, affiliations)
+        )
+        source[differs] = len(known) + np.arange(differs.sum())
+        known = pl.concat([known, describe_people(bylines, places, authorships["year"][-1])])
+    return known[source]
 
 
 def _favourite(rows: pl.DataFrame, column: str, people: int) -> pl.Series:

@@ -11,6 +11,7 @@ import polars as pl
 from coscout.corpus.assembly import BULKY_COLUMNS, link_tables
 from coscout.corpus.corpus import Corpus
 from coscout.corpus.names import NameIndex
+from coscout.corpus.people import describe_changed
 from coscout.frames import load_frame, save_frame
 from coscout.records import Records
 from coscout.text import Bags
@@ -38,6 +39,14 @@ def save_people(corpus: Corpus, folder: Path) -> None:
     save_frame(corpus.authorships.select("person"), folder / "persons.parquet")
     for name in ("people", *_ABOUT_PEOPLE):
         save_frame(getattr(corpus, name), folder / f"{name}.parquet")
+
+
+def keep_descriptions(corpus: Corpus, folder: Path) -> None:
+    """Describe anew only those whose bylines differ from the same records' people in `folder`."""
+    before = load_frame(folder / "persons.parquet")["person"]
+    known = load_frame(folder / "people.parquet", without=corpus.ids.columns)
+    described = describe_changed(corpus.authorships, corpus.affiliations, before, known)
+    vars(corpus).update(people=corpus.ids.hstack(described))
 
 
 def same_people(corpus: Corpus, folder: Path) -> bool:

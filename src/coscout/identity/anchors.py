@@ -17,14 +17,21 @@ class Anchor:
     name: str
 
 
-def paper_sources(papers: pl.DataFrame) -> pl.DataFrame:
-    """The row (`paper`) of each `paper_id` and source id. A paper's own id outranks a source id."""
+def paper_sources(papers: pl.DataFrame, wanted: pl.Series) -> pl.DataFrame:
+    """The row (`paper`) of each wanted `paper_id`, which may also be one of a paper's source ids.
+
+    A paper's own id outranks a source id.
+    """
     numbered = papers.with_row_index("paper")
-    copied = numbered.filter(pl.col("source_ids").list.len() > 1)
-    sources = copied.select("paper", paper_id="source_ids").explode("paper_id")
-    return pl.concat([numbered.select("paper", "paper_id"), sources]).unique(
-        "paper_id", keep="first"
+    own = numbered.select("paper", "paper_id").filter(pl.col("paper_id").is_in(wanted.implode()))
+    others = wanted.filter(~wanted.is_in(own["paper_id"].implode()))
+    if others.is_empty():
+        return own
+    sources = numbered.select("paper", paper_id="source_ids").explode(
+        "paper_id", empty_as_null=False
     )
+    sources = sources.filter(pl.col("paper_id").is_in(others.implode()))
+    return pl.concat([own, sources.unique("paper_id", keep="first")])
 
 
 def anchor(papers: pl.DataFrame, authorships: pl.DataFrame) -> tuple[Anchor, ...]:
@@ -44,8 +51,7 @@ def locate(
     anchors = set(anchors)
     if not anchors:
         return {}
-    wanted = list({source for one in anchors for source in one.paper})
-    sources = paper_sources(papers).filter(pl.col("paper_id").is_in(wanted))
+    sources = paper_sources(papers, pl.Series([source for one in anchors for source in one.paper]))
     paper_of = {source: paper for paper, source in sources.iter_rows()}
     rows = authorships.with_row_index("row").filter(
         pl.col("paper").is_in(sources["paper"].implode())

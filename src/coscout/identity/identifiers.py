@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from coscout.identity.grouping import DOUBTS, TIES, Rows, first_rows
 from coscout.identity.linking import link
@@ -61,6 +62,7 @@ def seed(authorships: pl.DataFrame, names: Names) -> Seeds:
         newly = np.union1d(rows[tied], leader[tied])
         tie = tie.scatter(newly[tie.gather(newly).is_null().to_numpy()], label)
         apart = rows[group[rows] != group[number[rows] - 1]]
+        apart = apart[_half_alike(names, number[apart] - 1, apart)]
         conflicts.append(_conflicts(number[apart] - 1, apart, label, group, marks[:, 1]))
     return Seeds(group, tie, marks, pl.concat(conflicts))
 
@@ -71,6 +73,13 @@ def _numbers(identifiers: pl.Series) -> Rows:
     numbers = np.zeros(len(identifiers), np.int64)
     numbers[rows] = rows[first_rows(identifiers.drop_nulls().to_frame())] + 1
     return numbers
+
+
+def _half_alike(names: Names, a: Rows, b: Rows) -> NDArray[np.bool_]:
+    """Whether the family or first name agrees. If not, the identifier is on the wrong byline."""
+    one, other = (names.table["parts"].gather(names.of_byline[x]).struct.unnest() for x in (a, b))
+    agree = (one["head"] == other["head"]) | (one["first"] == other["first"])
+    return agree.fill_null(False).to_numpy()
 
 
 def _conflicts(a: Rows, b: Rows, label: str, group: Rows, orcid: Rows) -> pl.DataFrame:

@@ -117,7 +117,10 @@ def _present(records: Records, ledger: pl.DataFrame) -> tuple[Rows, Rows]:
         return np.empty(0, np.int64), np.empty(0, np.int64)
     runs = ledger["paper_id"].rle().struct.unnest().rename({"value": "paper_id"})
     runs = runs.join(
-        paper_sources(records.papers), on="paper_id", how="left", maintain_order="left"
+        paper_sources(records.papers, runs["paper_id"]),
+        on="paper_id",
+        how="left",
+        maintain_order="left",
     )
     paper = np.repeat(runs["paper"].cast(pl.Int64).fill_null(-1).to_numpy(), runs["len"].to_numpy())
     bylines = records.authorships

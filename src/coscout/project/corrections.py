@@ -12,6 +12,7 @@ from coscout.project.state import State
 if TYPE_CHECKING:
     import polars as pl
 
+    from coscout.corpus import Corpus
     from coscout.identity import Correction
 
 
@@ -74,20 +75,24 @@ class Correcting(ProjectBase):
         from coscout.identity import read_corrections
         from coscout.project.drafting import listed
 
-        return listed(self._state().corpus, read_corrections(self.path / CORRECTIONS))
+        state = self._state()
+        return listed(state.corpus, state, read_corrections(self.path / CORRECTIONS))
 
     def _record(self, draft: Callable[[State, list["Correction"]], "Correction"]) -> Corrected:
         from coscout.identity import append_correction, read_corrections
         from coscout.project.drafting import listed
 
         entries: list[Correction] = []
+        before: Corpus
 
         def edit(state: State, path: Path) -> None:
+            nonlocal before
+            before = state.corpus
             entries.extend(read_corrections(path))
             entries.append(append_correction(path, draft(state, entries)))
 
-        self._state()  # takes in any edits by hand, so that the names mean what the user sees
-        corpus, entry = self._correct(edit).corpus, entries[-1]
+        self._state()  # takes in edits by hand, so that names mean what the user sees
+        after, entry = self._correct(edit), entries[-1]
         about = [c for c in entries if c.number == (entry.undoes or entry.number)]
-        row = listed(corpus, about).row(0, named=True)
+        row = listed(before, after, about).row(0, named=True)
         return Corrected(row["number"], row["description"], tuple(row["author_ids"]))

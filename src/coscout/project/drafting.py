@@ -9,6 +9,7 @@ import polars as pl
 from coscout.corpus import Corpus, find_person
 from coscout.errors import CoscoutError
 from coscout.identity import Anchor, Correction, anchor, in_force, locate
+from coscout.project.identities import stored_ids
 from coscout.project.profiles import rows_of, ties
 from coscout.project.state import State
 
@@ -103,16 +104,19 @@ def undo(earlier: Sequence[Correction], number: int | None) -> Correction:
     return Correction("undo", undoes=number or standing[-1])
 
 
-def listed(corpus: Corpus, corrections: Sequence[Correction]) -> pl.DataFrame:
-    """The corrections in words, with what has become of each. Undos show as a status."""
+def listed(corpus: Corpus, state: State, corrections: Sequence[Correction]) -> pl.DataFrame:
+    """The corrections in words, with what has become of each. Undos show as a status.
+
+    Only the bylines are taken from `corpus`, so it may be that of the state before a correction.
+    """
+    author_ids = stored_ids(state.part("people"))
     standing = {correction.number for correction in in_force(corrections)}
     anchors = (one for c in corrections for one in c.bylines + c.others)
     found = locate(corpus.papers, corpus.authorships, anchors)
 
     def people(side: tuple[Anchor, ...]) -> list[str]:
         rows = [row for one in side if (row := found.get(one)) is not None]
-        ids = corpus.ids["author_id"].gather(corpus.authorships["person"].gather(rows))
-        return list(dict.fromkeys(ids))
+        return list(dict.fromkeys(author_ids.gather(rows)))
 
     rows = []
     for c in corrections:

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import polars as pl
+
 from coscout import identity
 from coscout.frames import load_frame, save_frame
 from coscout.identity import People
@@ -32,3 +34,9 @@ def settle_people(
     for name, table in tables.items():
         save_frame(table, into / f"{name}.parquet")
     return people
+
+
+def stored_ids(folder: Path) -> pl.Series:
+    """The `author_id` of each authorship, as settled in `folder`; former ids follow them."""
+    others = [column for column in identity.LEDGER if column != "author_id"]
+    return load_frame(folder / "ledger.parquet", without=others).to_series()

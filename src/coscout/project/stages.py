@@ -6,11 +6,16 @@ from pathlib import Path
 
 from coscout import progress
 from coscout.corpus import Corpus, assemble
-from coscout.corpus.storage import load_records, same_people, save_people, save_records
+from coscout.corpus.storage import (
+    keep_descriptions,
+    load_records,
+    same_people,
+    save_people,
+    save_records,
+)
 from coscout.errors import CoscoutError
 from coscout.project.identities import group_bylines, settle_people
 from coscout.project.manifest import CORRECTIONS, Part
-from coscout.project.models import prepare_serving, train_models
 from coscout.project.settings import Settings
 from coscout.project.state import ACCOUNT
 from coscout.project.store import add_part
@@ -84,13 +89,19 @@ def settle(project: Path, settings: Settings, parts: Parts, earlier: Parts) -> d
             hidden=people.hidden,
         )
         (folder / "corpus").mkdir()
+        if "people" in parts:
+            keep_descriptions(corpus, project / parts["people"].folder / "corpus")
         save_people(corpus, folder / "corpus")
 
     with progress.task("Listing the people"):
         settled = {**parts, "people": add_part(project, "people", identify)}
     if "models" not in parts:
+        from coscout.project.models import train_models  # a correction needs no Numba
+
         settled["models"] = add_part(project, "models", partial(train_models, corpus, settings))
     if "serving" not in parts:
+        from coscout.project.models import prepare_serving
+
         settled["serving"] = add_part(
             project, "serving", partial(prepare_serving, corpus, settings)
         )

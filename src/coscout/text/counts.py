@@ -11,7 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 
-from coscout.blocks import kernel, map_blocks, spans
+from coscout.blocks import map_blocks, spans
 
 STOP_WORDS = """
     a about after all also although among an and any are as at be because been before being between
@@ -51,9 +51,11 @@ def tfidf(counts: sparse.csr_array) -> sparse.csr_array:
 
 def _words(texts: pl.Series) -> tuple[Hashes, NDArray[np.int64]]:
     """The hash of every word, and where each text's words start among them."""
+    from coscout.text.hashing import hash_words
+
     plain = texts.fill_null("").str.to_lowercase().str.replace_all(r"[^\x00-\x7f\w]", " ") + " "
     letters = np.frombuffer(plain.str.join("").cast(pl.Binary).item(), np.uint8)
-    return _hash_words(letters, np.cumsum(plain.str.len_bytes().to_numpy(), dtype=np.int64))
+    return hash_words(letters, np.cumsum(plain.str.len_bytes().to_numpy(), dtype=np.int64))
 
 
 def _count_words(stop_words: Hashes, texts: pl.Series) -> _Counted:
@@ -70,7 +72,9 @@ def _count_items(_: None, lists: pl.Series) -> _Counted:
 
 
 def _count(hashes: Hashes, starts: NDArray[np.int64]) -> _Counted:
-    columns, distinct = _number(hashes)
+    from coscout.text.hashing import number
+
+    columns, distinct = number(hashes)
     counts = sparse.csr_array(
         (np.ones(len(columns), np.float32), columns, starts.astype(np.int32)),
         shape=(len(starts) - 1, len(distinct)),
@@ -82,10 +86,12 @@ def _count(hashes: Hashes, starts: NDArray[np.int64]) -> _Counted:
 
 def _stack(blocks: Iterable[_Counted]) -> sparse.csr_array:
     """Join blocks that each numbered their own columns."""
+    from coscout.text.hashing import number
+
     counted = list(blocks)
     if not counted:
         return sparse.csr_array((0, 0), dtype=np.float32)
-    columns, distinct = _number(np.concatenate([hashes for _, hashes in counted]))
+    columns, distinct = number(np.concatenate([hashes for _, hashes in counted]))
     parts, start = [], 0
     for counts, hashes in counted:
         renumbered = (counts.data, columns[start + counts.indices], counts.indptr)
@@ -93,54 +99,3 @@ def _stack(blocks: Iterable[_Counted]) -> sparse.csr_array:
         parts[-1].sort_indices()
         start += len(hashes)
     return sparse.vstack(parts, format="csr")
-
-
-@kernel
-def _hash_words(
-    letters: NDArray[np.uint8], ends: NDArray[np.int64]
-) -> tuple[Hashes, NDArray[np.int64]]:
-    """FNV-1a of each word of lower-case UTF-8 texts that all end in a space."""
-    hashes = np.empty(len(letters) // 3 + 1, np.uint64)
-    starts = np.zeros(len(ends) + 1, np.int64)
-    basis, prime = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
-    value = singular = basis
-    found = length = begin = 0
-    lettered = False
-    for text in range(len(ends)):
-        for at in range(begin, ends[text]):
-            byte = letters[at]
-            letter = byte >= 128 or ord("a") <= byte <= ord("z")
-            if letter or ord("0") <= byte <= ord("9"):
-                singular, value = value, (value ^ np.uint64(byte)) * prime
-                length += 1
-                lettered |= letter
-                continue
-            if lettered and length > 1:
-                plural = length > 3 and letters[at - 1] == ord("s") and letters[at - 2] != ord("s")
-                hashes[found] = singular if plural else value
-                found += 1
-            value, length, lettered = basis, 0, False
-        starts[text + 1], begin = found, ends[text]
-    return hashes[:found], starts
-
-
-@kernel
-def _number(hashes: Hashes) -> tuple[NDArray[np.int32], Hashes]:
-    """Number values by first appearance; also give the distinct values in that order."""
-    size = 16
-    while size < 2 * len(hashes):
-        size *= 2
-    slots = np.zeros(size, np.int32)  # a value's number plus one; open addressing
-    numbers = np.empty(len(hashes), np.int32)
-    distinct = np.empty(len(hashes), np.uint64)
-    count = 0
-    for at, value in enumerate(hashes):
-        slot = int(np.int64(value >> np.uint64(20))) & (size - 1)
-        while slots[slot] and distinct[slots[slot] - 1] != value:
-            slot = (slot + 1) & (size - 1)
-        if not slots[slot]:
-            distinct[count] = value
-            count += 1
-            slots[slot] = count
-        numbers[at] = slots[slot] - 1
-    return numbers, distinct[:count].copy()
