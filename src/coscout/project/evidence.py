@@ -73,16 +73,20 @@ class Evidence(ProjectBase):
 def _identities(state: State) -> tuple["Origin", dict[str, Callable[[], "Corpus"]]]:
     """How the project's people were identified, and the corpus under each of the other ways."""
     from coscout.corpus import assemble
+    from coscout.corpus.storage import load_records
     from coscout.identity import first_organisations, identify
     from coscout.study import Origin
 
-    records, bags, own = state.records, state.corpus.bags, state.settings.identity
+    # Read anew for each use: held throughout, the records would add to the study's peak memory.
+    read = partial(load_records, state.part("records"), bulky=False)
+    records, bags, own = read(), state.corpus.bags, state.settings.identity
     origin = Origin(left_out=state.account.left_out(), synthetic=state.settings.synthetic)
     if not records.authorships["own_id"].has_nulls():
         return origin, {}
 
     def corpus_by(method: str) -> "Corpus":
-        return assemble(records, bags, identify(records, bags, method))
+        again = read()
+        return assemble(again, bags, identify(again, bags, method))
 
     unplaced = first_organisations(records).null_count()
     others = (method for method in IDENTITIES if method != own)
