@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 import polars as pl
 import polars.selectors as cs
@@ -71,6 +71,6 @@ def _write_parquet(pieces: Iterable[pl.DataFrame], draft: Path) -> int:
             parts[0].replace(draft)
         else:
             with ExitStack() as stack, draft.open("wb") as file:
-                opened = [stack.enter_context(part.open("rb")) for part in parts]
+                opened: list[IO[bytes]] = [stack.enter_context(part.open("rb")) for part in parts]
                 pl.scan_parquet(opened).sink_parquet(file, compression="snappy")
     return rows
