@@ -1,6 +1,7 @@
 """Foreign names stand only in headers: every request goes to the test's own server."""
 
 import io
+import shutil
 import zipfile
 
 import pytest
@@ -216,3 +217,11 @@ def test_downloads_hold_no_formula_and_no_e_mail_address(visit, hostile):
     sheet = zipfile.ZipFile(io.BytesIO(book.content)).read("xl/worksheets/sheet1.xml").decode()
     assert "<t>=HYPERLINK(1)" in sheet
     assert "<f>" not in sheet
+
+
+def test_a_damaged_project_says_so_without_telling_where_it_lies(visit, tmp_path):
+    folder = project_of([paper(2020, "Ann", "Bob")], tmp_path).path
+    shutil.rmtree(folder / "parts")
+    page = visit(Project(folder)).get("/").text
+    assert "is damaged" in page
+    assert str(tmp_path) not in page

@@ -34,7 +34,8 @@ class Site:
         return tempfile.TemporaryDirectory(dir=self.scratch, ignore_cleanup_errors=True)
 
     def tidy(self, message: str) -> str:
-        """Name an uploaded file as its sender knows it, without the folder that it was put in."""
+        """Name an uploaded file, or the project, without the server's folders around it."""
+        message = message.replace(str(self.project.path), self.project.path.name)
         return re.sub(rf"{re.escape(str(self.scratch))}[/\\]\w+[/\\]", "", message)
 
     def warm(self) -> None:
