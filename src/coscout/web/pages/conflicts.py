@@ -128,7 +128,8 @@ def which_page(asked: Annotated[Unclear, Query()], visit: ThisVisit) -> Response
 
 def _laid_out(check: Conflicts) -> dict[str, object]:
     pair = ("applicant_id", "reviewer_id")
-    by_pair = check.conflicts.drop_nulls(pair).group_by(pair, maintain_order=True)
+    evidence = check.conflicts.drop_nulls(pair)
+    by_pair = evidence.group_by(pair, maintain_order=True)
     explained = [rows.to_dicts() for _, rows in islice(by_pair, MOST_EXPLAINED)]
     return {
         "results": dict(check.pairs["result"].value_counts().iter_rows()),
@@ -136,5 +137,6 @@ def _laid_out(check: Conflicts) -> dict[str, object]:
         "reviewers": check.people.filter(role="reviewer").to_dicts(),
         "cells": check.pairs.to_dicts() if len(check.pairs) <= MOST_CELLS else None,
         "explained": explained,
+        "unexplained": evidence.n_unique(pair) - len(explained),
         "anchors": {(rows[0][pair[0]], rows[0][pair[1]]): n for n, rows in enumerate(explained, 1)},
     }
