@@ -97,12 +97,17 @@ def test_a_newer_format_is_neither_read_nor_written(project, tmp_path):
 
 
 @pytest.mark.parametrize("harm", [lambda data: data[:20], lambda data: bytes(len(data))])
-def test_damage_is_named_and_a_rebuild_mends_it(project, harm):
+@pytest.mark.parametrize(
+    "stored",
+    ["records-*/authorships.*", "grouping-*/groups.*", "people-*/ledger.*", "index-*/focus.npy"],
+)
+def test_damage_is_named_and_a_rebuild_mends_it(project, stored, harm):
     before = project.authorships()
-    (table,) = project.path.glob("parts/records-*/authorships.parquet")
-    table.write_bytes(harm(table.read_bytes()))
+    (file,) = project.path.glob(f"parts/{stored}")
+    file.write_bytes(harm(file.read_bytes()))
     with pytest.raises(CoscoutError, match=r"damaged.*--retrain"):
-        Project(project.path).authorships()
+        Project(project.path).recommend("ann")
+        Project(project.path).dismiss("ann", "cy")
     assert_frame_equal(Project(project.path).build(retrain=True).authorships(), before)
 
 

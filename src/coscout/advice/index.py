@@ -24,7 +24,7 @@ from coscout.advice.wording import (
     word_kinds,
     words_of,
 )
-from coscout.frames import load_frame
+from coscout.frames import load_array, load_frame
 
 HALF_COUNT = 2  # a paper that counts a term this often says half of all that it could about it
 RARITY = 0.75  # the power of a term's rarity in a paper's vector
@@ -147,7 +147,7 @@ class Index:
         return Phrasebook(self._array("phrase_keys"), self._array("phrase_topics"))
 
     def _array(self, name: str) -> NDArray[Any]:
-        return load_array(self._folder, name)
+        return stored_array(self._folder, name)
 
     def _matrix(self, name: str) -> sparse.csr_array:
         arrays = tuple(self._array(f"{name}_{part}") for part in ("data", "indices", "indptr"))
@@ -165,5 +165,5 @@ def _look_up(known: pl.Series, texts: pl.Series) -> pl.Series:
     return pl.select(pl.when((known[rows] == texts) & (texts != "")).then(rows)).to_series()
 
 
-def load_array(folder: Path, name: str) -> NDArray[Any]:
-    return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
+def stored_array(folder: Path, name: str) -> NDArray[Any]:
+    return load_array(folder / f"{name}.npy")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from coscout import progress
-from coscout.advice.index import HALF_COUNT, RARITY, Scores, load_array, rarity
+from coscout.advice.index import HALF_COUNT, RARITY, Scores, rarity, stored_array
 from coscout.advice.topics import BLOCK_TEXTS, Topics, find_topics
 from coscout.advice.wording import (
     ABSTRACT,
@@ -68,8 +68,8 @@ def _read_papers(papers: pl.DataFrame, previous: Path | None) -> tuple[Stream, N
     streams, known = [], digests[:0]
     if previous is not None and (previous / "digests.npy").exists():
         spellings = load_frame(previous / "spellings.parquet").to_series()
-        old = Stream(spellings, load_array(previous, "tokens"), load_array(previous, "starts"))
-        distinct, rows = np.unique(load_array(previous, "digests"), return_index=True)
+        old = Stream(spellings, stored_array(previous, "tokens"), stored_array(previous, "starts"))
+        distinct, rows = np.unique(stored_array(previous, "digests"), return_index=True)
         reused = np.isin(digests, distinct)
         streams.append(old.take(_texts_of(rows[np.searchsorted(distinct, digests[reused])])))
         known, texts = np.flatnonzero(reused), texts.filter(~reused)

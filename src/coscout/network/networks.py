@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, Damaged
 from coscout.frames import load_frame
 from coscout.network.edge_tables import Network, column_roles, from_edges
 from coscout.network.features import BETA, LENGTH, check_walks
@@ -75,8 +75,8 @@ def _as_network(network: Any) -> Network:
 def _read_parquet(path: Path) -> pl.DataFrame:
     try:
         return load_frame(path)
-    except (OSError, pl.exceptions.PolarsError) as error:
-        raise CoscoutError(f"{path} cannot be read as Parquet: {error}") from None
+    except Damaged as error:
+        raise CoscoutError(f"{path} cannot be read as Parquet: {error.__cause__}") from None
 
 
 def _from_matrix(matrix: Any) -> Network:

@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, Self
 
 from coscout import progress
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, Damaged
 from coscout.project import store
 from coscout.project.base import ProjectBase
 from coscout.project.manifest import Manifest, StoredSource, corrections_digest
@@ -105,12 +105,17 @@ class Building(ProjectBase):
         changes: dict[str, Any],
         retrain: bool,
     ) -> None:
+        from coscout.project.identities import knows_ids
         from coscout.project.stages import digest_papers, select_records, settle
 
         settings = replace(old.settings, **changes)
         kept = _without(old.sources, unwanted)
         new = {source.digest: source for source in added}
         intact = {name: part for name, part in old.parts.items() if not part.damage(self.path)}
+        keeps_ids = "people" in old.parts and knows_ids(self.path / old.parts["people"].folder)
+        if old.parts and not keeps_ids:
+            progress.note("The stored ids are damaged, so people may get new ones.")
+            intact.pop("people", None)
         same = settings == old.settings and kept.keys() | new.keys() == old.sources.keys()
         if same and old.parts and intact == old.parts and not retrain:
             return
@@ -133,19 +138,17 @@ class Building(ProjectBase):
         else:
             trained_on = papers
         corrections = corrections_digest(self.path)
-        parts = settle(self.path, settings, parts, intact)
+        parts = settle(self.path, settings, parts, old.parts if keeps_ids else {})
         self._switch(Manifest(settings, kept, parts, corrections, trained_on))
 
     def _load(self, sources: Mapping[str, StoredSource]) -> list["Source"]:
-        from polars.exceptions import PolarsError
-
         from coscout.records import Source
 
         loaded = []
         for digest, source in sources.items():
             try:
                 loaded.append(Source.load(self.path / source.part.folder))
-            except (OSError, ValueError, PolarsError) as error:
+            except (OSError, ValueError, Damaged) as error:
                 raise CoscoutError(
                     f"The project's copy of {source.name} is damaged. Give that file to `coscout "
                     f"build` again, or take it out with --remove {digest[:SOURCE_ID_LENGTH]}."

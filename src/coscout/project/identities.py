@@ -5,6 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from coscout import identity
+from coscout.errors import Damaged
 from coscout.frames import load_frame, save_frame
 from coscout.identity import People
 from coscout.records import Records
@@ -17,6 +18,15 @@ def group_bylines(
     """Store the uncorrected grouping in the folder `into`, reusing work stored in `previous`."""
     earlier = identity.Grouping.load(previous) if previous else None
     identity.group(records, bags, method, earlier).save(into)
+
+
+def knows_ids(people: Path) -> bool:
+    """Whether the ids that `settle_people` stored in that folder can still be read."""
+    try:
+        load_frame(people / "ledger.parquet")
+    except Damaged:
+        return False
+    return True
 
 
 def settle_people(

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from coscout.errors import CoscoutError
+from coscout.errors import Damaged
 from coscout.project.manifest import Manifest
 from coscout.project.settings import Settings
 from coscout.project.store import lease
@@ -18,14 +18,6 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 ACCOUNT = "account.json"
-
-
-class Damaged(CoscoutError):
-    def __init__(self, project: Path, what: str) -> None:
-        super().__init__(
-            f"The project {project} is damaged ({what}). `coscout build --retrain` makes it anew "
-            "from the records that it keeps; corrections stay."
-        )
 
 
 class State:
@@ -40,9 +32,9 @@ class State:
                 try:
                     leases.enter_context(lease(project / part.folder))
                 except OSError as error:
-                    raise Damaged(project, f"{part.folder}: {error.strerror}") from None
+                    raise Damaged(f"{project / part.folder}: {error.strerror}") from None
                 if file := part.damage(project):
-                    raise Damaged(project, f"{file} is missing or changed")
+                    raise Damaged(f"{project / file} is missing or changed")
             weakref.finalize(self, leases.pop_all().close)
 
     @classmethod
@@ -71,12 +63,10 @@ class State:
 
     def load(self, key: Hashable, read: Callable[[], Value]) -> Value:
         """`memo` for what is read from parts: unreadable content is reported as damage."""
-        from polars.exceptions import PanicException, PolarsError
-
         try:
             return self.memo(key, read)
-        except (PolarsError, PanicException, OSError, ValueError, EOFError) as error:
-            raise Damaged(self.project, str(error)) from error
+        except (OSError, ValueError) as error:
+            raise Damaged(f"{self.project}: {error}") from error
 
     @property
     def corpus(self) -> "Corpus":

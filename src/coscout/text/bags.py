@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from coscout.frames import load_array
 from coscout.text.counts import item_counts, word_counts
 
 _ARRAYS = ("data", "indices", "indptr")
@@ -34,8 +35,8 @@ class Bags:
     @classmethod
     def load(cls, folder: Path) -> "Bags":
         def counts(name: str) -> sparse.csr_array:
-            arrays = (np.load(folder / f"{name}.{array}.npy", mmap_mode="c") for array in _ARRAYS)
-            return sparse.csr_array(tuple(arrays), tuple(np.load(folder / f"{name}.shape.npy")))
+            arrays = (load_array(folder / f"{name}.{array}.npy") for array in _ARRAYS)
+            return sparse.csr_array(tuple(arrays), tuple(load_array(folder / f"{name}.shape.npy")))
 
         return cls(*(counts(field.name) for field in fields(cls)))
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from coscout.blocks import map_blocks
 from coscout.corpus import Corpus
+from coscout.frames import load_array
 from coscout.ranking.profiles.careers import careers_of
 from coscout.ranking.profiles.network import Network, network_of
 from coscout.ranking.profiles.past import Past
@@ -82,5 +83,5 @@ def _load(kind: Any, folder: Path, name: str) -> Any:
     if hasattr(kind, "_fields"):
         fields = get_type_hints(kind).items()
         return kind(*(_load(inner, folder, f"{name}.{field}") for field, inner in fields))
-    array = np.asarray(np.load(folder / f"{name}.npy", mmap_mode="c"))
+    array = load_array(folder / f"{name}.npy")
     return int(array) if kind is int else array
