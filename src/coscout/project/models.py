@@ -11,9 +11,10 @@ from coscout.project.store import fill_once
 _RANKER = "ranker.json"
 
 
-def train_models(corpus: Corpus, settings: Settings, into: Path) -> None:
+def train_models(corpus: Corpus, settings: Settings, serving: Path, into: Path) -> None:
     """Fill the part `models`. Only the default model is worth every build's time."""
-    ranking.train(corpus, "ranker", settings.max_authors).save(into / _RANKER)
+    prepared = prepare_serving(corpus, settings, serving)
+    ranking.train(corpus, "ranker", settings.max_authors, prepared).save(into / _RANKER)
 
 
 def prepare_serving(corpus: Corpus, settings: Settings, part: Path) -> Path:

@@ -95,18 +95,19 @@ def settle(project: Path, settings: Settings, parts: Parts, earlier: Parts) -> d
 
     with progress.task("Listing the people"):
         settled = {**parts, "people": add_part(project, "people", identify)}
-    if "models" not in parts:
-        from coscout.project.models import train_models  # a correction needs no Numba
-
-        settled["models"] = add_part(project, "models", partial(train_models, corpus, settings))
     if "serving" not in parts:
-        from coscout.project.models import prepare_serving
+        from coscout.project.models import prepare_serving  # a correction needs no Numba
 
         settled["serving"] = add_part(
             project, "serving", partial(prepare_serving, corpus, settings)
         )
     elif not same_people(corpus, project / parts["people"].folder / "corpus"):
         settled["serving"] = add_part(project, "serving", lambda folder: None)
+    if "models" not in parts:
+        from coscout.project.models import train_models
+
+        train = partial(train_models, corpus, settings, project / settled["serving"].folder)
+        settled["models"] = add_part(project, "models", train)
     return settled
 
 

@@ -25,17 +25,23 @@ _RULES = {
 }
 
 
-def train(corpus: Corpus, model: str = "ranker", max_authors: int | None = 100) -> Model:
+def train(
+    corpus: Corpus,
+    model: str = "ranker",
+    max_authors: int | None = 100,
+    prepared: Path | None = None,
+) -> Model:
     """Learn from the corpus's own past. Papers of more than `max_authors` make no ties.
 
     Where the corpus is too short for the model, the result is another, and its description says so.
+    `prepared` is the folder that `prepare` filled for this corpus.
     """
     if model not in MODELS:
         raise CoscoutError(f"There is no model {model!r}. Choose one of {', '.join(MODELS)}.")
     if model in _RULES:
         return Model(model, _RULES[model], max_authors)
     if model == "ranker":
-        return train_ranker(corpus, max_authors)
+        return train_ranker(corpus, _profiles(corpus, max_authors, prepared), max_authors)
     from coscout.ranking.paper import train_paper_model
 
     if learned := train_paper_model(corpus, model, max_authors):
@@ -67,8 +73,7 @@ def describe_pairs(
 def recommender(corpus: Corpus, model: Model, prepared: Path | None = None) -> Recommender:
     """Bind a model to a corpus; `prepared` is the folder that `prepare` filled for that corpus."""
     if model.name == "ranker":
-        profiles = Profiles.load(prepared) if prepared else Profiles.of(corpus, model.max_authors)
-        return Ranker(corpus, model, profiles)
+        return Ranker(corpus, model, _profiles(corpus, model.max_authors, prepared))
     if model.name == "recent_walk":
         return RecentWalk(corpus, model)
     if model.name == "adamic_adar":
@@ -76,3 +81,7 @@ def recommender(corpus: Corpus, model: Model, prepared: Path | None = None) -> R
     from coscout.ranking.paper import PaperRecommender
 
     return PaperRecommender(corpus, model)
+
+
+def _profiles(corpus: Corpus, max_authors: int | None, prepared: Path | None) -> Profiles:
+    return Profiles.load(prepared) if prepared else Profiles.of(corpus, max_authors)

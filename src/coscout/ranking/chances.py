@@ -1,6 +1,6 @@
 """Turning a score into the chance of a first joint paper within three years."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -11,12 +11,17 @@ from coscout.ranking.rows import Floats
 
 Doubles = NDArray[np.float64]
 
+TOP = 10
+"""The length of the lists for which chances are held to the past."""
+
 # Between these quantiles of the new partners' scores, the log odds rise at a rate of their own.
 _KNOTS = (0.3, 0.6, 0.85, 0.96)
 _LEAST_SLOPE = 0.05
 _RIDGE = 2.0
 _YEARLY_WEIGHT = 0.6
 _MOST_NEGATIVES = 80_000
+# Good advice comes true early: a share s of the three years holds s^0.75 of it.
+_ACCRUAL = 0.75
 
 
 @dataclass(frozen=True)
@@ -40,26 +45,56 @@ class Calibration:
 def calibrate(scores: Floats, traits: Floats, pairs: pl.DataFrame) -> Calibration:
     """Fit to `Examples.pairs`, each counted as all the pairs that it stands for.
 
-    Recent cutoffs count most, though the corpus ends before their three years do. So that this
-    does not lower the chances, the odds are multiplied by a power, near 1, of the share observed.
+    Each cutoff has a level of its own, and the result has the latest's. `levelled` sets today's.
     """
     linked, observed = pairs["linked"].to_numpy(), pairs["observed"].to_numpy()
-    age = pl.col("cutoff").max() - pl.col("cutoff")
-    count = pl.col("authors").cast(pl.Float64) * pl.col("candidates") * _YEARLY_WEIGHT**age
-    counts = pairs.select(count).to_series().to_numpy()
+    counts = pairs.select(_recency() * pl.col("authors") * pl.col("candidates")).to_numpy()[:, 0]
     usual_rate = float(counts[linked].sum() / (counts * observed).sum())
     knots = np.quantile(scores[linked], _KNOTS).tolist()
 
     stride = -(-len(scores) // _MOST_NEGATIVES)
     kept = linked | (np.arange(len(scores)) % stride == 0)
     counts = (counts * np.where(linked, 1, stride) / counts[linked].mean())[kept]
-    design = np.stack([np.log(observed[kept]), *_terms(knots, scores[kept], traits[kept])])
+    cutoffs = pairs["cutoff"].to_numpy()[kept]
+    levels = [cutoffs == cutoff for cutoff in np.unique(cutoffs)[:-1]]
+    design = np.stack([*levels, *_terms(knots, scores[kept], traits[kept])])
     prior = np.zeros(len(design))
-    slopes = slice(1, len(knots) + 2)
-    prior[0] = prior[slopes] = 1
+    slopes = slice(len(levels), len(levels) + len(knots) + 1)
+    prior[slopes] = 1
     weights = _logistic(design, linked[kept], counts, prior)
     weights[slopes] = weights[slopes].clip(_LEAST_SLOPE)
-    return Calibration(knots, weights[1:].tolist(), usual_rate)
+    return Calibration(knots, weights[len(levels) :].tolist(), usual_rate)
+
+
+def top_rate(scores: Floats, pairs: pl.DataFrame) -> float:
+    """The share of the past's top tens that came true within three years.
+
+    Recent cutoffs count most, though the corpus ends before their three years do.
+    """
+    author = ("cutoff", "person")
+    ranked = pairs.with_columns(score=scores).filter("retrieved").sort("score", descending=True)
+    above = (pl.col("candidates").cum_sum() - pl.col("candidates")).over(author)
+    right = pl.col("linked") & (above < TOP - 0.5)
+    offered = pl.struct(author).is_first_distinct() * TOP * pl.col("observed") ** _ACCRUAL
+    weight = _recency() * pl.col("authors")
+    hits, chances = ranked.select(hits=weight * right, chances=weight * offered).to_numpy().sum(0)
+    return float((hits + 1) / (chances + 2))
+
+
+def levelled(calibration: Calibration, chances: Doubles, rate: float) -> Calibration:
+    """Move all log odds by as much as makes `chances`, those of today's top tens, average `rate`.
+
+    Scores rise as a corpus's history lengthens, but the share of advice that comes true does not.
+    """
+    log_odds, shift = np.log(chances / (1 - chances).clip(1e-12)), 0.0
+    for _ in range(20):
+        shift += np.log(rate / probability(log_odds + shift).mean())
+    *others, intercept = calibration.weights
+    return replace(calibration, weights=[*others, float(intercept + shift)])
+
+
+def _recency() -> pl.Expr:
+    return pl.lit(_YEARLY_WEIGHT) ** (pl.col("cutoff").max() - pl.col("cutoff"))
 
 
 def _terms(knots: list[float], scores: Floats, traits: Floats) -> list[Doubles]:

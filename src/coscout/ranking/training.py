@@ -6,23 +6,31 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from coscout.blocks import map_blocks, spans
 from coscout.corpus import Corpus
 from coscout.models.listwise import Lists, Schedule, Scorer, fit
-from coscout.ranking.chances import calibrate
+from coscout.ranking.chances import TOP, Calibration, calibrate, levelled, top_rate
 from coscout.ranking.examples import Examples, gather_examples
 from coscout.ranking.features import columns_of
 from coscout.ranking.model import Model, load_model
+from coscout.ranking.profiles import Profiles
+from coscout.ranking.ranker import Ranker
+from coscout.ranking.rows import Floats, Mask
 
 SHIPPED = Path(__file__).with_name("shipped.json")
 
 _AUTHORS = 16_000
+_AUTHORS_TODAY = 2_000
 _FEWEST_AUTHORS = 50
+_PAIRS_PER_BLOCK = 30_000
 _ADAPTING = Schedule(rate=0.001, epochs=2, decay=5, anchored=True)
 # Entry n - 1 is the discounted gain of a top ten that starts with n right suggestions.
 _IDEAL_GAIN = np.cumsum(1 / np.log2(np.arange(2, 12)))
 
 
-def train_ranker(corpus: Corpus, max_authors: int | None, start: Model | None = None) -> Model:
+def train_ranker(
+    corpus: Corpus, profiles: Profiles, max_authors: int | None, start: Model | None = None
+) -> Model:
     """Adapt `start`, by default the shipped model, which stays as it is if the past is too thin."""
     start = start or load_model(SHIPPED)
     examples = gather_examples(corpus, max_authors, _AUTHORS)
@@ -33,11 +41,22 @@ def train_ranker(corpus: Corpus, max_authors: int | None, start: Model | None = 
         )
         return replace(start, description=description, max_authors=max_authors)
     scorer = fit(Scorer.from_json(start.parameters["scorer"]), lists, _ADAPTING)
-    inputs = scorer.standardise(examples.features)
-    traits = inputs[:, columns_of("author", examples.names)]
-    calibration = calibrate(scorer.score(inputs), traits, examples.pairs)
+    del lists
+    blocks = [examples.features[a:b] for a, b in spans(len(examples.features), _PAIRS_PER_BLOCK)]
+    of_author = columns_of("author", examples.names)
+    rated = zip(*map_blocks(_rate, (scorer, of_author), blocks), strict=True)
+    scores, traits = map(np.concatenate, rated)
     model = ranker_model(scorer, examples.names, _learned_from(corpus, examples), max_authors)
-    return replace(model, parameters=model.parameters | {"calibration": asdict(calibration)})
+
+    def with_chances(calibration: Calibration) -> Model:
+        return replace(model, parameters=model.parameters | {"calibration": asdict(calibration)})
+
+    calibration = calibrate(scores, traits, examples.pairs)
+    asked = np.random.default_rng(0).permutation(corpus.active())[:_AUTHORS_TODAY]
+    today = Ranker(corpus, with_chances(calibration), profiles).suggest(asked, TOP)["chance"]
+    if len(today):
+        calibration = levelled(calibration, today.to_numpy(), top_rate(scores, examples.pairs))
+    return with_chances(calibration)
 
 
 def ranker_model(
@@ -64,6 +83,12 @@ def ranked_lists(examples: Examples) -> Lists:
         (pairs["linked"].to_numpy() / ideal).astype(np.float32),
         pairs["candidates"].to_numpy(),
     )
+
+
+def _rate(shared: tuple[Scorer, Mask], features: Floats) -> tuple[Floats, Floats]:
+    scorer, of_author = shared
+    inputs = scorer.standardise(features)
+    return scorer.score(inputs), inputs[:, of_author]
 
 
 def _learned_from(corpus: Corpus, examples: Examples) -> str:
