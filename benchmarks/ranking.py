@@ -1,0 +1,151 @@
+"""The ranker's accuracy, calibration and speed.
+
+python benchmarks/ranking.py accuracy        the judge and `backtest` on the real corpora
+python benchmarks/ranking.py unseen          short and small corpora that the start never saw
+python benchmarks/ranking.py speed PROJECT   training and suggesting on a built project
+
+`accuracy` ends with status 1 if a target is missed. The first two need the folder ../shared.
+"""
+
+import os
+import shlex
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from measuring import COSCOUT, SHARED, cost_of, print_header, print_row
+
+from coscout import Project, ranking
+from coscout.network import MAX_AUTHORS
+from coscout.project.models import prepare_serving
+from coscout.project.state import State
+from coscout.ranking.profiles import Profiles
+from coscout.ranking.training import train_ranker
+from coscout.study import run_backtest
+from coscout.study.partnerships import new_partners
+from coscout.study.scoring import try_model
+
+sys.path += [str(Path(__file__).resolve().parents[1] / "scripts"), str(SHARED / "bench")]
+from train_ranker import benchmarks, corpus_of, examples_of, papers_of, starting_model
+
+HORIZON = ranking.HORIZON
+
+
+def accuracy():
+    from judge import judge_ranking
+
+    os.environ["COSCOUT"] = shlex.join(COSCOUT)
+    print_header(
+        *("corpus", "nDCG@10", "× paper", "× best baseline", "hit rate", "candidate recall"),
+        *("`backtest` nDCG@10", "mean chance", "came true"),
+    )
+    ratios, missed = [], []
+    for name, spec in benchmarks().items():
+        papers = papers_of(name, spec["cutoff"] + HORIZON)
+        scores, ratio = judge_ranking(papers, spec)
+        backtest = run_backtest(corpus_of(papers), spec["cutoff"])
+        ours = backtest.models.filter(model="ranker").row(0, named=True)
+        stated = backtest.calibration.filter(model="ranker", band="all").row(0, named=True)
+        print_row(
+            *(name, f"{scores['ndcg']:.4f}", f"{ratio['paper']:.2f}", f"{ratio['best']:.2f}"),
+            *(f"{scores['hit']:.1%}", f"{ours['candidate_recall']:.0%}", f"{ours['ndcg']:.4f}"),
+            *(f"{stated['chance']:.2%}", f"{stated['came_true']:.2%}"),
+        )
+        ratios.append((ratio["paper"], ratio["best"]))
+        targets = {
+            "the best baseline": ratio["best"] >= 1,
+            "agreement": abs(ours["ndcg"] / scores["ndcg"] - 1) <= 0.03,
+            "calibration": 1 / 1.5 <= stated["chance"] / stated["came_true"] <= 1.5,
+        }
+        missed += [f"{target} on {name}" for target, met in targets.items() if not met]
+    paper, best = map(statistics.geometric_mean, zip(*ratios, strict=True))
+    print_row("geometric mean", "", f"{paper:.2f}", f"{best:.2f}", *[""] * 5)
+    if paper < 1.65 or best < 1.3:
+        missed.append("the mean ratios")
+    if missed:
+        sys.exit(f"Missed: {', '.join(missed)}.")
+
+
+def unseen():
+    """Each cell: nDCG@10 as a multiple of `recent_walk`'s, and mean chance / share come true."""
+    specs = benchmarks()
+    examples = {name: examples_of(papers_of(name, spec["cutoff"])) for name, spec in specs.items()}
+    for row, (name, spec) in enumerate(specs.items()):
+        start = starting_model(
+            [some for other in specs if other != name for some in examples[other]]
+        )
+        cutoff = spec["cutoff"]
+        papers = papers_of(name, cutoff + HORIZON)
+        rng = np.random.default_rng(0)
+        exports = {
+            "whole": papers,
+            "1 year": [p for p in papers if p["year"] >= cutoff],
+            "3 years": [p for p in papers if p["year"] > cutoff - 3],
+            "a tenth of the papers": [p for p in papers if rng.random() < 0.1],
+            "last year cut to 30%": [
+                p for p in papers if p["year"] != cutoff or rng.random() < 0.3
+            ],
+        }
+        if not row:
+            print_header("corpus", *exports)
+        print_row(name, *(against_walks(corpus_of(e), cutoff, start) for e in exports.values()))
+
+
+def against_walks(corpus, cutoff, start):
+    past = corpus.until(cutoff)
+    asked = past.active()
+    truth = new_partners(corpus, cutoff, asked, MAX_AUTHORS)
+    models = (
+        train_ranker(past, Profiles.of(past, MAX_AUTHORS), MAX_AUTHORS, start),
+        ranking.train(past, "recent_walk"),
+    )
+    ours, walks = (
+        try_model(ranking.recommender(past, m), truth, asked, asked[:1], 10) for m in models
+    )
+    gain = f"{ours.people['ndcg'].mean() / walks.people['ndcg'].mean():.2f}"
+    chance, came_true = ours.suggestions.select("chance", "right").mean().row(0)
+    return gain if chance is None else f"{gain} ({chance / came_true:.2f})"
+
+
+def speed(folder):
+    state, project = State.open(Path(folder)), Project(folder)
+    corpus = state.corpus
+    active = corpus.active()
+    ids = corpus.ids["author_id"].gather(np.random.default_rng(0).choice(active, 100)).to_list()
+    print(f"{len(corpus.papers):,} papers, {len(active):,} active people\n")
+    print_header("task", "cost")
+    project.recommend(ids[0])
+    prepared = prepare_serving(corpus, state.settings, state.part("serving"))
+    print_row("training", f"{seconds(ranking.train, corpus, prepared=prepared):.1f} s")
+    with tempfile.TemporaryDirectory() as scratch:
+        print_row("profiles", f"{seconds(ranking.prepare, corpus, Path(scratch)):.1f} s")
+        recommend = [*COSCOUT, "recommend", "--project", folder]
+        everyone = cost_of(*recommend, "--all", "--output", Path(scratch, "all.csv"))
+    rate = len(active) / everyone.seconds
+    print_row("`recommend --all`", f"{rate:,.0f} authors a second, {everyone.megabytes:,.0f} MB")
+    warm = [1000 * seconds(project.recommend, author) for author in ids]
+    median, slow = np.quantile(warm, [0.5, 0.95])
+    print_row("one author, warm", f"{median:.0f} ms (95th percentile {slow:.0f} ms)")
+    cold = statistics.median(cost_of(*recommend, author).seconds for author in ids[:5])
+    print_row("one author, whole command", f"{cold:.2f} s")
+
+
+def seconds(function, *arguments, **options):
+    start = time.perf_counter()
+    function(*arguments, **options)
+    return time.perf_counter() - start
+
+
+if __name__ == "__main__":
+    match sys.argv[1:]:
+        case ["accuracy"]:
+            accuracy()
+        case ["unseen"]:
+            unseen()
+        case ["speed", folder]:
+            speed(folder)
+        case _:
+            sys.exit(__doc__)
