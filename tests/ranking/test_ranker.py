@@ -167,3 +167,25 @@ def test_a_model_with_other_features_is_refused(past, model):
     older = replace(model, parameters=model.parameters | {"features": ["network.katz"]})
     with pytest.raises(CoscoutError, match="--retrain"):
         ranking.recommender(past, older).suggest([0])
+
+
+@pytest.mark.parametrize("beyond_circle", [False, True])
+def test_a_filter_that_admits_none_of_the_usual_candidates_still_fills_ten(
+    past, ranker, beyond_circle
+):
+    allowed = np.ones(len(past.ids), bool)
+    allowed[ranker.candidates([7])["candidate"].to_numpy()] = False
+    found = ranker.suggest([7], 10, allowed, beyond_circle)["candidate"].to_numpy()
+    assert len(found) == 10 and allowed[found].all()
+
+
+def test_a_short_list_is_the_head_of_a_longer_one(past, ranker):
+    longer = ranker.suggest(past.active(), 30).filter(pl.col("rank") <= 3)
+    assert_frame_equal(ranker.suggest(past.active(), 3), longer, check_exact=True)
+
+
+def test_a_short_history_does_not_inflate_the_chances(papers):
+    whole = corpus_of([p for p in papers if p["year"] > CUTOFF - 3])
+    past = whole.until(CUTOFF)
+    best = ranking.recommender(past, ranking.train(past)).suggest(past.active())
+    assert best["chance"].mean() == pytest.approx(came_true(whole, best).mean(), rel=0.3)

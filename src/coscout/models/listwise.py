@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from coscout.blocks import kernel
+from coscout.blocks import kernel, spans
 
 Floats = NDArray[np.float32]
+
+_STRIP = 2000
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,13 @@ class Scorer:
     def score(self, inputs: Floats) -> Floats:
         """The score of each row of standardised features."""
         return _forward(self.weights, inputs)[-1]
+
+    def rate(self, features: Floats) -> Floats:
+        """The score of each row of raw features, in strips that stay in the cache."""
+        scores = np.empty(len(features), np.float32)
+        for start, stop in spans(len(features), _STRIP):
+            scores[start:stop] = self.score(self.standardise(features[start:stop]))
+        return scores
 
 
 def fit(start: Scorer, lists: Lists, schedule: Schedule) -> Scorer:

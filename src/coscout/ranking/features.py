@@ -8,13 +8,14 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from coscout.blocks import map_blocks, spans
+from coscout.blocks import kernel, map_blocks, spans
 from coscout.errors import CoscoutError
 from coscout.ranking.interface import BLOCK, checked_people
 from coscout.ranking.profiles import Profiles
 from coscout.ranking.retrieval import Walks
 from coscout.ranking.rows import (
     Floats,
+    Indices,
     Mask,
     Numbers,
     Rows,
@@ -123,8 +124,7 @@ def _place(profiles: Profiles, walks: Walks, pairs: Rows) -> Features:
 
 
 def _topic(profiles: Profiles, walks: Walks, pairs: Rows) -> Features:
-    themes = profiles.themes
-    alike = np.einsum("pt,pt->p", pairs.each(themes[walks.people]), themes.take(pairs.columns, 0))
+    alike = _dots(profiles.themes, walks.people.astype(np.uint32), pairs)
     return {
         "themes": np.expm1(3 * alike.clip(0)),
         "words": _cosine(profiles.words, walks.people, pairs),
@@ -157,3 +157,15 @@ def _cosine(profile: Rows, people: Numbers, pairs: Rows) -> Floats:
 def _like_theirs(company: Rows, profile: Rows, pairs: Rows) -> Floats:
     """The cosine between a candidate's profile and the blended profiles of a person's company."""
     return overlap(multiply(company, profile).normalised(2), profile, pairs)
+
+
+@kernel
+def _dots(vectors: Floats, people: Indices, pairs: Rows) -> Floats:
+    found = np.empty(len(pairs.columns), np.float32)
+    for row, person in enumerate(people):
+        for pair in range(pairs.starts[row], pairs.starts[row + 1]):
+            other, total = pairs.columns[pair], np.float32(0)
+            for at in range(vectors.shape[1]):
+                total += vectors[person, at] * vectors[other, at]
+            found[pair] = total
+    return found

@@ -13,7 +13,7 @@ from coscout.ranking.interface import EVIDENCE, Recommender
 from coscout.ranking.model import Model
 from coscout.ranking.profiles import Profiles
 from coscout.ranking.retrieval import Walks, retrieve
-from coscout.ranking.rows import ALL, Floats
+from coscout.ranking.rows import ALL, Floats, Mask, Rows, strongest
 
 
 class Ranker(Recommender):
@@ -30,20 +30,12 @@ class Ranker(Recommender):
     def rate(self, eligible: Eligible, top: int | None, explain: bool) -> pl.DataFrame:
         walks = Walks.of(self._profiles, eligible.people)
         pairs = retrieve(self._profiles, walks, eligible, top or 0)
-        features = describe(self._profiles, walks, pairs)
-        inputs = self._scorer.standardise(as_table(features, self._names))
-        scores = self._scorer.score(inputs)
-        rated = pl.DataFrame(
-            {"person": pairs.each(eligible.people), "candidate": pairs.columns, "score": scores}
-        )
-        best = (
-            rated.select(
-                pl.col("score").rank("min", descending=True).over("person") <= (top or ALL)
-            )
-            .to_series()
-            .to_numpy()
-        )
-        rated, inputs, scores = rated.filter(best), inputs[best], scores[best]
+        table = as_table(describe(self._profiles, walks, pairs), self._names)
+        scores = self._scorer.rate(table)
+        best = _leading(pairs, scores, top or ALL)
+        inputs, scores = self._scorer.standardise(table[best]), scores[best]
+        persons = pairs.each(eligible.people)[best]
+        rated = pl.DataFrame({"person": persons, "candidate": pairs.columns[best], "score": scores})
         if self._calibration:
             chance = self._chance(inputs, scores)
             rated = rated.with_columns(chance=chance, lift=chance / self._calibration.usual_rate)
@@ -76,3 +68,10 @@ class Ranker(Recommender):
             for kind in EVIDENCE
         }
         return pl.DataFrame(raised).cast(pl.Float64)
+
+
+def _leading(pairs: Rows, scores: Floats, top: int) -> Mask:
+    """The entries with each row's `top` scores, and those that equal the last of them."""
+    odds = pairs.holding(np.exp(scores.clip(-80, 80)))
+    leading: Mask = odds.values >= pairs.each(strongest(odds, top).reduce(np.minimum))
+    return leading

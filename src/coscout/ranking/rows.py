@@ -1,4 +1,4 @@
-"""Sparse rows, and the four kernels from which retrieval and every feature are put together.
+"""Sparse rows, and the kernels from which retrieval and every feature are put together.
 
 Each kernel treats a row by itself and adds in a fixed order, so that a person's result depends
 neither on who else is in the block nor on the number of threads.
@@ -16,6 +16,7 @@ from coscout.blocks import kernel
 Floats = NDArray[np.float32]
 Numbers = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
+Indices = NDArray[np.uint32]
 
 ALL = 2**31 - 1
 _CACHE_LINE = 16
@@ -28,8 +29,8 @@ class Rows(NamedTuple):
     Indices are unsigned, which spares the kernels a test for negative ones at every step.
     """
 
-    starts: NDArray[np.uint32]
-    columns: NDArray[np.uint32]
+    starts: Indices
+    columns: Indices
     values: Floats
     width: int
 
@@ -102,7 +103,7 @@ class Rows(NamedTuple):
         return multiply(Rows.pointing_at(rows, self.height), self)
 
     def reduce(self, operation: np.ufunc = np.add) -> Floats:
-        """Each row's sum, or its maximum with `np.maximum`; 0 for an empty row."""
+        """Each row's sum, or its minimum with `np.minimum`; 0 for an empty row."""
         filled = self.sizes > 0
         result = np.zeros(self.height, np.float32)
         result[filled] = operation.reduceat(self.values, self.starts[:-1][filled])
@@ -156,8 +157,8 @@ def multiply(left: Rows, right: Rows, keep: int = ALL) -> Rows:
 
 
 def strongest(rows: Rows, keep: int) -> Rows:
-    """The `keep` largest entries of each row, less zeros."""
-    return multiply(Rows.pointing_at(np.arange(rows.height), rows.height), rows, keep)
+    """The `keep` largest entries of each row, less zeros. Among equals, the first are kept."""
+    return Rows(*_strongest(rows, min(keep, ALL)), rows.width)
 
 
 @kernel
@@ -181,15 +182,13 @@ def overlap(left: Rows, right: Rows, pairs: Rows) -> Floats:
     found = np.zeros(len(pairs.columns), np.float32)
     dense = np.zeros(left.width, np.float32)
     for row in range(len(pairs.starts) - 1):
-        if left.starts[row] == left.starts[row + 1]:
+        if left.starts[row] == left.starts[row + 1] or pairs.starts[row] == pairs.starts[row + 1]:
             continue
         for at in range(left.starts[row], left.starts[row + 1]):
             dense[left.columns[at]] = left.values[at]
-        # Short loads that wait for nothing bring all the rows into the cache at once.
-        for pair in range(pairs.starts[row], pairs.starts[row + 1]):
-            other = pairs.columns[pair]
-            for at in range(right.starts[other], right.starts[other + 1], _CACHE_LINE):
-                found[pair] += right.values[at] + np.float32(right.columns[at])
+        found[pairs.starts[row]] = _fetch(
+            right, pairs.columns[pairs.starts[row] : pairs.starts[row + 1]]
+        )
         for pair in range(pairs.starts[row], pairs.starts[row + 1]):
             other = pairs.columns[pair]
             total = np.float32(0)
@@ -202,9 +201,7 @@ def overlap(left: Rows, right: Rows, pairs: Rows) -> Floats:
 
 
 @kernel
-def _multiply(
-    left: Rows, right: Rows, keep: int
-) -> tuple[NDArray[np.uint32], NDArray[np.uint32], Floats]:
+def _multiply(left: Rows, right: Rows, keep: int) -> tuple[Indices, Indices, Floats]:
     height, room = len(left.starts) - 1, 0
     for row in range(height):
         products = 0
@@ -213,54 +210,79 @@ def _multiply(
             products += int(np.int64(right.starts[via + 1] - right.starts[via]))
         room += min(products, keep, right.width)
     starts = np.zeros(height + 1, np.uint32)
-    columns, values = np.empty(room, np.uint32), np.empty(room, np.float32)
+    columns, values = np.empty(room + 1, np.uint32), np.empty(room + 1, np.float32)
     dense = np.zeros(right.width, np.float32)
-    reached, sums = np.empty(right.width + 1, np.uint32), np.empty(right.width, np.float32)
-    bits = sums.view(np.int32)
-    end = 0
+    reached, sums = np.empty(right.width + 1, np.uint32), np.empty(right.width + 1, np.float32)
     for row in range(height):
+        sums[0] = _fetch(right, left.columns[left.starts[row] : left.starts[row + 1]])
         count = 0
         for at in range(left.starts[row], left.starts[row + 1]):
             via, weight = left.columns[at], left.values[at]
             for onward in range(right.starts[via], right.starts[via + 1]):
                 column, product = right.columns[onward], weight * right.values[onward]
                 # Written always and counted only if new, since a branch here cannot be predicted.
-                reached[count] = column
-                count += (dense[column] == 0) & (product > 0)
-                dense[column] += product
+                reached[np.uint64(count)] = column
+                before = dense[column]
+                count += (before == 0) & (product > 0)
+                dense[column] = before + product
         for at in range(count):
             sums[at] = dense[reached[at]]
             dense[reached[at]] = 0
-        least, ties = _threshold(bits, count, keep)
-        for at in range(count):
-            tied = bits[at] == least
-            if bits[at] > least or (tied and ties > 0):
-                columns[end], values[end] = reached[at], sums[at]
-                end += 1
-                ties -= tied
-        starts[row + 1] = end
-    return starts, columns[:end], values[:end]
+        end = starts[row]
+        starts[row + 1] = end + _select(reached, sums[:count], keep, columns[end:], values[end:])
+    return starts, columns[: starts[-1]], values[: starts[-1]]
 
 
 @kernel
-def _threshold(bits: NDArray[np.int32], count: int, keep: int) -> tuple[int, int]:
-    """The value that the `keep` largest exceed, and how many of them merely equal it.
+def _strongest(rows: Rows, keep: int) -> tuple[Indices, Indices, Floats]:
+    height = len(rows.starts) - 1
+    room = min(len(rows.columns), height * keep)
+    starts = np.zeros(height + 1, np.uint32)
+    columns, values = np.empty(room + 1, np.uint32), np.empty(room + 1, np.float32)
+    for row in range(height):
+        first, last, end = rows.starts[row], rows.starts[row + 1], starts[row]
+        starts[row + 1] = end + _select(
+            rows.columns[first:last], rows.values[first:last], keep, columns[end:], values[end:]
+        )
+    return starts, columns[: starts[-1]], values[: starts[-1]]
+
+
+@kernel
+def _select(columns: Indices, values: Floats, keep: int, kept: Indices, kept_values: Floats) -> int:
+    """Copy the `keep` largest entries above 0, with room for one more, and say how many they are.
 
     Positive floats sort as their bits do. Bisecting those needs only counts, which vectorise,
     and beats a heap several times over.
     """
-    if count <= keep:
-        return 0, 0
-    low, high, above_high = 0, _INFINITY_BITS, 0
-    while high - low > 1 and above_high < keep:
-        middle, above = np.int32((low + high) // 2), 0
-        for at in range(count):
-            above += bits[at] > middle
-        if above > keep:
-            low = int(middle)
-        else:
-            high, above_high = int(middle), above
-    return high, keep - above_high
+    bits = values.view(np.int32)
+    least = ties = 0
+    if len(bits) > keep:
+        low, least, ties = -1, _INFINITY_BITS, keep
+        while least - low > 1 and ties > 0:
+            middle, above = np.int32((low + least) // 2), 0
+            for at in range(len(bits)):
+                above += bits[at] > middle
+            if above > keep:
+                low = int(middle)
+            else:
+                least, ties = int(middle), keep - above
+    count = 0
+    for at in range(len(bits)):
+        kept[np.uint64(count)], kept_values[np.uint64(count)] = columns[at], values[at]
+        count += bits[at] > least
+        if ties > 0 and least > 0 and bits[at] == least:
+            count, ties = count + 1, ties - 1
+    return count
+
+
+@kernel
+def _fetch(matrix: Rows, rows: Indices) -> np.float32:
+    """Bring rows into the cache at once, by loads that wait for nothing. The result is noise."""
+    noise = np.float32(0)
+    for row in rows:
+        for at in range(matrix.starts[row], matrix.starts[row + 1], _CACHE_LINE):
+            noise += matrix.values[at] + np.float32(matrix.columns[at])
+    return noise
 
 
 def _starts(sizes: Numbers) -> NDArray[np.int64]:

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from coscout.blocks import map_blocks, spans
 from coscout.corpus import Corpus
 from coscout.models.listwise import Lists, Schedule, Scorer, fit
 from coscout.ranking.chances import TOP, Calibration, calibrate, levelled, top_rate
@@ -15,14 +14,12 @@ from coscout.ranking.features import columns_of
 from coscout.ranking.model import Model, load_model
 from coscout.ranking.profiles import Profiles
 from coscout.ranking.ranker import Ranker
-from coscout.ranking.rows import Floats, Mask
 
 SHIPPED = Path(__file__).with_name("shipped.json")
 
 _AUTHORS = 16_000
 _AUTHORS_TODAY = 2_000
 _FEWEST_AUTHORS = 50
-_PAIRS_PER_BLOCK = 30_000
 _ADAPTING = Schedule(rate=0.001, epochs=2, decay=5, anchored=True)
 # Entry n - 1 is the discounted gain of a top ten that starts with n right suggestions.
 _IDEAL_GAIN = np.cumsum(1 / np.log2(np.arange(2, 12)))
@@ -42,10 +39,9 @@ def train_ranker(
         return replace(start, description=description, max_authors=max_authors)
     scorer = fit(Scorer.from_json(start.parameters["scorer"]), lists, _ADAPTING)
     del lists
-    blocks = [examples.features[a:b] for a, b in spans(len(examples.features), _PAIRS_PER_BLOCK)]
+    scores = scorer.rate(examples.features)
     of_author = columns_of("author", examples.names)
-    rated = zip(*map_blocks(_rate, (scorer, of_author), blocks), strict=True)
-    scores, traits = map(np.concatenate, rated)
+    traits = scorer.standardise(examples.features)[:, of_author]
     model = ranker_model(scorer, examples.names, _learned_from(corpus, examples), max_authors)
 
     def with_chances(calibration: Calibration) -> Model:
@@ -83,12 +79,6 @@ def ranked_lists(examples: Examples) -> Lists:
         (pairs["linked"].to_numpy() / ideal).astype(np.float32),
         pairs["candidates"].to_numpy(),
     )
-
-
-def _rate(shared: tuple[Scorer, Mask], features: Floats) -> tuple[Floats, Floats]:
-    scorer, of_author = shared
-    inputs = scorer.standardise(features)
-    return scorer.score(inputs), inputs[:, of_author]
 
 
 def _learned_from(corpus: Corpus, examples: Examples) -> str:

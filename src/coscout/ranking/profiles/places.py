@@ -70,7 +70,8 @@ def _by_authorship(past: Past, table: pl.DataFrame, addresses: int) -> Rows:
 
     def listed(table: pl.DataFrame, by: str, height: int) -> Rows:
         rows, columns = table[by].to_numpy(), table["address"].to_numpy()
-        return strongest(Rows.from_entries(rows, columns, None, (height, addresses)), _PLACES)
+        summed = add([Rows.from_entries(rows, columns, None, (height, addresses))])
+        return strongest(summed, _PLACES)
 
     own = listed(table.drop_nulls("authorship"), "authorship", len(past.paper))
     lacking = Rows.pointing_at(past.paper, len(past.ages)).where(own.sizes == 0)
