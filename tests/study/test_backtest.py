@@ -79,7 +79,7 @@ def test_a_short_corpus_says_what_stood_in_and_what_is_missing():
     result = run_backtest(corpus_of(ring_field(years=range(2010, 2013))), sample=50)
     assert (result.cutoff, result.asked) == (2010, 50)
     assert "sampled researchers" in result.headline
-    assert any("train logistic" in caveat for caveat in result.caveats)
+    assert any("train the logistic regression" in caveat for caveat in result.caveats)
     assert any("fewer than 3 full years" in caveat for caveat in result.caveats)
 
 

@@ -1,5 +1,6 @@
 """`coscout backtest`."""
 
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -48,7 +49,7 @@ def backtest(
     if output is None:
         for table, _ in backtest_tables(result):
             _print(table)
-        say("\nThe lower figures are 95% intervals.", "dim")
+        say("\nThe figures underneath are 95% intervals.", "dim")
     else:
         result.save(output)
         say(f"Wrote {output}.")
@@ -66,7 +67,7 @@ def _print(table: "Table") -> None:
         grid.add_column(
             cell.text, justify="left" if place < table.stub else "right", overflow="fold"
         )
-    for row in table.groups[0]:
+    for row in chain.from_iterable(table.groups):
         grid.add_row(
             *(Text.assemble(c.text, (f"\n{c.small}" if c.small else "", "dim")) for c in row)
         )

@@ -71,13 +71,28 @@ def _distance(backtest: Backtest) -> Table:
 
 
 def _calibration(backtest: Backtest) -> Table:
-    rows = [
+    """Every model that states chances as a whole, and the ranker also band by band."""
+    whole = pl.col("band") == "all"
+    stated = backtest.calibration.filter(
+        pl.col("chance").is_not_null(), whole | (pl.col("model") == "ranker")
+    )
+    groups = [
         [
-            *cells(NAMES[row["model"]], number(row["suggestions"]), number(row["chance"], ".2%")),
-            estimated(row, "came_true", ".2%"),
+            [
+                *cells(NAMES[row["model"]] if row["band"] == "all" else "", row["band"]),
+                *cells(number(row["suggestions"]), number(row["chance"], ".2%")),
+                estimated(row, "came_true", ".2%"),
+            ]
+            for row in model.to_dicts()
         ]
-        for row in backtest.calibration.filter(band="all").to_dicts()
+        for model in stated.partition_by("model", maintain_order=True)
     ]
     caption = "Stated chances and what came true, over everyone who was given suggestions."
-    head = cells("Model", "Suggestions", "Mean chance", "Came true")
-    return Table("backtest_calibration", caption, [head], [rows])
+    note = (
+        "These shares are small because most people take on no new partner from the field in three "
+        "years. The models fill their lists unequally, so compare along a row, not down a column."
+        if groups
+        else "The papers up to the cutoff are too few for any model to state chances."
+    )
+    head = cells("Model", "Chances", "Suggestions", "Mean chance", "Came true")
+    return Table("backtest_calibration", caption, [head], groups, stub=2, note=note)

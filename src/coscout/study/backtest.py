@@ -10,7 +10,7 @@ from coscout.corpus import Corpus
 from coscout.errors import whole_number
 from coscout.network import MAX_AUTHORS
 from coscout.ranking import HORIZON
-from coscout.ranking.protocol import last_full_year, span
+from coscout.ranking.protocol import MODEL_NAMES, last_full_year, span
 from coscout.study import scoring
 from coscout.study.experiment import Row, frame
 from coscout.study.partnerships import new_partners
@@ -18,6 +18,12 @@ from coscout.study.plan import refusal
 
 # Everyone whom a model scores is a long list, so candidate recall comes from this many people.
 CANDIDATE_SAMPLE = 1000
+_SPOKEN = {
+    "ranker": "the ranker",
+    "recent_walk": "the recent walk",
+    "adamic_adar": "Adamic/Adar",
+    **{name: f"the {words}" for name, words in MODEL_NAMES.items()},
+}
 CAVEAT = (
     "Who is who was resolved with all years in view. Beyond that, the models saw nothing of this "
     "corpus's later papers."
@@ -81,7 +87,7 @@ def run_backtest(
     probed = np.sort(rng.permutation(scored)[:CANDIDATE_SAMPLE])
     trials: dict[str, scoring.Trial] = {}
     for name in ranking.MODELS:
-        with progress.task(f"Trying {name} as of {cutoff}"):
+        with progress.task(f"Trying {_SPOKEN[name]} as of {cutoff}"):
             advisor = ranking.recommender(past, ranking.train(past, name, max_authors))
             trials[name] = scoring.try_model(advisor, truth, asked, probed, top)
     papers = np.diff(past.papers_of.indptr)[scored]
@@ -111,7 +117,8 @@ def _choose_cutoff(corpus: Corpus, cutoff: int | None) -> int:
 
 def _caveats(corpus: Corpus, cutoff: int, trials: dict[str, scoring.Trial]) -> tuple[str, ...]:
     caveats = [
-        f"The papers up to {cutoff} are too few to train {name}, so {trial.model} stands in for it."
+        f"The papers up to {cutoff} are too few to train {_SPOKEN[name]}, "
+        f"so {_SPOKEN[trial.model]} stands in for it."
         for name, trial in trials.items()
         if trial.model != name
     ]
