@@ -33,6 +33,7 @@ def random_bylines(random):
         random.integers(3, size=(COUNT, len(MARKS))) * (random.random((COUNT, len(MARKS))) < 0.2),
         rows,
         rows,
+        np.zeros(COUNT, bool),
     )
 
 

@@ -166,3 +166,23 @@ def test_an_update_resolves_only_the_blocks_that_it_touches(field, monkeypatch):
     assert 0 < len(resolved) < len(records.authorships) / 4
     assert (updated.bylines["group"] == fresh.bylines["group"]).mean() > 0.998
     assert len(updated.doubts.join(fresh.doubts, on=["a", "b"])) >= 0.9 * len(fresh.doubts) > 0
+
+
+def two_circles(first, second):
+    """Eight papers of one person: `first` with one team, and `second` with it and another."""
+    others = [{"name": name} for name in ("Brzezinski, Ottokar", "Ismail, Norazah")]
+    return [paper(2020, a, *TEAM) for a in first] + [paper(2020, a, *TEAM, *others) for a in second]
+
+
+def test_a_wrong_orcid_on_one_byline_draws_no_others_away():
+    right, wrong, bare = (
+        author("Harlow, Jane", TARTU, orcid=o) for o in (ORCID, OTHER_ORCID, None)
+    )
+    people = grouped(two_circles([right] * 4, [wrong, bare, bare, bare]))[1]
+    assert people == [0, 0, 0, 0, 1, 0, 0, 0]
+
+
+@pytest.mark.parametrize("slip", ["A", "Z"])
+def test_a_wrong_initial_under_an_orcid_keeps_no_others_away(slip):
+    known = [author(f"Harlow, Jane {initial}.", TARTU, orcid=ORCID) for initial in f"MM{slip}M"]
+    assert set(grouped(two_circles(known, [author("Harlow, Jane M.", TARTU)] * 4))[1]) == {0}

@@ -25,6 +25,7 @@ class Bylines:
     marks: Rows  # see `link`
     paper: Rows
     seed: Rows  # the group that identifiers put it in
+    suspect: NDArray[np.bool_]  # see `strays`
 
 
 @dataclass(frozen=True)

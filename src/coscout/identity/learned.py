@@ -14,6 +14,7 @@ from coscout.identity.names import AMBIGUITY, MARKS, Names, read_names
 from coscout.identity.pair_model import PairModel, shipped_model
 from coscout.identity.reuse import stamp, unchanged
 from coscout.identity.rounds import Judge, Outcome, grow
+from coscout.identity.strays import by_majority, suspects
 from coscout.records import Records
 from coscout.text import Bags
 
@@ -73,14 +74,16 @@ def describe(records: Records, bags: Bags, names: Names | None = None) -> tuple[
     traits["year"] = records.papers["year"].to_numpy()[paper]
     traits["own_address"] = np.zeros_like(paper)
     traits["own_address"][records.affiliations["authorship"].drop_nulls().to_numpy()] = 1
+    name, marks = names.column("person_name"), np.column_stack([names.column(m) for m in MARKS])
     bylines = Bylines(
         gather_clues(records, bags, names),
         {name: values.astype(np.float32) for name, values in traits.items()},
         block,
-        names.column("person_name"),
-        np.column_stack([*(names.column(mark) for mark in MARKS), *_seed_marks(seeds, block)]),
+        name,
+        np.column_stack([by_majority(marks, seeds.group, block), *_seed_marks(seeds, block)]),
         paper,
         seeds.group,
+        suspects(seeds, name, paper),
     )
     return bylines, seeds
 
@@ -103,7 +106,7 @@ def batches(bylines: Bylines, rows: Rows) -> list[Rows]:
 
 def resolve(bylines: Bylines, rows: Rows, judge: Judge) -> Outcome:
     start = first_rows(pl.DataFrame({"block": bylines.block[rows], "seed": bylines.seed[rows]}))
-    return grow(make_batch(bylines, rows), start, judge)
+    return grow(make_batch(bylines, rows), start, judge, bylines.suspect[rows])
 
 
 def _resolve(shared: tuple[Bylines, PairModel], rows: Rows) -> Outcome:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from coscout.identity.batch import Batch, Floats
 from coscout.identity.comparison import Comparison, compare
@@ -14,6 +15,7 @@ from coscout.identity.neighbours import neighbours
 # The probability that a link needs in each round. The last holds until nothing more joins.
 NEEDED = (0.9, 0.7, 0.5)
 MOST_ROUNDS = 12
+SUSPECTS_ROUND = 7  # suspect bylines sit out the earlier ones, while the others find each other
 # A pair below this is compared again only after one of its groups has grown.
 HOPELESS = 0.05
 
@@ -31,7 +33,7 @@ class Outcome:
     probability: Floats
 
 
-def grow(batch: Batch, group: Rows, judge: Judge) -> Outcome:
+def grow(batch: Batch, group: Rows, judge: Judge, suspect: NDArray[np.bool_]) -> Outcome:
     """In each round every group joins its likeliest neighbour, if that is likely enough.
 
     Groups are compared as wholes, so evidence adds up, and one stray byline bridges nothing.
@@ -39,17 +41,18 @@ def grow(batch: Batch, group: Rows, judge: Judge) -> Outcome:
     a, b = neighbours(batch)
     chance = np.ones(len(a), np.float32)
     linked_at = np.full(len(group), np.nan, np.float32)
-    paper = _contested_papers(batch)
+    paper, grew = _contested_papers(batch), True
     for turn in range(MOST_ROUNDS + 1):
         a, b, chance = _between_groups(group, a, b, chance)
-        if len(again := np.flatnonzero(chance >= HOPELESS)):
+        if grew and len(again := np.flatnonzero(chance >= HOPELESS)):
             chance[again] = judge(compare(batch, group, a[again], b[again]))
-        best = _best_pairs(a, b, chance, NEEDED[min(turn, len(NEEDED) - 1)])
-        if turn == MOST_ROUNDS or (turn >= len(NEEDED) - 1 and not len(best)):
+        waiting = (suspect[a] | suspect[b]) & (turn < SUSPECTS_ROUND)
+        best = _best_pairs(a, b, chance * ~waiting, NEEDED[min(turn, len(NEEDED) - 1)])
+        if turn == MOST_ROUNDS or (turn >= len(NEEDED) - 1 and not len(best) and not waiting.any()):
             break
         before = group
         group, joined = link(group, a[best], b[best], batch.marks, paper)
-        best = best[joined]
+        best, grew = best[joined], bool(joined.any())
         drawing, drawn = np.full((2, len(group)), np.nan, np.float32)
         np.fmax.at(drawing, a[best], chance[best])
         np.fmax.at(drawn, b[best], chance[best])
