@@ -14,12 +14,16 @@ _MARKUP = (
     r"</?(?i:i|b|u|em|strong|sub|sup|inf|scp|p|span|italic|bold|(?:jats|mml):[a-z-]+)"
     r"(?: [^<>]*)?>"
 )
+# Unlike "Au@Ag" and "Fe3O4@SiO2.The", it ends in a domain.
+_EMAIL = r"[\w.%+'-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}\b"
+_SHOWN = ("title", "abstract", "keywords", "groups", "references")
 
 
 def tidy(draft: pl.DataFrame) -> Tables:
     """The records, authors and addresses of a draft's readable rows."""
     draft = draft.with_row_index("record")
     draft = draft.with_columns(_less_markup(draft[name]) for name in ("names", "affiliations"))
+    draft = draft.with_columns(replaced(draft[name], "@", _EMAIL, "…") for name in _SHOWN)
     bylines = read_bylines(draft)
     among_names = bylines.groups.group_by("record").agg(pl.col("group").str.join(ITEM))
     draft = draft.join(among_names, on="record", how="left", maintain_order="left")
