@@ -5,7 +5,7 @@ from coscout import AmbiguousName, CoscoutError
 from coscout.corpus import find_person, match_roster, search_people
 from coscout.records import read_roster
 
-ORCID = "0000-0002-1825-0097"
+ORCID, SECOND_ORCID = "0000-0002-1825-0097", "0000-0001-5109-3700"
 PEOPLE = {
     "muller": "Müller, Jürgen W.",
     "berg": "van der Berg, Anna",
@@ -79,3 +79,48 @@ def test_a_roster_is_never_matched_by_guessing(corpus, tmp_path):
     matched = match_roster(corpus, read_roster(sheet))
     assert matched["status"].to_list() == ["found", "ambiguous", "found", "not found"]
     assert corpus.ids["author_id"].gather(matched["person"]).to_list() == ["yan2", None, "yu", None]
+
+
+@pytest.fixture(scope="module")
+def lookalikes():
+    bylines = [
+        {"id": "kassem", "name": "Kassem, Moustapha", "orcid": ORCID},
+        {"id": "kassem", "name": "Kassem, Moustapha", "orcid": ORCID},
+        {"id": "kassem", "name": "Kassem, M", "orcid": SECOND_ORCID},
+        {"id": "thomas", "name": "Thomas, D. P."},
+        {"id": "patrick", "name": "Patrick, Chabrand"},
+    ]
+    return corpus_of([paper(2020, byline) for byline in bylines])
+
+
+@pytest.mark.parametrize("typed", ["Maria Kassem", "Thomas Deller", "Patrick C May", "Thomas Du"])
+def test_a_stranger_is_never_taken_for_somebody_else(lookalikes, typed, tmp_path):
+    with pytest.raises(CoscoutError, match="Nobody"):
+        find_person(lookalikes, typed)
+    (tmp_path / "list.txt").write_text(typed)
+    assert match_roster(lookalikes, read_roster(tmp_path / "list.txt"))["status"][0] == "not found"
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("Kassem Moustapha", "kassem"),
+        ("Kassem Moustapha A", "kassem"),
+        ("Mustapha Kassem", "kassem"),
+        (SECOND_ORCID, "kassem"),
+        ("Thomas D", "thomas"),
+        ("David Thomas", "thomas"),
+        ("Thomas, David", "thomas"),
+    ],
+)
+def test_order_and_initials_still_find_their_person(lookalikes, typed, expected):
+    assert search_people(lookalikes, typed)["author_id"].to_list() == [expected]
+    assert lookalikes.ids["author_id"][find_person(lookalikes, typed)] == expected
+
+
+def test_a_row_whose_name_and_orcid_disagree_is_nobody(lookalikes, tmp_path):
+    unknown = "0000-0002-1694-233X"
+    rows = [f"Chabrand Patrick,{ORCID}", f"Moustapha Kassem,{unknown}", f"Moustapha Ali,{ORCID}"]
+    (tmp_path / "list.csv").write_text("\n".join(["Name,ORCID", *rows]))
+    matched = match_roster(lookalikes, read_roster(tmp_path / "list.csv"))
+    assert matched["status"].to_list() == ["mismatched", "mismatched", "found"]

@@ -20,6 +20,7 @@ People = Path | str | Sequence[str]
 _EXPLANATIONS = {
     "not found": "nobody in this project matches",
     "ambiguous": "fits several people: give an id or ORCID",
+    "mismatched": "the name and the ORCID are not the same person's here",
     "hidden": "cannot be checked in this project",
 }
 
@@ -81,9 +82,9 @@ def _namesakes(
     corpus: Corpus, person: int, name: str, typed: str | None
 ) -> Iterable[tuple[int, bool]]:
     """Whoever else has a byline that fits the name, and whether the two share a co-author."""
-    fitting = pl.concat(corpus.names.match(text) for text in {name, typed or name})
-    bylines = fitting.filter(pl.col("fit") <= Fit.PART)["authorship"]
-    others = np.setdiff1d(corpus.authorships["person"].gather(bylines), [person])
+    persons = corpus.authorships["person"]
+    fitting = pl.concat(corpus.names.match(text, persons) for text in {name, typed or name})
+    others = np.setdiff1d(fitting.filter(pl.col("fit") <= Fit.PART)["person"], [person])
     circles = corpus.papers_of[np.r_[person, others]] @ corpus.bylines
     close = (circles[1:] @ circles[[0]].T).toarray().ravel() > 0
     return zip(others.tolist(), close.tolist(), strict=True)
@@ -101,7 +102,11 @@ def _roster(people: People, role: str) -> pl.DataFrame:
     typed = (
         list(people) if isinstance(people, Iterable) and not isinstance(people, str) else [people]
     )
-    if not all(isinstance(entry, str) for entry in typed) or not "".join(typed).strip():
+    if not all(isinstance(entry, str) for entry in typed):
+        raise CoscoutError(f"Give the {role}s as a list of texts, or as the Path of a file.")
+    if isinstance(people, str) and Path(people).suffix.lower() in (".csv", ".txt", ".xlsx"):
+        raise CoscoutError(f"Text is taken for a name. To read a file, give Path({people!r}).")
+    if not "".join(typed).strip():
         raise CoscoutError(f"Name at least one {role}, by name, ORCID or id.")
     rows = [
         {"line": line, "written": entry.strip(), "name": entry.strip()}

@@ -37,6 +37,8 @@ class Filters:
         for name in ("countries", "organisations", "exclude"):
             value = getattr(self, name) or ()
             object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
+        if self.active_since is not None and self.active_since not in range(1000, 10_000):
+            raise CoscoutError(f"Write the year with four digits, not as {self.active_since!r}.")
         if self.stage is not None and self.stage not in STAGES:
             raise CoscoutError(
                 f"The career stage is one of {', '.join(STAGES)}, not {self.stage!r}."
@@ -53,6 +55,8 @@ class Filters:
         own = None if person is None else people["organisation"][person]
         if self.other_organisation and own is not None:
             passes &= people["organisation"].ne_missing(own).to_numpy()
+        elif self.other_organisation and person is not None:
+            progress.note(f"{people['name'][person]} has no known organisation to leave out.")
         if self.roster is not None:
             passes &= _on_roster(corpus, Path(self.roster))
         if self.active_since is not None:

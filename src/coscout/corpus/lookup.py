@@ -29,18 +29,21 @@ def find_person(corpus: Corpus, typed: str, *, typos: bool = True) -> int:
 
     What changes a project passes `typos=False`, so that it never acts on a guess.
     """
-    people = _best(_matches(corpus, typed).filter(~pl.col("hidden")))
-    if people.is_empty():
-        raise CoscoutError(
-            f"Nobody in this project matches {typed!r}. "
-            "Try the family name alone, or search for its first letters."
-        )
+    typed = str(typed)
+    people = _best(_matches(corpus, typed)).filter(~pl.col("hidden"))
+    if people.is_empty() or people["fit"][0] == Fit.FAR:
+        hint = "Try the family name alone, or search for its first letters."
+        if len(people):
+            hint = (
+                f"If the family name comes first, as in {people['name'][0]}, put a comma after it."
+            )
+        raise CoscoutError(f"Nobody in this project matches {typed!r}. {hint}")
     if len(people) > 1:
         raise AmbiguousName(typed, people.drop("person", "fit"))
     person = people.row(0, named=True)
-    if person["fit"] == Fit.TYPO:
-        if not typos:
-            raise CoscoutError(f"Nobody is called {typed!r}. The nearest is {_describe(person)}.")
+    if person["fit"] == Fit.TYPO and not typos:
+        raise CoscoutError(f"Nobody is called {typed!r}. The nearest is {_describe(person)}.")
+    if person["fit"] != Fit.FULL:
         progress.note(f"Taking {typed!r} to mean {person['name']}.")
     return int(person["person"])
 
@@ -56,9 +59,10 @@ def search_people(corpus: Corpus, typed: str, top: int = 10) -> pl.DataFrame:
 def match_roster(corpus: Corpus, roster: pl.DataFrame) -> pl.DataFrame:
     """Add to a roster's rows `status`, `person` (null unless found) and `candidates`.
 
-    The status is "found", "ambiguous", "not found" or "hidden". An id or a known ORCID decides;
-    the organisation tells namesakes apart. A name that fits only with a typo is not found, and its
-    near misses are the candidates.
+    The status is "found", "ambiguous", "not found", "hidden", or "mismatched" where a name and an
+    ORCID point to different people. An id or a known ORCID decides; the organisation tells
+    namesakes apart. A name that fits only with a typo is not found, and its near misses are the
+    candidates.
     """
     schema = pl.Schema(
         {"status": pl.String(), "person": pl.UInt32(), "candidates": pl.List(pl.UInt32)}
@@ -68,26 +72,44 @@ def match_roster(corpus: Corpus, roster: pl.DataFrame) -> pl.DataFrame:
 
 
 def _match_row(corpus: Corpus, row: dict[str, str | None]) -> tuple[str, int | None, list[int]]:
-    people = _people(corpus, [])
-    for key in (row["id"], row["orcid"]):
-        if key and people.is_empty():
-            people = _people(corpus, _identified(corpus, key))
-            if key.isdecimal() and row["name"] and len(people):  # may be a row or staff number
-                named = _matches(corpus, row["name"])["person"]
-                people = people.filter(pl.col("person").is_in(named.implode()))
-    if people.is_empty() and (name := row["name"] or row["written"]):
+    people, name, mismatched = _people(corpus, []), row["name"], False
+    if key := row["id"]:
+        people = _people(corpus, _identified(corpus, key))
+        if key.isdecimal() and name and len(people):  # may be a row or staff number
+            people = people.join(_matches(corpus, name), on="person", how="semi")
+    if people.is_empty() and row["orcid"]:
+        people = _people(corpus, _identified(corpus, row["orcid"]))
+        if name and len(people) and not _might_be_called(corpus, people["person"], name):
+            named = _best(_matches(corpus, name)).filter(pl.col("fit") <= Fit.PART)
+            people, mismatched = pl.concat([people, named]), True
+    if people.is_empty() and (name := name or row["written"]):
         people = _matches(corpus, name)
         if row["orcid"]:
-            people = people.filter(pl.col("orcid").is_null())
+            free = people.filter(pl.col("orcid").is_null() & (pl.col("fit") <= Fit.PART))
+            mismatched = free.is_empty() and (people["fit"] <= Fit.PART).any()
+            people = free if len(free) else people
         if row["organisation"] and len(people) > 1:
-            people = _working_at(corpus, people, row["organisation"])
+            plausible = people.filter(pl.col("fit") <= Fit.PART)
+            people = _working_at(
+                corpus, plausible if len(plausible) else people, row["organisation"]
+            )
         people = _best(people)
     shown = people.filter(~pl.col("hidden"))["person"].to_list()
-    if people.is_empty() or people["fit"][0] == Fit.TYPO:
+    if mismatched:
+        return "mismatched", None, shown
+    if people.is_empty() or people["fit"][0] >= Fit.TYPO:
         return "not found", None, shown
     if len(people) > 1:
         return "ambiguous", None, shown
     return ("found", shown[0], shown) if shown else ("hidden", None, [])
+
+
+def _might_be_called(corpus: Corpus, people: pl.Series, name: str) -> bool:
+    """Whether the name fits or shares a word with one of theirs: family names do change."""
+    written = corpus.authorships.filter(pl.col("person").is_in(people.implode()))["name"].unique()
+    words = {word for word in fold(name).split() if len(word) > 2}
+    shares = not words.isdisjoint(fold(" ".join(written)).split())
+    return shares or _matches(corpus, name)["person"].is_in(people.implode()).any()
 
 
 def _working_at(corpus: Corpus, people: pl.DataFrame, place: str) -> pl.DataFrame:
@@ -121,9 +143,8 @@ def _matches(corpus: Corpus, typed: str, *, begun: bool = False) -> pl.DataFrame
         return _people(corpus, numbers)
     if parse_orcid(typed):
         return _people(corpus, [])
-    bylines = corpus.names.match(typed, begun=begun)
-    person = corpus.authorships["person"].gather(bylines["authorship"])
-    fits = bylines.with_columns(person).group_by("person").agg(pl.col("fit").min())
+    bylines = corpus.names.match(typed, corpus.authorships["person"], begun=begun)
+    fits = bylines.group_by("person").agg(pl.col("fit").min())
     people = fits.hstack(corpus.people[fits["person"]])
     return people.sort(
         "fit", "papers", "last_year", "person", descending=[False, True, True, False]
@@ -137,13 +158,18 @@ def _identified(corpus: Corpus, key: str) -> list[int]:
         return numbers
     if numbers := corpus.aliases.filter(alias=key)["person"].to_list():
         return numbers
-    orcid = parse_orcid(key)
-    return (corpus.people["orcid"] == orcid).arg_true().to_list() if orcid else []
+    if not (orcid := parse_orcid(key)):
+        return []
+    numbers = (corpus.people["orcid"] == orcid).arg_true().to_list()
+    # After a merge, a person may have a second ORCID on some of their papers.
+    return numbers or corpus.authorships.filter(orcid=orcid)["person"].unique().sort().to_list()
 
 
 def _people(corpus: Corpus, numbers: list[int]) -> pl.DataFrame:
     person = pl.Series("person", numbers, pl.UInt32)
-    return person.to_frame().with_columns(fit=Fit.FULL).hstack(corpus.people[person])
+    return (
+        person.to_frame().with_columns(fit=pl.lit(Fit.FULL, pl.Int32)).hstack(corpus.people[person])
+    )
 
 
 def _best(people: pl.DataFrame) -> pl.DataFrame:

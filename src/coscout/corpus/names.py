@@ -1,9 +1,11 @@
 """Which bylines a typed name can mean."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from typing import NamedTuple
 
 import polars as pl
 
@@ -23,6 +25,14 @@ class Fit(IntEnum):
     BEGUN = 2  # the typed text is the start of the name
     VAGUE = 3  # the start of the family name, with a byline that says less
     TYPO = 4
+    FAR = 5  # only "Thomas, D" for "Thomas Deller": shown as a near miss, and never taken
+
+
+class _Reading(NamedTuple):
+    family: str
+    given: list[str]
+    family_last: bool = False
+    unusual: bool = False  # the family name first, then given names, and no comma between
 
 
 @dataclass(frozen=True)
@@ -50,23 +60,28 @@ class NameIndex:
         whole = names.with_columns(family.str.replace_all(" ", "", literal=True), whole=True)
         return cls(pl.concat([whole, words]).sort("family", "authorship"))
 
-    def match(self, typed: str, *, begun: bool = False) -> pl.DataFrame:
-        """The authorships that fit, with their `fit`; typos are tried only when nothing else fits.
+    def match(self, typed: str, person: pl.Series, *, begun: bool = False) -> pl.DataFrame:
+        """The `person` of each byline that fits, and its `fit`.
 
-        With `begun`, the last word may be unfinished.
+        Typos are tried only when nothing else fits. With `begun`, the last word may be unfinished.
         """
+
+        def fitting(rows: pl.DataFrame, reading: _Reading, at_best: Fit) -> pl.DataFrame:
+            rows = rows.with_columns(person=person.gather(rows["authorship"]))
+            return _fitting(rows, reading, begun and at_best != Fit.TYPO, at_best)
+
         readings = list(_readings(typed))
-        found = [_fitting(self._rows(family), given, begun) for family, given, _ in readings]
+        found = [fitting(self._rows(reading.family), reading, Fit.FULL) for reading in readings]
         if begun:
             found += [
-                _fitting(self._rows(family, family + "~"), given, begun, at_best=Fit.BEGUN)
-                for family, given, last in readings
-                if last
+                fitting(self._rows(reading.family, reading.family + "~"), reading, Fit.BEGUN)
+                for reading in readings
+                if reading.family_last
             ]
-        if not any(len(rows) for rows in found):
-            for family, given, _ in _readings(typed.replace(",", " ")):  # the comma may be wrong
-                found += self._typos(family, given)
-        return pl.concat(found or [_fitting(self.table.clear(), [], begun)])
+        if not any((rows["fit"] < Fit.FAR).any() for rows in found):
+            for reading in _readings(typed.replace(",", " ")):  # the comma may be wrong
+                found += [fitting(*guess, Fit.TYPO) for guess in self._typos(reading)]
+        return pl.concat(found or [fitting(self.table.clear(), _Reading("", []), Fit.FULL)])
 
     def _rows(self, first: str, last: str | None = None) -> pl.DataFrame:
         families = self.table["family"]
@@ -77,7 +92,7 @@ class NameIndex:
     def _families(self) -> list[str]:
         return self.table["family"].unique(maintain_order=True).to_list()
 
-    def _typos(self, family: str, given: list[str]) -> Iterator[pl.DataFrame]:
+    def _typos(self, reading: _Reading) -> Iterator[tuple[pl.DataFrame, _Reading]]:
         from rapidfuzz.distance import OSA
         from rapidfuzz.process import extract
 
@@ -86,12 +101,13 @@ class NameIndex:
             close = extract(word, words, scorer=OSA.distance, score_cutoff=slips, limit=50)
             return [other for other, _, _ in close]
 
-        for other in near(family, self._families):
+        given = reading.given
+        for other in near(reading.family, self._families):
             rows = self._rows(other)
-            yield _fitting(rows, given, False, at_best=Fit.TYPO)
+            yield rows, reading
             first_names = rows["given"].str.extract(r"(\w*)").unique().sort().to_list()
             for first in near(given[0], first_names) if given else ():
-                yield _fitting(rows, [first, *given[1:]], False, at_best=Fit.TYPO)
+                yield rows, reading._replace(given=[first, *given[1:]])
 
 
 def _spread_initials(given: pl.Series) -> pl.Series:
@@ -100,8 +116,12 @@ def _spread_initials(given: pl.Series) -> pl.Series:
     return two.str.replace(r"^(\p{Lu})([\p{Lu}--AEIOU])(\p{Lu})$", "$1 $2 $3")
 
 
-def _readings(typed: str) -> Iterator[tuple[str, list[str], bool]]:
-    """Each way to split a name: family, given words, and whether the family name comes last."""
+def _readings(typed: str) -> Iterator[_Reading]:
+    """Each way to split a name into family and given names."""
+    capitals = fold(" ".join(re.findall(r"\b[A-Z]{2,3}\b", typed))).split()
+
+    def are_initials(word: str) -> bool:
+        return word in capitals or re.fullmatch(r".|[^aeiouy]{2,3}", word) is not None
 
     def words(text: str) -> list[str]:
         return fold(text).split()[:MAX_WORDS]
@@ -114,28 +134,36 @@ def _readings(typed: str) -> Iterator[tuple[str, list[str], bool]]:
             continue
         seen.append((head, tail))
         if head and tail:
-            yield "".join(head), tail, False
+            yield _Reading("".join(head), tail)
             continue
         name = head + tail
         for cut in range(1, len(name) + 1):
-            yield "".join(name[:cut]), name[cut:], cut == len(name)
+            spelled = not all(map(are_initials, name[cut:]))
+            yield _Reading("".join(name[:cut]), name[cut:], cut == len(name), unusual=spelled)
             if cut < len(name):
-                yield "".join(name[cut:]), name[:cut], True
+                yield _Reading("".join(name[cut:]), name[:cut], family_last=True)
 
 
-def _fitting(
-    rows: pl.DataFrame, typed: list[str], begun: bool, at_best: Fit = Fit.FULL
-) -> pl.DataFrame:
+def _fitting(rows: pl.DataFrame, reading: _Reading, begun: bool, at_best: Fit) -> pl.DataFrame:
     fit = pl.when("whole").then(at_best).otherwise(max(at_best, Fit.PART))
-    if typed:
+    if typed := reading.given:
         rows = rows.filter(pl.col("given").str.starts_with(typed[0][0]))
         fits = {given: _given_fit(typed, given.split(), begun) for given in rows["given"].unique()}
         by_given = pl.col("given").replace_strict(fits, default=None, return_dtype=pl.Int32)
-        rows = rows.filter(by_given.is_not_null())
+        partly = by_given == Fit.PART
+        # "Maria" fits "M", but not someone who is "Moustapha" on their other papers.
+        rows = rows.filter(
+            by_given.is_not_null(), ~(partly & by_given.is_null().any().over("person"))
+        )
         fit = pl.max_horizontal(fit, by_given)
         if at_best == Fit.BEGUN:
-            fit = pl.when(by_given == Fit.PART).then(Fit.VAGUE).otherwise(fit)
-    return rows.select("authorship", fit=fit.cast(pl.Int32))
+            fit = pl.when(partly).then(Fit.VAGUE).otherwise(fit)
+        if reading.unusual:
+            borne_out = (pl.col("given") + " ").str.starts_with(f"{typed[0]} ") & (
+                len(typed[0]) > 1
+            )
+            fit = pl.when(partly & ~borne_out).then(Fit.FAR).otherwise(fit)
+    return rows.select("person", fit=fit.cast(pl.Int32))
 
 
 def _given_fit(typed: list[str], written: list[str], begun: bool) -> Fit | None:
