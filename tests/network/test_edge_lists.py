@@ -114,7 +114,7 @@ def test_a_network_without_pairs_gives_an_empty_table(network):
         ("0 1 0 0\n1 0 1 0\n0 1 0 1\n0 0 1 0\n", "adjacency matrix"),
         ('*Vertices 2\n1 "a"\n2 "b"\n*Edges\n1 2\n', "is a Pajek file"),
         ("<?xml version='1.0'?>\n<graphml/>\n", "GraphML"),
-        (gzip.compress(CLEAN.encode())[:-12], "cut off"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "cut off"),
         (b"\x00\x01\x02" * 9, "not one table of edges"),
     ],
 )

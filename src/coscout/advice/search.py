@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -85,6 +86,8 @@ def _without_small_print(reading: Reading) -> Reading:
 
 
 def checked_text(text: str) -> str:
+    if isinstance(text, Path) or re.fullmatch(r"\S+\.(txt|md|pdf|docx?)", str(text)):
+        raise CoscoutError(f"{text} is the name of a file. Give the text itself.")
     if not isinstance(text, str) or not text.strip():
         raise CoscoutError("Say what you are looking for: a phrase, an abstract or a whole call.")
     if len(text) > MOST_CHARACTERS:

@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -29,8 +29,16 @@ from coscout.cli import (
     study,
     team,
 )
-from coscout.cli.help import Command, Group
+from coscout.cli.help import Group, PlainCommand
+from coscout.cli.overwriting import check_overwriting
 from coscout.errors import CoscoutError
+
+
+class Command(PlainCommand):
+    def invoke(self, ctx: Any) -> Any:
+        check_overwriting(ctx.params)
+        return super().invoke(ctx)
+
 
 app = typer.Typer(
     help="Who is who in a research field, who will write with whom, and who should.",

@@ -25,7 +25,7 @@ Years = Annotated[
     typer.Option(metavar="N", min=1, help="Conflicts count from the corpus's last N years."),
 ]
 
-_DOCUMENTS = (".txt", ".md", ".pdf", ".doc", ".docx", ".rtf", ".odt")
+_DOCUMENTS = (".txt", ".md", ".pdf", ".doc", ".docx", ".rtf", ".odt", ".pptx", ".xls", ".xlsx")
 
 
 def call_text(text: str | None, file: Path | None) -> str | None:
@@ -66,4 +66,6 @@ def _names_file(text: str) -> bool:
     """A document's name is never searched for, even if the file is missing."""
     if len(text.encode(errors="replace")) > 250:
         return False
-    return text.lower().endswith(_DOCUMENTS) or ("/" in text and Path(text).is_file())
+    return text.lower().endswith(_DOCUMENTS) or (
+        not {"/", "."}.isdisjoint(text) and Path(text).is_file()
+    )

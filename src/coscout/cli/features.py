@@ -8,7 +8,6 @@ import typer
 from coscout import progress
 from coscout.cli import options
 from coscout.cli.output import show
-from coscout.errors import CoscoutError
 
 
 def features(
@@ -36,7 +35,5 @@ def features(
         show(table.drop("propflow_uv", "propflow_vu"), None)
         return
     most = EXCEL_ROWS if check_output(output, LONG_SUFFIXES) == ".xlsx" else MOST_PAIRS
-    if output.exists() and edges.exists() and output.samefile(edges):
-        raise CoscoutError(f"{output} is the list of edges itself. Name another file to write.")
     pairs = write_pieces(link_feature_blocks(edges, beta=beta, length=length, most=most), output)
     progress.note(f"Wrote {pairs:,} {'pair' if pairs == 1 else 'pairs'} to {output}.")

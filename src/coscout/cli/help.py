@@ -8,7 +8,7 @@ from typer.core import TyperArgument, TyperCommand, TyperGroup
 Entry = tuple[str, str, str]  # heading, name, description
 
 
-class Command(TyperCommand):
+class PlainCommand(TyperCommand):
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         arguments = (each for each in self.params if isinstance(each, TyperArgument))
         return ["[OPTIONS]", *map(_spelling, arguments)]

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from coscout import progress
 from coscout.cli.terminal import printable
 
 if TYPE_CHECKING:
@@ -81,4 +82,4 @@ def _print(table: "pl.DataFrame", title: str | None, formats: Mapping[str, str])
         say(title, "bold")
     console().print(grid)
     if len(table) > SHOWN_ROWS:
-        say(f"and {len(table) - SHOWN_ROWS:,} more rows: --output FILE writes them all.", "dim")
+        progress.note(f"{len(table) - SHOWN_ROWS:,} more rows are not shown: use --output FILE.")

@@ -15,8 +15,8 @@ NEWCOMER = "If you have no paper in the project"
 
 
 def recommend(
-    person: Annotated[
-        str | None, typer.Argument(metavar="[NAME_OR_ID]", help="A name, an ORCID or an id.")
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="NAME_OR_ID", help="A name, an ORCID or an id.")
     ] = None,
     everyone: Annotated[
         bool, typer.Option("--all", help="For everyone with a paper in the last three years.")
@@ -46,6 +46,7 @@ def recommend(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Whom someone should write with next, and why."""
+    person = " ".join(words) if words else None
     if (person is not None) + everyone + (about is not None) != 1:
         raise CoscoutError(
             "Say for whom, in one way: a name, --all, or --about TEXT if you have no paper here."
@@ -72,7 +73,8 @@ def recommend(
     if output is not None:
         show(found, output)
     elif found.is_empty():
-        say("There is nobody to suggest. Try fewer filters, or `--needs` with a subject.")
+        narrowed = beyond_circle or filters != type(filters)()
+        say(f"There is nobody to suggest. Try {'fewer filters' if narrowed else 'more papers'}.")
     elif everyone:
         columns = ["author_id", "author_name", "rank", "candidate_name", "organisation", "chance"]
         show(found, None, columns=columns, formats={"chance": ".2%"})

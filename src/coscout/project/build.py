@@ -45,6 +45,8 @@ class Building(ProjectBase):
         """
         from coscout.records import read, read_aliases
 
+        if not all(isinstance(path, str | PurePath) for path in paths):
+            raise CoscoutError("Give each file as an argument of its own: build(*files).")
         changes: dict[str, Any] = {
             "identity": identity,
             "max_authors": max_authors,

@@ -96,6 +96,7 @@ def _contents(path: Path, role: str) -> Sequence[Rows | str]:
     }
     chosen = (
         [title for title in sheets if role and role in title.lower()]
+        or [title for title in sheets if title == "members"]  # of a team that coscout chose
         or [title for title, rows in sheets.items() if _header(rows)]
         or list(sheets)
     )

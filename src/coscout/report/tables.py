@@ -22,6 +22,8 @@ def check_output(path: Path, suffixes: tuple[str, ...] = TABLE_SUFFIXES) -> str:
         raise CoscoutError(f"Cannot tell the format of {path}: end it in {', '.join(suffixes)}.")
     if path.is_dir():
         raise CoscoutError(f"{path} is a folder. Name a file to write.")
+    if file := next((parent for parent in path.parents if parent.is_file()), None):
+        raise CoscoutError(f"{file} is a file, so nothing can be written inside it.")
     return suffix
 
 
