@@ -124,3 +124,9 @@ def test_a_row_whose_name_and_orcid_disagree_is_nobody(lookalikes, tmp_path):
     (tmp_path / "list.csv").write_text("\n".join(["Name,ORCID", *rows]))
     matched = match_roster(lookalikes, read_roster(tmp_path / "list.csv"))
     assert matched["status"].to_list() == ["mismatched", "mismatched", "found"]
+
+
+def test_a_match_on_initials_alone_is_marked(lookalikes, tmp_path):
+    (tmp_path / "list.txt").write_text("David Thomas\nD. P. Thomas")
+    matched = match_roster(lookalikes, read_roster(tmp_path / "list.txt"))
+    assert matched["loosely"].to_list() == [True, False]

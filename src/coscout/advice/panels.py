@@ -46,6 +46,15 @@ def read_panel(corpus: Corpus, people: People, role: str) -> pl.DataFrame:
         ignore_nulls=True,
     )
     checked = pl.col("person").is_not_null()
+    unplaced = pl.col("organisation").is_null() & ~pl.col("person").is_in(
+        placed.drop_nulls().implode()
+    )
+    caution = pl.concat_str(
+        pl.when("loosely").then(pl.lit("taken to be " + known["name"])),
+        pl.when(unplaced).then(pl.lit("no address known, so only joint papers were checked")),
+        separator="; ",
+        ignore_nulls=True,
+    )
     return matched.select(
         pl.lit(role).alias("role"),
         "line",
@@ -53,12 +62,7 @@ def read_panel(corpus: Corpus, people: People, role: str) -> pl.DataFrame:
         checked.alias("checked"),
         *known,
         listed_at="organisation",
-        note=pl.when(~checked)
-        .then(why)
-        .when(
-            pl.col("organisation").is_null(), ~pl.col("person").is_in(placed.drop_nulls().implode())
-        )
-        .then(pl.lit("no address known, so only joint papers were checked")),
+        note=pl.when(checked).then(caution.replace("", None)).otherwise(why),
         person="person",
         candidates="candidates",
         typed="name",

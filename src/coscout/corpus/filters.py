@@ -125,7 +125,9 @@ def _on_roster(corpus: Corpus, path: Path) -> Mask:
         )
         more = f"; and {len(missing) - 10} more" if len(missing) > 10 else ""
         progress.note(f"Left out of {path.name}: {names}{more}.")
-    if strangers := _listed_elsewhere(corpus, roster):
+    loose = roster.filter("loosely").select("written", "person").rows()
+    guesses = [f"{written} (as {corpus.people['name'][person]})" for written, person in loose]
+    if strangers := _listed_elsewhere(corpus, roster) + guesses:
         progress.note(f"Check that these are the people meant: {'; '.join(strangers[:10])}.")
     listed = np.zeros(len(corpus.ids), np.bool_)
     listed[roster["person"].drop_nulls().to_numpy()] = True

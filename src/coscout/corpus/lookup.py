@@ -57,21 +57,28 @@ def search_people(corpus: Corpus, typed: str, top: int = 10) -> pl.DataFrame:
 
 
 def match_roster(corpus: Corpus, roster: pl.DataFrame) -> pl.DataFrame:
-    """Add to a roster's rows `status`, `person` (null unless found) and `candidates`.
+    """Add to a roster's rows `status`, `person` (null unless found), `candidates` and `loosely`.
 
     The status is "found", "ambiguous", "not found", "hidden", or "mismatched" where a name and an
     ORCID point to different people. An id or a known ORCID decides; the organisation tells
     namesakes apart. A name that fits only with a typo is not found, and its near misses are the
-    candidates.
+    candidates. `loosely` marks those found by bylines that say less, such as initials.
     """
     schema = pl.Schema(
-        {"status": pl.String(), "person": pl.UInt32(), "candidates": pl.List(pl.UInt32)}
+        {
+            "status": pl.String(),
+            "person": pl.UInt32(),
+            "candidates": pl.List(pl.UInt32),
+            "loosely": pl.Boolean(),
+        }
     )
     rows = [_match_row(corpus, row) for row in roster.iter_rows(named=True)]
     return roster.hstack(pl.DataFrame(rows, schema=schema, orient="row"))
 
 
-def _match_row(corpus: Corpus, row: dict[str, str | None]) -> tuple[str, int | None, list[int]]:
+def _match_row(
+    corpus: Corpus, row: dict[str, str | None]
+) -> tuple[str, int | None, list[int], bool]:
     people, name, mismatched = _people(corpus, []), row["name"], False
     if key := row["id"]:
         people = _people(corpus, _identified(corpus, key))
@@ -96,12 +103,14 @@ def _match_row(corpus: Corpus, row: dict[str, str | None]) -> tuple[str, int | N
         people = _best(people)
     shown = people.filter(~pl.col("hidden"))["person"].to_list()
     if mismatched:
-        return "mismatched", None, shown
+        return "mismatched", None, shown, False
     if people.is_empty() or people["fit"][0] >= Fit.TYPO:
-        return "not found", None, shown
+        return "not found", None, shown, False
     if len(people) > 1:
-        return "ambiguous", None, shown
-    return ("found", shown[0], shown) if shown else ("hidden", None, [])
+        return "ambiguous", None, shown, False
+    if not shown:
+        return "hidden", None, [], False
+    return "found", shown[0], shown, people["fit"][0] != Fit.FULL
 
 
 def _might_be_called(corpus: Corpus, people: pl.Series, name: str) -> bool:
