@@ -16,6 +16,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 from measuring import COSCOUT, SHARED, cost_of, print_header, print_row
 
 from coscout import Project, ranking
@@ -79,22 +80,32 @@ def unseen():
         )
         cutoff = spec["cutoff"]
         papers = papers_of(name, cutoff + HORIZON)
-        rng = np.random.default_rng(0)
+        lots = list(
+            zip(papers, np.random.default_rng(0).integers(10, size=len(papers)), strict=True)
+        )
         exports = {
-            "whole": papers,
-            "1 year": [p for p in papers if p["year"] >= cutoff],
-            "3 years": [p for p in papers if p["year"] > cutoff - 3],
-            "a tenth of the papers": [p for p in papers if rng.random() < 0.1],
-            "last year cut to 30%": [
-                p for p in papers if p["year"] != cutoff or rng.random() < 0.3
-            ],
+            "whole": [papers],
+            "1 year": [[p for p in papers if p["year"] >= cutoff]],
+            "3 years": [[p for p in papers if p["year"] > cutoff - 3]],
+            "each tenth alone": [[p for p, lot in lots if lot == tenth] for tenth in range(10)],
+            "last year cut to 30%": [[p for p, lot in lots if p["year"] != cutoff or lot < 3]],
         }
         if not row:
             print_header("corpus", *exports)
-        print_row(name, *(against_walks(corpus_of(e), cutoff, start) for e in exports.values()))
+        print_row(name, *(against_walks(parts, cutoff, start) for parts in exports.values()))
 
 
-def against_walks(corpus, cutoff, start):
+def against_walks(exports, cutoff, start):
+    ours, walks = zip(
+        *(trials(corpus_of(papers), cutoff, start) for papers in exports), strict=True
+    )
+    gain = sum(t.people["ndcg"].sum() for t in ours) / sum(t.people["ndcg"].sum() for t in walks)
+    stated = pl.concat(trial.suggestions for trial in ours).drop_nulls("chance")
+    chance, came_true = stated.select("chance", "right").mean().row(0)
+    return f"{gain:.2f}" if chance is None else f"{gain:.2f} ({chance / came_true:.2f})"
+
+
+def trials(corpus, cutoff, start):
     past = corpus.until(cutoff)
     asked = past.active()
     truth = new_partners(corpus, cutoff, asked, MAX_AUTHORS)
@@ -102,12 +113,7 @@ def against_walks(corpus, cutoff, start):
         train_ranker(past, Profiles.of(past, MAX_AUTHORS), MAX_AUTHORS, start),
         ranking.train(past, "recent_walk"),
     )
-    ours, walks = (
-        try_model(ranking.recommender(past, m), truth, asked, asked[:1], 10) for m in models
-    )
-    gain = f"{ours.people['ndcg'].mean() / walks.people['ndcg'].mean():.2f}"
-    chance, came_true = ours.suggestions.select("chance", "right").mean().row(0)
-    return gain if chance is None else f"{gain} ({chance / came_true:.2f})"
+    return [try_model(ranking.recommender(past, m), truth, asked, asked[:1], 10) for m in models]
 
 
 def speed(folder):
