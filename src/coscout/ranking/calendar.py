@@ -28,5 +28,4 @@ def paper_ages(years: NDArray[np.int16]) -> Floats:
     """Years before the present: 0, 1, 2… where the last year is whole, and less where it is not."""
     lengths = year_lengths(years)
     since_middle = np.cumsum(lengths[::-1])[::-1] - lengths / 2
-    ages: Floats = np.clip(since_middle - 0.5, 0, _OLDEST).astype(np.float32)
-    return ages[years - years[0]]
+    return np.asarray(np.clip(since_middle - 0.5, 0, _OLDEST)[years - years[0]], np.float32)
