@@ -1,22 +1,22 @@
 """New partners for one person, for everyone, and for the field as a whole."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from coscout import progress
 from coscout.advice.chains import LONGEST_CHAIN
 from coscout.advice.complements import Newcomer, needs
 from coscout.advice.experts import Mask
 from coscout.advice.reasons import STEPS, Witness, explain, listed, spoken_names
-from coscout.blocks import spans
+from coscout.blocks import map_blocks, spans
 from coscout.corpus import Corpus, Filters
 from coscout.errors import CoscoutError
 from coscout.ranking import Recommender
 
-PAIRS_PER_BLOCK = 100_000
+PAIRS_PER_BLOCK = 50_000
 FIRST_LOOK = 5  # suggestions a person from which `likeliest_links` starts
 
 
@@ -173,12 +173,9 @@ def _describe(
     witness: Witness, found: pl.DataFrame, model: str, *, addressed: bool = True, steps: int = STEPS
 ) -> pl.DataFrame:
     """Suggestions as users get them: ids and names for numbers, and reasons."""
-    blocks = spans(len(found), PAIRS_PER_BLOCK) or [(0, 0)]
-    facts = []
-    with progress.task("Finding reasons", len(blocks)) as advance:
-        for start, stop in blocks:
-            facts.append(explain(witness, found[start:stop], addressed=addressed, steps=steps))
-            advance(1)
+    blocks = [found[start:stop] for start, stop in spans(len(found), PAIRS_PER_BLOCK)] or [found]
+    explained = partial(explain, addressed=addressed, steps=steps)
+    facts = list(map_blocks(explained, witness, blocks, "Finding reasons"))
     people = witness.corpus.people
     authors = people.select("author_id", author_name="name")[found["person"]]
     numbers = found.select("rank", "chance", "lift", "score")

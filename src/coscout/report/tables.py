@@ -37,7 +37,9 @@ def write_table(table: pl.DataFrame, path: Path) -> None:
     with replacing(path) as draft, draft.open("wb") as file:
         if suffix == ".csv":
             # Without the byte order mark Excel garbles every accent.
-            inert(flatten(table)).write_csv(file, include_bom=True)
+            inert(flatten(table.clear())).write_csv(file, include_bom=True)
+            for rows in table.iter_slices(50_000):  # as text, a large table is held only in part
+                inert(flatten(rows)).write_csv(file, include_header=False)
         elif suffix == ".json":
             table.write_json(file)
         else:
