@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from coscout.blocks import spans
 from coscout.identity.batch import Bylines, Floats
 from coscout.identity.clues import Clue
 from coscout.identity.grouping import DOUBTS, Rows, first_rows, has_several
@@ -19,6 +20,7 @@ MOST_BEARERS = 8
 # A co-author weighs 1 to 2 if their own name is distinctive, and else a fraction of that.
 LEAST_SHARED = (0.5, 2.5)
 LEAST_SHARE = 0.1  # of the smaller circle, since two large ones share some names by chance
+PAIRS_AT_ONCE = 50_000
 SHORTEST_FAMILY = 5
 SHORTEST_EAST_ASIAN = 7  # Yan and Yang are two names
 
@@ -91,4 +93,7 @@ def _in_common(clue: Clue, group: Rows, a: Rows, b: Rows) -> tuple[Floats, Float
     places = group[rows[held.row[kept]]], held.col[kept]
     theirs = sparse.csr_array((np.ones(kept.sum(), bool), places), (len(group), held.shape[1]))
     mass = theirs @ clue.weight
-    return theirs[a].multiply(theirs[b]) @ clue.weight, np.minimum(mass[a], mass[b])
+    # A block at a time, since a person's whole circle is copied for each of their pairs.
+    blocks = spans(len(a), PAIRS_AT_ONCE) or [(0, 0)]
+    shared = [theirs[a[i:j]].multiply(theirs[b[i:j]]) @ clue.weight for i, j in blocks]
+    return np.concatenate(shared), np.minimum(mass[a], mass[b])

@@ -108,7 +108,7 @@ class Building(ProjectBase):
         retrain: bool,
     ) -> None:
         from coscout.project.identities import knows_ids
-        from coscout.project.stages import digest_papers, select_records, settle
+        from coscout.project.stages import digest_papers, group, select_records, settle
 
         settings = replace(old.settings, **changes)
         kept = _without(old.sources, unwanted)
@@ -131,12 +131,13 @@ class Building(ProjectBase):
             )
         added.clear()  # the sources' memory is needed for what follows
 
-        reuse = settings == old.settings and not retrain
-        parts = digest_papers(self.path, settings, records, account, intact if reuse else {})
+        earlier = intact if settings == old.settings and not retrain else {}
+        parts = digest_papers(self.path, records, account, earlier)
         papers, trained_on = len(records.papers), old.trained_on
         del records
-        if reuse and "models" in intact and abs(papers - trained_on) <= RETRAIN_SHARE * trained_on:
-            parts["models"] = intact["models"]
+        parts["grouping"] = group(self.path, settings, parts, earlier)
+        if "models" in earlier and abs(papers - trained_on) <= RETRAIN_SHARE * trained_on:
+            parts["models"] = earlier["models"]
         else:
             trained_on = papers
         corrections = corrections_digest(self.path)

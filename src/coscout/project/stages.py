@@ -42,28 +42,35 @@ def select_records(sources: Sequence[Source], settings: Settings) -> tuple[Recor
 
 
 def digest_papers(
-    project: Path, settings: Settings, records: Records, account: Account, earlier: Parts
+    project: Path, records: Records, account: Account, earlier: Parts
 ) -> dict[str, Part]:
-    """The parts that no correction changes. Work is reused from the `earlier` ones."""
+    """The parts that need the papers' whole text. Work is reused from the `earlier` ones."""
     from coscout.advice import build_index
 
     def store(folder: Path) -> None:
-        save_records(records, bags, folder)
+        save_records(records, make_bags(records.papers), folder)
         (folder / ACCOUNT).write_text(account.to_json(), "utf-8")
-
-    def group(folder: Path) -> None:
-        previous = _folder(project, earlier, "grouping")
-        group_bylines(records, bags, settings.identity, folder, previous)
 
     def index(folder: Path) -> None:
         build_index(records, folder, _folder(project, earlier, "index"))
 
     with progress.task("Counting words and references"):
-        bags = make_bags(records.papers)
         parts = {"records": add_part(project, "records", store)}
-    parts["grouping"] = add_part(project, "grouping", group)
     parts["index"] = add_part(project, "index", index)
     return parts
+
+
+def group(project: Path, settings: Settings, parts: Parts, earlier: Parts) -> Part:
+    """Who is who, before corrections. The records are read back, so that no abstract is held."""
+    stored, previous = project / parts["records"].folder, _folder(project, earlier, "grouping")
+    fill = partial(
+        group_bylines,
+        load_records(stored, bulky=False),
+        Bags.load(stored),
+        settings.identity,
+        previous=previous,
+    )
+    return add_part(project, "grouping", fill)
 
 
 def settle(project: Path, settings: Settings, parts: Parts, earlier: Parts) -> dict[str, Part]:
