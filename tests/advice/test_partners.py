@@ -237,3 +237,19 @@ def test_the_command_writes_a_file_and_names_its_model(coscout, project, tmp_pat
     assert pl.read_csv(tmp_path / "all.csv")[ids].rows() == project.recommend_all()[ids].rows()
     for words in [], ["ann", "--all"], ["--all", "--needs", "x"], ["ann", "--based-at", "Oslo"]:
         assert coscout("recommend", *words, "-p", project.path).status == 2
+
+
+@pytest.mark.parametrize("ending", ["csv", "json", "parquet"])
+def test_everyones_advice_is_written_in_pieces_that_do_not_show(
+    demo_project, coscout, tmp_path, monkeypatch, ending
+):
+    def written(name):
+        path = tmp_path / f"{name}.{ending}"
+        options = "--top", 1, "--project", demo_project.path, "--output", path
+        assert coscout("recommend", "--all", *options).status == 0
+        return getattr(pl, f"read_{ending}")(path)
+
+    whole = written("whole")
+    monkeypatch.setattr("coscout.advice.partners.PAIRS_PER_BLOCK", 1000)
+    assert len(whole) > 2000
+    assert written("pieces").equals(whole)

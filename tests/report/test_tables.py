@@ -24,7 +24,9 @@ def test_csv_cells_never_start_a_formula(tmp_path):
 def test_excel_cells_are_the_text_itself(tmp_path):
     path = tmp_path / "t.xlsx"
     write_table(pl.DataFrame({"name": HOSTILE, "x": [float("nan")] + [0.5] * 6}), path)
-    rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+    rows = (
+        CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    )
     assert [row[0] for row in rows] == ["name", *HOSTILE]
     assert b"<f" not in zipfile.ZipFile(path).read("xl/worksheets/sheet1.xml")
 

@@ -1,5 +1,6 @@
 """New partners for one person, for everyone, and for the field as a whole."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -39,14 +40,14 @@ def partners_of(
 
 def partners_of_all(
     witness: Witness, recommender: Recommender, top: int, wishes: Wishes
-) -> pl.DataFrame:
-    """For everyone with a paper in the last three years, in the order of their ids."""
+) -> Iterator[pl.DataFrame]:
+    """For everyone with a paper in the last three years, in pieces, in the order of their ids."""
     corpus = witness.corpus
     people = _active(corpus, ~corpus.ids["hidden"].to_numpy())
     allowed = wishes.filters.allowed(corpus)
     found = _suggest(corpus, recommender, people, top, allowed, wishes, explain=True)
     by_id = corpus.ids["author_id"].rank("ordinal").gather(found["person"])
-    return _describe(witness, found.sort(pl.lit(by_id), "rank"), recommender.name)
+    return _pieces(witness, found.sort(pl.lit(by_id), "rank"), recommender.name)
 
 
 def first_look(corpus: Corpus, recommender: Recommender, wishes: Wishes) -> pl.DataFrame:
@@ -172,18 +173,23 @@ def _candidates(corpus: Corpus, found: pl.DataFrame) -> pl.DataFrame:
 def _describe(
     witness: Witness, found: pl.DataFrame, model: str, *, addressed: bool = True, steps: int = STEPS
 ) -> pl.DataFrame:
+    return pl.concat(_pieces(witness, found, model, addressed=addressed, steps=steps))
+
+
+def _pieces(
+    witness: Witness, found: pl.DataFrame, model: str, *, addressed: bool = True, steps: int = STEPS
+) -> Iterator[pl.DataFrame]:
     """Suggestions as users get them: ids and names for numbers, and reasons."""
     blocks = [found[start:stop] for start, stop in spans(len(found), PAIRS_PER_BLOCK)] or [found]
     explained = partial(explain, addressed=addressed, steps=steps)
-    facts = list(map_blocks(explained, witness, blocks, "Finding reasons"))
-    people = witness.corpus.people
-    authors = people.select("author_id", author_name="name")[found["person"]]
-    numbers = found.select("rank", "chance", "lift", "score")
-    table = pl.concat(
-        [authors, _candidates(witness.corpus, found), numbers, pl.concat(facts)], how="horizontal"
-    )
+    authors = witness.corpus.people.select("author_id", author_name="name")
     first = "author_id", "rank", "candidate_id"
-    return table.select(*first, pl.exclude(first), model=pl.lit(model))
+    reasons = map_blocks(explained, witness, blocks, "Finding reasons")
+    for facts, block in zip(reasons, blocks, strict=True):
+        who = authors[block["person"]], _candidates(witness.corpus, block)
+        numbers = block.select("rank", "chance", "lift", "score")
+        table = pl.concat([*who, numbers, facts], how="horizontal")
+        yield table.select(*first, pl.exclude(first), model=pl.lit(model))
 
 
 def _with_knowledge(witness: Witness, described: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:

@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from coscout import progress
 from coscout.cli import options
-from coscout.cli.output import show
+from coscout.cli.output import save, show
 
 
 def features(
@@ -27,13 +26,11 @@ def features(
     """The paper's six link features for every pair two hops apart, in any network."""
     from coscout.network import link_feature_blocks, link_features
     from coscout.network.stream import MOST_PAIRS
-    from coscout.report.long_tables import LONG_SUFFIXES, write_pieces
     from coscout.report.tables import EXCEL_ROWS, check_output
 
     if output is None:
         table = link_features(edges, beta=beta, length=length)
         show(table.drop("propflow_uv", "propflow_vu"), None)
         return
-    most = EXCEL_ROWS if check_output(output, LONG_SUFFIXES) == ".xlsx" else MOST_PAIRS
-    pairs = write_pieces(link_feature_blocks(edges, beta=beta, length=length, most=most), output)
-    progress.note(f"Wrote {pairs:,} {'pair' if pairs == 1 else 'pairs'} to {output}.")
+    most = EXCEL_ROWS if check_output(output) == ".xlsx" else MOST_PAIRS
+    save(link_feature_blocks(edges, beta=beta, length=length, most=most), output, "pair")

@@ -1,7 +1,6 @@
 """Results on standard output, or in the file that the user asked for."""
 
-import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -42,14 +41,17 @@ def show(
 
     `formats` gives a column's format specification, such as ".1%".
     """
-    from coscout.report.tables import write_table
-
     if output is None:
         _print(table.select(columns or table.columns), title, formats or {})
     else:
-        write_table(table, output)
-        rows = f"{len(table):,} {'row' if len(table) == 1 else 'rows'}"
-        print(printable(f"Wrote {rows} to {output}."), file=sys.stderr)
+        save([table], output)
+
+
+def save(pieces: "Iterable[pl.DataFrame]", output: Path, unit: str = "row") -> None:
+    from coscout.report.tables import write_pieces
+
+    rows = write_pieces(pieces, output)
+    progress.note(f"Wrote {rows:,} {unit}{'s' * (rows != 1)} to {output}.")
 
 
 def _print(table: "pl.DataFrame", title: str | None, formats: Mapping[str, str]) -> None:

@@ -1,6 +1,7 @@
 """`coscout recommend`."""
 
-from typing import Annotated
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -8,8 +9,11 @@ from coscout import progress
 from coscout.cli import options
 from coscout.cli.calls import call_text
 from coscout.cli.cards import BeyondCircle, Model, print_partners
-from coscout.cli.output import say, show
+from coscout.cli.output import save, say, show
 from coscout.errors import CoscoutError
+
+if TYPE_CHECKING:
+    import polars as pl
 
 NEWCOMER = "If you have no paper in the project"
 
@@ -63,22 +67,34 @@ def recommend(
     opened, needs = options.open_project(project), call_text(needs, None)
     if about is not None:
         about = call_text(about, None) or ""
-        found = opened.recommend_newcomer(about, based_at, top, needs=needs, filters=filters)
+        pieces = iter(
+            [opened.recommend_newcomer(about, based_at, top, needs=needs, filters=filters)]
+        )
     elif person is not None:
         found = opened.recommend(
             person, top, model=model, filters=filters, beyond_circle=beyond_circle, needs=needs
         )
+        pieces = iter([found])
     else:
-        found = opened.recommend_all(top, model=model, filters=filters, beyond_circle=beyond_circle)
+        pieces = opened.recommend_all_in_pieces(
+            top, model=model, filters=filters, beyond_circle=beyond_circle
+        )
     if output is not None:
-        show(found, output)
-    elif found.is_empty():
-        narrowed = beyond_circle or filters != type(filters)()
-        say(f"There is nobody to suggest. Try {'fewer filters' if narrowed else 'more papers'}.")
-    elif everyone:
-        columns = ["author_id", "author_name", "rank", "candidate_name", "organisation", "chance"]
-        show(found, None, columns=columns, formats={"chance": ".2%"})
+        save(pieces, output)
     else:
-        print_partners(found)
+        _print(pieces, everyone, narrowed=beyond_circle or filters != type(filters)())
     if about is None:
         progress.note(opened.describe_model(model))
+
+
+def _print(pieces: "Iterator[pl.DataFrame]", everyone: bool, narrowed: bool) -> None:
+    import polars as pl
+
+    columns = ["author_id", "author_name", "rank", "candidate_name", "organisation", "chance"]
+    found = pl.concat(piece[columns] if everyone else piece for piece in pieces)
+    if found.is_empty():
+        say(f"There is nobody to suggest. Try {'fewer filters' if narrowed else 'more papers'}.")
+    elif everyone:
+        show(found, None, formats={"chance": ".2%"})
+    else:
+        print_partners(found)

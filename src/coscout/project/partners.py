@@ -1,5 +1,6 @@
 """Who should write with whom, and why."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from coscout.project.base import ProjectBase
@@ -54,6 +55,23 @@ class Partners(ProjectBase):
         beyond_circle: bool = False,
     ) -> "pl.DataFrame":
         """`recommend` for everyone with a paper in the last three years."""
+        import polars as pl
+
+        return pl.concat(
+            self.recommend_all_in_pieces(
+                top, model=model, filters=filters, beyond_circle=beyond_circle
+            )
+        )
+
+    def recommend_all_in_pieces(
+        self,
+        top: int = 10,
+        *,
+        model: str = "ranker",
+        filters: "Filters | None" = None,
+        beyond_circle: bool = False,
+    ) -> "Iterator[pl.DataFrame]":
+        """The rows of `recommend_all`, some at a time: a large field's would not fit in memory."""
         from coscout.advice.partners import partners_of_all
 
         advisers = _advisers(self._state(), model)

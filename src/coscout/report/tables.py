@@ -1,16 +1,20 @@
 """Writing a result as CSV, Excel, JSON or Parquet."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, BinaryIO
 
 import polars as pl
 import polars.selectors as cs
 
 from coscout import progress
-from coscout.atomic import replacing
+from coscout.atomic import DRAFT_PREFIX, replacing
 from coscout.errors import CoscoutError
 
-TABLE_SUFFIXES = (".csv", ".xlsx", ".json", ".parquet")
+TABLE_SUFFIXES = (".csv", ".xlsx", ".json", ".parquet", ".tsv")
+ROWS_AT_ONCE = 500_000
 EXCEL_ROWS = 1_048_575
 EXCEL_CELL = 32_767
 
@@ -28,22 +32,27 @@ def check_output(path: Path, suffixes: tuple[str, ...] = TABLE_SUFFIXES) -> str:
 
 
 def write_table(table: pl.DataFrame, path: Path) -> None:
-    """Write in the format that the ending names, replacing any earlier file in one step."""
+    write_pieces([table], path)
+
+
+def write_pieces(pieces: Iterable[pl.DataFrame], path: Path) -> int:
+    """Write one or more pieces of a table in the format that the ending names; gives its rows.
+
+    Any earlier file is replaced in one step. Only Excel needs the whole table in memory.
+    """
     suffix = check_output(path)
     if suffix == ".xlsx":
+        table = pl.concat(pieces)
         write_workbook({"coscout": table}, path)
-        return
+        return len(table)
     path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as draft, draft.open("wb") as file:
-        if suffix == ".csv":
-            # Without the byte order mark Excel garbles every accent.
-            inert(flatten(table.clear())).write_csv(file, include_bom=True)
-            for rows in table.iter_slices(50_000):  # as text, a large table is held only in part
-                inert(flatten(rows)).write_csv(file, include_header=False)
-        elif suffix == ".json":
-            table.write_json(file)
-        else:
-            table.write_parquet(file)
+    with replacing(path) as draft:
+        if suffix == ".parquet":
+            return _write_parquet(pieces, draft)
+        with draft.open("wb") as file:
+            if suffix == ".json":
+                return _write_json(pieces, file)
+            return _write_text(pieces, file, "," if suffix == ".csv" else "\t")
 
 
 def write_workbook(sheets: Mapping[str, pl.DataFrame], path: Path) -> None:
@@ -103,6 +112,49 @@ def inert(table: pl.DataFrame) -> pl.DataFrame:
     text = cs.string()
     formula = text.str.contains(r"^\s*[=+\-@]") & ~text.str.contains(r"^[+-]\d+(\.\d+)?$")
     return table.with_columns(pl.when(formula).then(text.str.replace("^", "'")).otherwise(text))
+
+
+def _write_text(pieces: Iterable[pl.DataFrame], file: BinaryIO, separator: str) -> int:
+    rows = 0
+    for number, piece in enumerate(pieces):
+        text = inert(flatten(piece))
+        # Excel needs the byte order mark for accents; a table of numbers is better off without.
+        marked = number == 0 and text.select(cs.string()).width > 0
+        with progress.task("Writing"):
+            text.write_csv(
+                file, include_header=number == 0, include_bom=marked, separator=separator
+            )
+        rows += len(piece)
+    return rows
+
+
+def _write_json(pieces: Iterable[pl.DataFrame], file: BinaryIO) -> int:
+    rows = 0
+    file.write(b"[")
+    for piece in pieces:
+        for part in piece.iter_slices(ROWS_AT_ONCE):
+            file.write(b"," * (rows > 0) + part.write_json()[1:-1].encode())
+            rows += len(part)
+    file.write(b"]")
+    return rows
+
+
+def _write_parquet(pieces: Iterable[pl.DataFrame], draft: Path) -> int:
+    """A Parquet file cannot be added to, so several pieces are written apart and then joined."""
+    rows, parts = 0, []
+    with TemporaryDirectory(prefix=DRAFT_PREFIX, dir=draft.parent) as folder:
+        for number, piece in enumerate(pieces):
+            parts.append(Path(folder, f"{number}.parquet"))
+            with parts[-1].open("wb") as file:
+                piece.write_parquet(file, compression="snappy")
+            rows += len(piece)
+        if len(parts) == 1:
+            parts[0].replace(draft)
+        else:
+            with ExitStack() as stack, draft.open("wb") as file:
+                opened: list[IO[bytes]] = [stack.enter_context(part.open("rb")) for part in parts]
+                pl.scan_parquet(opened).sink_parquet(file, compression="snappy")
+    return rows
 
 
 def _fit_cells(table: pl.DataFrame) -> pl.DataFrame:
