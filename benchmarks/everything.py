@@ -1,10 +1,11 @@
 """Every feature through the command line, Python and HTTP, with peak memory.
 
-    python benchmarks/everything.py [CORPUS...] [--keep DIR] [--without FEATURE]
+    python benchmarks/everything.py [CORPUS...] [--keep DIR] [--all]
 
 A corpus is a number of synthetic papers, or the name of a real one in ../shared/bench. A command's
 time includes its start-up. Python and HTTP are warm: the median of several different questions.
 `--keep` holds on to the synthetic exports, which take minutes to write at the largest size.
+From a million papers on, questions about the whole field take hours, and run only with `--all`.
 """
 
 import argparse
@@ -25,7 +26,9 @@ from pathlib import Path
 
 from measuring import COSCOUT, SHARED, cost_of, print_header, print_row, served, watching
 
-CORPORA = ["1000", "125000", "1250000", "wos-bone", "pubmed-alzheimer", "archaeology", "acl"]
+CORPORA = ["1000", "125000", "1250000", "wos-bone", "pubmed-alzheimer"]
+HUGE = 1_000_000
+WHOLE_FIELD = ("predict", "recommend --all", "export network", "backtest", "study")
 QUESTIONS = 7
 PANEL = 30
 ADDED = 1000
@@ -283,9 +286,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpora", nargs="*", default=CORPORA)
     parser.add_argument("--keep", type=lambda name: Path(name).absolute())
-    parser.add_argument("--without", action="append", default=[], choices=FEATURES)
+    parser.add_argument("--all", action="store_true")
     options = parser.parse_args()
-    wanted = [name for name in FEATURES if name not in options.without]
     for corpus in options.corpora:
+        huge = corpus.isdecimal() and int(corpus) >= HUGE and not options.all
+        wanted = [name for name in FEATURES if not (huge and name in WHOLE_FIELD)]
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             measure(corpus, wanted, options.keep or Path(folder))

@@ -2,7 +2,6 @@
 
     python benchmarks/identity.py accuracy            each corpus by a model that never saw it
     python benchmarks/identity.py speed PROJECT...    projects made by `coscout demo --papers N`
-    python benchmarks/identity.py correction PROJECT  whole commands, on a copy of the project
     python benchmarks/identity.py crowds              one very common name; very large teams
     python benchmarks/identity.py largest PROJECT     the largest people, for reading
     python benchmarks/identity.py flattery            identities from all years, or from the past
@@ -13,7 +12,6 @@ The real corpora and their scorer are in ../shared/bench.
 import argparse
 import json
 import random
-import shutil
 import sys
 import tempfile
 import time
@@ -25,7 +23,7 @@ from statistics import geometric_mean, mean, stdev
 
 import numpy as np
 import polars as pl
-from measuring import COSCOUT, SHARED, cost_of, print_header, print_row, watching
+from measuring import SHARED, print_header, print_row, watching
 
 from coscout import Project
 from coscout.corpus.storage import load_records
@@ -118,24 +116,6 @@ def timed(records, bags):
             f"{time.perf_counter() - start:.1f}",
             f"{max(sizes):.0f}",
         )
-
-
-def correction(project):
-    print_header("command", "seconds", "peak MB")
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Project(shutil.copytree(project, Path(folder, "project")))
-        one, other = copy.review(1).select("author_id", "other_id").row(0)
-        paper = copy.person(one).papers["paper_id"][0]
-        for words in (
-            ["merge", one, other],
-            ["split", one, paper],
-            ["hide", one],
-            ["undo"],
-            ["show", one],
-            ["review"],
-        ):
-            cost = cost_of(*COSCOUT, "authors", *words, "--project", copy.path)
-            print_row(f"authors {words[0]}", f"{cost.seconds:.1f}", f"{cost.megabytes:.0f}")
 
 
 def crowds():
@@ -241,7 +221,7 @@ def advice_on(papers, named):
 
 
 if __name__ == "__main__":
-    parts = {f.__name__: f for f in (accuracy, speed, correction, crowds, largest, flattery)}
+    parts = {f.__name__: f for f in (accuracy, speed, crowds, largest, flattery)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
