@@ -9,8 +9,8 @@ from polars.testing import assert_frame_equal
 from small import corpus_of, paper
 
 from coscout import ranking
+from coscout.corpus.calendar import paper_ages, year_lengths
 from coscout.errors import CoscoutError
-from coscout.ranking.calendar import paper_ages, year_lengths
 from coscout.ranking.examples import gather_examples
 from coscout.ranking.features import as_table, describe_any
 from coscout.ranking.profiles import Profiles

@@ -6,10 +6,11 @@ import pytest
 from fields import coauthors, real_bylines, ring_field
 from small import corpus_of, paper
 
+from coscout.corpus.calendar import last_full_year
 from coscout.errors import CoscoutError
 from coscout.models.linear import fit_linear, probability
 from coscout.network import coauthor_graph, pair_features, two_hop_pairs
-from coscout.ranking.protocol import balanced_rows, feature_matrix, last_full_year
+from coscout.ranking.protocol import balanced_rows, feature_matrix
 from coscout.study import Plan, choose_windows, realism, replication, run_study, variations
 from coscout.study.experiment import Experiment, Variation, papers_in
 from coscout.study.forecast import forecast
@@ -123,7 +124,7 @@ def test_the_limit_on_authors_moves_the_links_and_a_giant_paper_is_not_attempted
     ],
 )
 def test_a_thin_final_year_is_incomplete(counts, last):
-    assert last_full_year(yearly(counts)) == last
+    assert last_full_year(yearly(counts).years) == last
 
 
 @pytest.mark.parametrize(

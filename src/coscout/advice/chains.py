@@ -54,8 +54,7 @@ class Introductions:
 
     def __init__(self, corpus: Corpus, max_authors: int | None) -> None:
         sizes = np.diff(corpus.bylines.indptr)
-        ages = np.minimum(corpus.last_year - corpus.years, 40)
-        weights = DECAY ** ages.astype(np.float64) / np.maximum(sizes - 1, 1)
+        weights = DECAY ** corpus.ages.astype(np.float64) / np.maximum(sizes - 1, 1)
         papers_of, bylines = (
             (np.require(rows.indptr, np.int32, "W"), np.require(rows.indices, np.int32, "W"))
             for rows in (corpus.papers_of, corpus.bylines)

@@ -48,9 +48,8 @@ class Expertise:
 
     @cached_property
     def recency(self) -> Scores:
-        """By paper: DECAY^age, which stops falling before it could round to nothing."""
-        ages = np.minimum(self.corpus.last_year - self.corpus.years, 40)
-        recency: Scores = (DECAY**ages).astype(np.float32)
+        """By paper: DECAY^age."""
+        recency: Scores = (DECAY**self.corpus.ages).astype(np.float32)
         return recency
 
     def relevance(self, question: Question) -> Scores:

@@ -196,7 +196,7 @@ def _closest_place(corpus: Corpus, pairs: pl.DataFrame, voice: _Voice) -> pl.Dat
     at = pl.when(pl.col("kind") == "organisation").then(pl.lit("at")).otherwise(pl.lit("in"))
     told = closest.select(
         place=pl.when(pl.col("kind") != "country").then("place"),
-        sentence=pl.when(pl.lit(stayed) & (left > corpus.last_year - ACTIVE_YEARS))
+        sentence=pl.when(pl.lit(stayed) & (left > corpus.now - ACTIVE_YEARS))
         .then(pl.format("Both work {} {}.", at, "place"))
         .otherwise(pl.format("Both have worked {} {} ({} until {}).", at, "place", who, left)),
     )
@@ -206,7 +206,7 @@ def _closest_place(corpus: Corpus, pairs: pl.DataFrame, voice: _Voice) -> pl.Dat
 
 
 def _activity_sentence(corpus: Corpus, candidates: NDArray[np.integer], voice: _Voice) -> pl.Series:
-    since = corpus.last_year - ACTIVE_YEARS + 1
+    since = corpus.now - ACTIVE_YEARS + 1
     theirs = corpus.papers_of[candidates]
     so_far = np.concatenate(([0], np.cumsum(corpus.years[theirs.indices] >= since)))
     count, recent, last = pl.col("count"), pl.col("recent"), pl.col("last")

@@ -182,10 +182,11 @@ def _alike(places: Places) -> Mask:
 def _joint_weights(expertise: Expertise, worth: Scores) -> Scores:
     """What each paper adds to a tie: more if it is recent, on the subject, and by few people."""
     corpus = expertise.corpus
-    ages = np.minimum(corpus.last_year - corpus.years, 40)
     partners = np.maximum(corpus.papers["size"].to_numpy() - 1, 1)
     subject = OFF_SUBJECT + worth ** (ON_SUBJECT / SHARPNESS)
-    return np.asarray(TIE_DECAY**ages * subject * np.minimum(1, CROWD / partners), np.float32)
+    return np.asarray(
+        TIE_DECAY**corpus.ages * subject * np.minimum(1, CROWD / partners), np.float32
+    )
 
 
 def _for_conditions(expertise: Expertise, brief: Brief, scores: Scores) -> list[Places]:

@@ -61,7 +61,7 @@ def check_conflicts(
         _pairs(ours, theirs, rows),
         people,
         since,
-        corpus.last_year,
+        corpus.now,
     )
 
 

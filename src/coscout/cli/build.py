@@ -79,6 +79,8 @@ def describe(built: "Project", folder: Path) -> None:
         f"by {summary.people:,} people.",
         "bold",
     )
+    if summary.late_note:
+        say(summary.late_note)
 
 
 def sources(project: ProjectFolder = DEFAULT_PROJECT, output: Output = None) -> None:

@@ -19,7 +19,7 @@ def demo(
 
     built = open_project(project).build_demo(papers, seed)
     describe(built, project)
-    authors = built.authors().filter(last_year=built.summary().last_year)
+    authors = built.authors().filter(last_year=built.summary().now)
     someone = authors.sort("papers", "author_id", descending=True).row(
         len(authors) // 100, named=True
     )

@@ -8,6 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 
+from coscout.corpus.calendar import paper_ages, present_year
 from coscout.corpus.names import NameIndex
 from coscout.corpus.people import describe_people
 from coscout.text import Bags
@@ -34,7 +35,7 @@ class Corpus:
     @cached_property
     def people(self) -> pl.DataFrame:
         """By person: ids, name, orcid, organisation, country, papers, first_year, last_year."""
-        return self.ids.hstack(describe_people(self.authorships, self.affiliations, self.last_year))
+        return self.ids.hstack(describe_people(self.authorships, self.affiliations, self.now))
 
     @cached_property
     def names(self) -> NameIndex:
@@ -52,6 +53,21 @@ class Corpus:
     @property
     def last_year(self) -> int:
         return int(self.years[-1])
+
+    @cached_property
+    def now(self) -> int:
+        """The present year, from which every age and window is counted."""
+        return present_year(self.years)
+
+    @cached_property
+    def ages(self) -> NDArray[np.float32]:
+        """The age of each paper in years. One dated after `now` is of the present."""
+        return paper_ages(self.years)
+
+    @property
+    def late_papers(self) -> pl.DataFrame:
+        """The papers dated after `now`: paper_id, year and title."""
+        return self.papers.select("paper_id", "year", "title").filter(pl.col("year") > self.now)
 
     @cached_property
     def papers_of(self) -> sparse.csr_array:
@@ -75,7 +91,7 @@ class Corpus:
 
     def active(self, since: int | None = None) -> NDArray[np.int64]:
         """The people with a paper in the last three years, or from `since` on."""
-        since = self.last_year - ACTIVE_YEARS + 1 if since is None else since
+        since = self.now - ACTIVE_YEARS + 1 if since is None else since
         return np.flatnonzero(self.last_years >= since)
 
     def until(self, year: int) -> "Corpus":

@@ -15,7 +15,7 @@ from coscout.errors import CoscoutError
 from coscout.records import organisation_key, read_roster
 from coscout.spelling import fold, fold_all
 
-# Years from the first paper in the corpus to the corpus's last year.
+# Years from the first paper in the corpus to the corpus's present.
 STAGES = {"early": (0, 4), "mid": (5, 11), "senior": (12, 9999)}
 
 Mask = NDArray[np.bool_]
@@ -70,7 +70,7 @@ class Filters:
 
 def in_stage(corpus: Corpus, stage: str) -> Mask:
     """Career stage as far as the corpus shows it: a short corpus has no senior people."""
-    age = corpus.last_year - corpus.people["first_year"]
+    age = (corpus.now - corpus.people["first_year"]).clip(lower_bound=0)
     return age.is_between(*STAGES[stage]).to_numpy()
 
 

@@ -5,14 +5,14 @@ import polars as pl
 
 
 def describe_people(
-    authorships: pl.DataFrame, affiliations: pl.DataFrame, last_year: int
+    authorships: pl.DataFrame, affiliations: pl.DataFrame, now: int
 ) -> pl.DataFrame:
     """One row a person, in the order of their numbers."""
     papers = np.bincount(authorships["person"].to_numpy())
     people, year = len(papers), pl.col("year")
     spelled_out = pl.col("given").str.contains(r"\p{Ll}").fill_null(False)
     # A year counts twice the one before it, and an author's first address more than the rest.
-    recent = 2.0 ** (year - last_year).clip(lower_bound=-40)  # so that sums stay exact
+    recent = 2.0 ** (year - now).clip(-40, 0)  # so that sums stay exact
     first = pl.col("authorship").ne_missing(pl.col("authorship").shift())
     places = affiliations.select("person", "organisation", "country", weight=recent * (2 + first))
     places = places.drop_nulls("person")
@@ -30,15 +30,19 @@ def describe_people(
 
 
 def describe_changed(
-    authorships: pl.DataFrame, affiliations: pl.DataFrame, before: pl.Series, known: pl.DataFrame
+    authorships: pl.DataFrame,
+    affiliations: pl.DataFrame,
+    before: pl.Series,
+    known: pl.DataFrame,
+    now: int,
 ) -> pl.DataFrame:
     """`describe_people`, given the `known` description of the persons that these had `before`."""
-    now, earlier = authorships["person"].to_numpy(), before.to_numpy()
-    papers = np.bincount(now)
+    person, earlier = authorships["person"].to_numpy(), before.to_numpy()
+    papers = np.bincount(person)
     source = np.empty(len(papers), np.int64)
-    source[now] = earlier
+    source[person] = earlier
     differs = papers != known["papers"].to_numpy()[source]
-    differs[now[earlier != source[now]]] = True
+    differs[person[earlier != source[person]]] = True
     if differs.any():
         renumbered = (
             pl.Series(np.cumsum(differs) - 1).set(pl.Series(~differs), None).cast(pl.UInt32)
@@ -48,7 +52,7 @@ def describe_changed(
             for table in (authorships, affiliations)
         )
         source[differs] = len(known) + np.arange(differs.sum())
-        known = pl.concat([known, describe_people(bylines, places, authorships["year"][-1])])
+        known = pl.concat([known, describe_people(bylines, places, now)])
     return known[source]
 
 

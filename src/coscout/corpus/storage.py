@@ -45,7 +45,7 @@ def keep_descriptions(corpus: Corpus, folder: Path) -> None:
     """Describe anew only those whose bylines differ from the same records' people in `folder`."""
     before = load_frame(folder / "persons.parquet")["person"]
     known = load_frame(folder / "people.parquet", without=corpus.ids.columns)
-    described = describe_changed(corpus.authorships, corpus.affiliations, before, known)
+    described = describe_changed(corpus.authorships, corpus.affiliations, before, known, corpus.now)
     vars(corpus).update(people=corpus.ids.hstack(described))
 
 

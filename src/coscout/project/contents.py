@@ -22,15 +22,20 @@ class Summary:
     first_year: int
     last_year: int
     settings: Settings
+    now: int  # the present year, which a few papers dated later cannot move
+    late_note: str | None  # a sentence that names those papers
 
 
 class Contents(ProjectBase):
     def summary(self) -> Summary:
         """The project's size, years and settings."""
+        from coscout.corpus.calendar import late_note
+
         state = self._state()
         corpus = state.corpus
         counts = len(corpus.papers), len(corpus.ids), len(corpus.active())
-        return Summary(*counts, corpus.first_year, corpus.last_year, state.settings)
+        years = corpus.first_year, corpus.last_year
+        return Summary(*counts, *years, state.settings, corpus.now, late_note(corpus))
 
     def account(self) -> "Account":
         """What became of every record, and what the exports lack."""

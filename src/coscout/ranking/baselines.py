@@ -22,7 +22,7 @@ class RecentWalk(Recommender):
 
     def __init__(self, corpus: Corpus, model: Model) -> None:
         super().__init__(corpus, model)
-        ages = (corpus.last_year - corpus.years).astype(np.float32)
+        ages = np.maximum(corpus.now - corpus.years, 0).astype(np.float32)
         self._steps = ties(self.circles, shares(self.circles, ages), model.max_authors).normalised()
 
     def rate(self, eligible: Eligible, top: int | None, explain: bool) -> pl.DataFrame:

@@ -8,7 +8,7 @@ import polars as pl
 from coscout import progress
 from coscout.blocks import map_blocks, spans
 from coscout.corpus import Corpus
-from coscout.ranking.calendar import year_lengths
+from coscout.corpus.calendar import year_lengths
 from coscout.ranking.eligibility import Circles
 from coscout.ranking.features import as_table, describe
 from coscout.ranking.interface import BLOCK, HORIZON
@@ -49,7 +49,7 @@ class _Cut:
 def gather_examples(corpus: Corpus, max_authors: int | None, authors: int) -> Examples | None:
     """Examples from earlier cuts, of about `authors` people who then found a new partner."""
     years = set(np.unique(corpus.years).tolist())
-    cutoffs = [year for back in _CUTOFFS if (year := corpus.last_year - back) in years]
+    cutoffs = [year for back in _CUTOFFS if (year := corpus.now - back) in years]
     cutoffs = cutoffs[: max(_AUTHORSHIPS_READ // len(corpus.authorships), 1)]
     circles, parts = Circles.of(corpus), []
     with progress.task("Learning from earlier years", len(cutoffs)) as advance:

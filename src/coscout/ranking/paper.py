@@ -10,6 +10,7 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from coscout.corpus import Corpus
+from coscout.corpus.calendar import last_full_year
 from coscout.models.design import Floats
 from coscout.models.linear import LinearModel, fit_linear, prior_shift, probability
 from coscout.network import FEATURES, Graph, coauthor_graph, pair_features, two_hop_pairs
@@ -22,7 +23,6 @@ from coscout.ranking.protocol import (
     balanced_rows,
     enough,
     feature_matrix,
-    last_full_year,
     span,
 )
 from coscout.ranking.rows import Numbers
@@ -38,7 +38,7 @@ WALKS_AT_ONCE = 8_000_000
 
 def train_paper_model(corpus: Corpus, name: str, max_authors: int | None) -> Model | None:
     """Learn which two-hop pairs linked in the last three full years; None if too few did."""
-    last = last_full_year(corpus)
+    last = last_full_year(corpus.years)
     cutoff = last - HORIZON
     if cutoff < corpus.first_year:
         return None
@@ -119,7 +119,7 @@ class PaperRecommender(Recommender):
 
     def __init__(self, corpus: Corpus, model: Model) -> None:
         super().__init__(corpus, model)
-        self._graph = _network(corpus, last_full_year(corpus), model.max_authors)
+        self._graph = _network(corpus, last_full_year(corpus.years), model.max_authors)
         weights = np.array([model.parameters["weights"][name] for name in FEATURES])
         self._model = LinearModel(weights, model.parameters["intercept"])
         slope = np.array([model.parameters["chance_slope"]])

@@ -3,7 +3,6 @@
 import numpy as np
 import polars as pl
 
-from coscout.corpus import Corpus
 from coscout.models.design import Flags, Floats, Integers
 from coscout.network import FEATURES
 
@@ -17,14 +16,6 @@ MIN_LINKS = 20
 def span(years: Years) -> str:
     """As people write it: 2008–2010, or 2008."""
     return "–".join(map(str, dict.fromkeys(years)))
-
-
-def last_full_year(corpus: Corpus) -> int:
-    """The last year with 60% or more of the papers of the year before, and of the three before."""
-    years, counts = np.unique(corpus.years, return_counts=True)
-    while len(counts) > 1 and counts[-1] < 0.6 * max(counts[-2], counts[-4:-1].mean()):
-        counts = counts[:-1]
-    return int(years[len(counts) - 1])
 
 
 def enough(linked: Flags) -> bool:

@@ -82,6 +82,6 @@ def ranked_lists(examples: Examples) -> Lists:
 
 
 def _learned_from(corpus: Corpus, examples: Examples) -> str:
-    first, last = int(examples.pairs["cutoff"].to_numpy().min()) + 1, corpus.last_year
+    first, last = int(examples.pairs["cutoff"].to_numpy().min()) + 1, corpus.now
     years = f"{first}–{last}" if first < last else str(last)
     return f"Ranked by the ranker, trained on who first wrote together in this corpus in {years}."

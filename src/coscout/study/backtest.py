@@ -7,10 +7,11 @@ import polars as pl
 
 from coscout import progress, ranking
 from coscout.corpus import Corpus
+from coscout.corpus.calendar import last_full_year
 from coscout.errors import whole_number
 from coscout.network import MAX_AUTHORS
 from coscout.ranking import HORIZON
-from coscout.ranking.protocol import MODEL_NAMES, last_full_year, span
+from coscout.ranking.protocol import MODEL_NAMES, span
 from coscout.study import scoring
 from coscout.study.experiment import Row, frame
 from coscout.study.partnerships import new_partners
@@ -95,7 +96,7 @@ def run_backtest(
     def by_model(rows: dict[str, list[Row]]) -> pl.DataFrame:
         return frame([{"model": name, **row} for name in rows for row in rows[name]])
 
-    last_year = min(cutoff + HORIZON, corpus.last_year)
+    last_year = min(cutoff + HORIZON, corpus.now)
     return Backtest(
         *(cutoff, last_year, top, len(active), len(asked), len(scored)),
         by_model({name: [scoring.overall(t, trials["logistic"])] for name, t in trials.items()}),
@@ -108,9 +109,9 @@ def run_backtest(
 
 def _choose_cutoff(corpus: Corpus, cutoff: int | None) -> int:
     if cutoff is None:
-        cutoff = max(last_full_year(corpus) - HORIZON, corpus.first_year)
+        cutoff = max(last_full_year(corpus.years) - HORIZON, corpus.first_year)
     whole_number(cutoff, "The cutoff year", 0)
-    if not corpus.first_year <= cutoff < corpus.last_year:
+    if not corpus.first_year <= cutoff < corpus.now:
         raise refusal(corpus, f"A backtest needs papers up to {cutoff} and after it.", "--cutoff")
     return int(cutoff)
 
@@ -122,7 +123,7 @@ def _caveats(corpus: Corpus, cutoff: int, trials: dict[str, scoring.Trial]) -> t
         for name, trial in trials.items()
         if trial.model != name
     ]
-    if cutoff + HORIZON > last_full_year(corpus):
+    if cutoff + HORIZON > last_full_year(corpus.years):
         caveats.append(
             f"The corpus has fewer than {HORIZON} full years after {cutoff}, so fewer suggestions "
             "have come true than the chances promise."

@@ -6,10 +6,11 @@ from numbers import Integral
 import numpy as np
 
 from coscout.corpus import Corpus
+from coscout.corpus.calendar import last_full_year
 from coscout.errors import CoscoutError, whole_number
 from coscout.network import BETA, LENGTH, MAX_AUTHORS
 from coscout.network.features import check_walks
-from coscout.ranking.protocol import Years, last_full_year, span
+from coscout.ranking.protocol import Years, span
 
 WINDOW = 3
 FOLDS = 10
@@ -47,7 +48,7 @@ def choose_windows(corpus: Corpus, t1: Years | None, t2: Years | None) -> tuple[
     if t2 is None and t1 is not None:
         t2 = t1[1] + 1, 2 * t1[1] - t1[0] + 1
     if t2 is None:
-        last = last_full_year(corpus)
+        last = last_full_year(corpus.years)
         if last == corpus.first_year:
             raise refusal(corpus, "The study needs two windows of at least one full year each.")
         t2 = last - min(WINDOW, (last - corpus.first_year + 1) // 2) + 1, last

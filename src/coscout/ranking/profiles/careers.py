@@ -30,7 +30,8 @@ def careers_of(past: Past, network: Network, places: Places) -> NDArray[np.void]
 
 def _output(past: Past) -> Columns:
     papers_of, ages, years = past.circles.papers_of, past.ages, past.corpus.years
-    in_year = Rows.pointing_at(years[-1] - years, int(years[-1] - years[0]) + 1)
+    back = np.maximum(past.corpus.now - years, 0)
+    in_year = Rows.pointing_at(back, int(back[0]) + 1)
     active_years = multiply(papers_of, in_year).ones()
     return {
         "papers": papers_of.sizes,

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from coscout.corpus import Corpus
-from coscout.ranking.calendar import paper_ages
 from coscout.ranking.eligibility import Circles
 from coscout.ranking.rows import Floats, Mask, Numbers
 from coscout.ranking.ties import DECAY
@@ -26,7 +25,7 @@ class Past:
 
     @classmethod
     def of(cls, corpus: Corpus, max_authors: int | None) -> "Past":
-        circles, ages = Circles.of(corpus), paper_ages(corpus.years)
+        circles, ages = Circles.of(corpus), corpus.ages
         papers_of = circles.papers_of
         paper, person = (corpus.authorships[c].to_numpy() for c in ("paper", "person"))
         first = np.append(True, paper[1:] != paper[:-1])
