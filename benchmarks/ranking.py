@@ -100,8 +100,8 @@ def against_walks(exports, cutoff, start):
         *(trials(corpus_of(papers), cutoff, start) for papers in exports), strict=True
     )
     gain = sum(t.people["ndcg"].sum() for t in ours) / sum(t.people["ndcg"].sum() for t in walks)
-    stated = pl.concat(trial.suggestions for trial in ours).drop_nulls("chance")
-    chance, came_true = stated.select("chance", "right").mean().row(0)
+    stated = pl.concat(trial.tallies for trial in ours).drop_nulls("band")
+    chance, came_true = stated.select("chance", "came_true").mean().row(0)
     return f"{gain:.2f}" if chance is None else f"{gain:.2f} ({chance / came_true:.2f})"
 
 

@@ -57,7 +57,7 @@ def test_chains_are_the_strongest_of_the_shortest(seed):
         for u, v in combinations(team.tolist(), 2):
             joint.setdefault(frozenset((u, v)), []).append(at)
             if len(team) <= 4:
-                share = 0.7 ** (corpus.last_year - int(corpus.years[at])) / (len(team) - 1)
+                share = 0.7 ** float(corpus.ages[at]) / (len(team) - 1)
                 ties.add_edge(
                     u, v, weight=ties.get_edge_data(u, v, {"weight": 0})["weight"] + share
                 )
@@ -67,7 +67,9 @@ def test_chains_are_the_strongest_of_the_shortest(seed):
     for row, (u, v) in enumerate(pairs):
         assert found.steps[row] == distances[u].get(v, -1)
         common = set(ties[u]) & set(ties[v])
-        assert found.common[row] == len(common)
+        on_any = {w for w in ties if {frozenset((u, w)), frozenset((v, w))} <= joint.keys()}
+        assert found.common[row] == len(on_any)
+        assert found.through_large[row] == len(on_any - common)
         strength = {w: ties[u][w]["weight"] * ties[w][v]["weight"] for w in common}
         chosen = [strength[w] for w in found.people[row, : len(common), 1]]
         assert chosen == pytest.approx(sorted(strength.values(), reverse=True)[:2])
@@ -155,6 +157,44 @@ def test_a_newcomer_is_introduced_by_a_colleague(project):
     assert ed["chain"] == [{"author_id": "cy", "name": "Cyson, Cy"}]
 
 
+@pytest.fixture(scope="module")
+def crowded(tmp_path_factory):
+    """Bo, Di and five members are co-authors of Ann and Cy, the members only on large papers."""
+    members = [f"m{n}" for n in range(6)]
+    large = [
+        paper(2021, ANN, *members, title="Heart failure"),
+        paper(2021, CY, GUS, BO, *members, title="Heart failure"),
+    ]
+    project = project_of(PAPERS + large, tmp_path_factory.mktemp("crowded"), max_authors=5)
+    project.hide("m5")
+    return project
+
+
+def test_coauthors_in_common_are_those_on_both_lists(crowded, coscout):
+    ann, cy = (set(crowded.person(name).coauthors["author_id"]) for name in ("ann", "cy"))
+    pair, found = crowded.pair("ann", "cy"), suggested(crowded)["cy"]
+    assert pair.common_coauthors == found["common_coauthors"] == len(ann & cy) == 7
+    assert pair.through_large_papers == found["through_large_papers"] == 5
+    told = "Co-authors in common: 7, 5 of them only through papers of over 5 authors."
+    assert found["reasons"][0].endswith(f"with them (2 papers, last 2021). {told}")
+    assert told in " ".join(coscout("pair", "ann", "cy", "-p", crowded.path).out.split())
+
+
+def test_large_papers_alone_give_common_coauthors_but_no_introducer(crowded):
+    gus = crowded.recommend("ann").filter(candidate_id="gus").row(0, named=True)
+    assert (gus["common_coauthors"], gus["introducers"], gus["steps"]) == (6, [], None)
+    told = "Co-authors in common: 6, only through papers of over 5 authors."
+    assert told in gus["reasons"] + gus["also"]
+
+
+@pytest.mark.parametrize(("size", "limit", "introduced"), [(6, 5, False), (120, 0, True)])
+def test_a_newcomers_introducer_obeys_the_limit_on_authors(tmp_path, size, limit, introduced):
+    large = paper(2021, ANN, GUS, *(f"m{n}" for n in range(size - 2)))
+    project = project_of([*PAPERS, large], tmp_path).build(max_authors=limit)
+    gus = project.recommend_newcomer("atrial fibrillation", "Univ Oslo").filter(candidate_id="gus")
+    assert bool(len(gus["chain"].item())) == introduced
+
+
 def test_a_pair_has_the_papers_behind_each_claim(project):
     pair = project.pair("ann", "cy")
     links = [
@@ -198,6 +238,45 @@ def test_predict_lists_the_likeliest_links_once(demo_project, monkeypatch):
     assert found.select(likelihood).to_series().to_list() == pytest.approx([*links.values()][:30])
     assert len({frozenset(ends) for ends in found.select("author_id", "candidate_id").rows()}) == 30
     assert not found["reasons"].list.join(" ").str.contains(r"\b(you|them)\b").any()
+
+
+@pytest.mark.parametrize("model", ["ranker", "adamic_adar"])
+def test_a_long_list_of_links_takes_few_more_suggestions_than_it_has(
+    demo_project, monkeypatch, model
+):
+    demo_project.predict(1, model=model)
+    suggest, sizes = partners._suggest, []
+
+    def counted(*arguments):
+        sizes.append(len(found := suggest(*arguments)))
+        return found
+
+    monkeypatch.setattr(partners, "_suggest", counted)
+    assert len(demo_project.predict(3000, model=model)) == 3000
+    assert 0 < max(sizes) <= 8 * 3000
+
+
+def test_everyone_is_advised_in_batches_that_do_not_show(project, monkeypatch):
+    whole = project.recommend_all(3)
+    monkeypatch.setattr("coscout.ranking.interface.ROWS_AT_ONCE", 6)
+    pieces = list(project.recommend_all_in_pieces(3))
+    assert max(map(len, pieces)) <= 6
+    assert_frame_equal(pl.concat(pieces), whole)
+
+
+@pytest.mark.parametrize(
+    ("words", "most"),
+    [
+        (["predict"], 100_000),
+        (["recommend", "ann"], 100_000),
+        (["recommend", "--about", "heart failure"], 100_000),
+        (["recommend", "--all"], 1_000),
+        (["backtest"], 1_000),
+    ],
+)
+def test_the_length_of_a_list_has_a_stated_limit(coscout, project, words, most):
+    refused = coscout(*words, "--top", most + 1, "-p", project.path)
+    assert refused.status == 2 and f"from 1 to {most:,}" in " ".join(refused.err.split())
 
 
 def test_a_bare_corpus_gives_empty_answers(tmp_path):

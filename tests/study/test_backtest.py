@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 from fields import coauthors, ring_field
+from polars.testing import assert_frame_equal
 from small import corpus_of, paper
 
 from coscout import ranking
@@ -55,6 +56,14 @@ def test_the_breakdowns_add_up(backtest):
     assert f"For {whole['hit']:.0%} of the {backtest.scored} researchers" in backtest.headline
     assert backtest.by_distance.filter(model="logistic")["found"].to_list()[1:] == [0, 0]
     assert "all years in view" in backtest.caveats[-1]
+
+
+def test_asking_people_in_batches_changes_no_figure(corpus, backtest, monkeypatch):
+    monkeypatch.setattr("coscout.ranking.interface.ROWS_AT_ONCE", 700)
+    batched = run_backtest(corpus)
+    assert batched.asked > 140
+    assert_frame_equal(batched.models, backtest.models)
+    assert_frame_equal(batched.calibration, backtest.calibration)
 
 
 def test_new_partners_and_their_distances():

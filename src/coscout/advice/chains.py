@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from coscout.blocks import kernel, map_blocks, spans
 from coscout.corpus import Corpus
+from coscout.ranking.rows import Mask
 from coscout.ranking.ties import DECAY
 
 LONGEST_CHAIN = 6
@@ -21,8 +22,9 @@ Lists = tuple[Numbers, Numbers]  # row starts, and what the rows hold
 class Chains:
     """For each pair, its strongest shortest chains. Whatever is missing is -1."""
 
-    steps: Numbers  # 2 if they have a co-author in common
-    common: Numbers  # how many co-authors they have in common
+    steps: Numbers  # 2 if a co-author in common can introduce them
+    common: Numbers  # how many co-authors they have in common, on papers of any size
+    through_large: Numbers  # how many of those share only large papers with one of the two
     people: Numbers  # pair, chain, place: from the person to the candidate
     joint: Numbers  # pair, chain, link: how many papers the two ends of the link share
     latest: Numbers  # pair, chain, link: the last of those papers
@@ -32,7 +34,7 @@ class _Network(NamedTuple):
     papers_of: Lists
     bylines: Lists
     weights: NDArray[np.float64]
-    hidden: NDArray[np.bool_]
+    hidden: Mask
 
 
 class _Search(NamedTuple):
@@ -49,10 +51,11 @@ class _Search(NamedTuple):
 class Introductions:
     """A paper ties its authors by DECAY^age / (authors - 1), unless it has over `max_authors`.
 
-    No chain passes through a hidden person.
+    No chain passes through a hidden person, and none is counted.
     """
 
     def __init__(self, corpus: Corpus, max_authors: int | None) -> None:
+        self.max_authors = max_authors
         sizes = np.diff(corpus.bylines.indptr)
         weights = DECAY ** corpus.ages.astype(np.float64) / np.maximum(sizes - 1, 1)
         papers_of, bylines = (
@@ -62,26 +65,33 @@ class Introductions:
         small = sizes <= (max_authors or sizes.max())
         hidden = corpus.ids["hidden"].to_numpy(writable=True)
         self._network = _Network(papers_of, bylines, weights * small, hidden)
+        self._on_large = np.zeros(len(hidden), np.bool_)
+        self._on_large[corpus.bylines[~small].indices] = True
 
     def between(self, persons: ArrayLike, candidates: ArrayLike, top: int, steps: int) -> Chains:
         """Up to `top` chains of 2 to `steps` links a pair. Keep equal persons together."""
         pairs = np.array([persons, candidates], np.int32)
         blocks = [pairs[:, start:stop] for start, stop in spans(pairs.shape[1], BLOCK)] or [pairs]
-        found = map_blocks(_trace, (self._network, top, steps), blocks)
+        found = map_blocks(_trace, (self._network, self._on_large, top, steps), blocks)
         return Chains(*map(np.concatenate, zip(*found, strict=True)))
 
 
-def _trace(shared: tuple[_Network, int, int], pairs: Numbers) -> tuple[Numbers, ...]:
+def _trace(shared: tuple[_Network, Mask, int, int], pairs: Numbers) -> tuple[Numbers, ...]:
     """The fields of `Chains` for a block of pairs."""
-    network, top, steps = shared
+    network, on_large, top, steps = shared
     one, other = pairs.copy()
     people = np.full((len(one), top, steps + 1), -1, np.int32)
     searches = _new_search(len(network.hidden), steps), _new_search(len(network.hidden), steps)
-    lengths, common = _find_chains(network, one, other, searches, people)
+    lengths, close = _find_chains(network, one, other, searches, people)
+    common = close.copy()
+    if (again := on_large[one] | on_large[other]).any():
+        every_paper = network._replace(weights=np.ones_like(network.weights))
+        no_chains = np.empty((again.sum(), 0, 3), np.int32)
+        _, common[again] = _find_chains(every_paper, one[again], other[again], searches, no_chains)
     links = people[..., :-1].flatten(), people[..., 1:].flatten()
     joint, latest = _joint_papers(network.papers_of, *links)
     shape = len(one), top, steps
-    return lengths, common, people, joint.reshape(shape), latest.reshape(shape)
+    return lengths, common, common - close, people, joint.reshape(shape), latest.reshape(shape)
 
 
 def _new_search(size: int, steps: int) -> _Search:

@@ -61,7 +61,7 @@ def needs(
         open_to[np.asarray(barred, np.int64)] = False
     if isinstance(seeker, Newcomer):
         question = ask(expertise.index, text or seeker.about)
-        reach = _newcomer_reach(expertise, seeker, open_to)
+        reach = _newcomer_reach(expertise, seeker, open_to, recommender.max_authors)
     else:
         question = _lacking(expertise, ask(expertise.index, text or ""), seeker)
         open_to[recommender.circles.eligible(np.array([seeker]), open_to).barred.columns] = False
@@ -119,7 +119,9 @@ def _with_chances(
     return found.with_columns(chance=own, reach=np.sqrt(own / max(chances.max(), 1e-300)))
 
 
-def _newcomer_reach(expertise: Expertise, seeker: Newcomer, open_to: Mask) -> pl.DataFrame:
+def _newcomer_reach(
+    expertise: Expertise, seeker: Newcomer, open_to: Mask, max_authors: int | None
+) -> pl.DataFrame:
     """By place, directly or through a colleague (`via`), and by kinship of subject."""
     about = expertise.credit @ expertise.relevance(ask(expertise.index, seeker.about))
     reach: Floats = KINDRED * np.sqrt(about.astype(np.float64) / about.max(initial=1e-30))
@@ -128,7 +130,7 @@ def _newcomer_reach(expertise: Expertise, seeker: Newcomer, open_to: Mask) -> pl
         colleagues = np.flatnonzero(
             Filters(organisations=[seeker.organisation]).allowed(expertise.corpus)
         )
-        via = _introducers(expertise, colleagues)
+        via = _introducers(expertise, colleagues, max_authors)
         via[colleagues] = -1
         place = np.where(via >= 0, INTRODUCED, 0)
         place[colleagues] = COLLEAGUE
@@ -139,13 +141,14 @@ def _newcomer_reach(expertise: Expertise, seeker: Newcomer, open_to: Mask) -> pl
     )
 
 
-def _introducers(expertise: Expertise, colleagues: Places) -> Places:
+def _introducers(expertise: Expertise, colleagues: Places, max_authors: int | None) -> Places:
     """For each person, the colleague with the strongest recent tie to them, or -1.
 
-    Papers with more than 100 authors introduce nobody.
+    Papers with more than `max_authors` introduce nobody.
     """
     corpus = expertise.corpus
-    theirs = expertise.credit[colleagues].multiply(corpus.papers["size"].to_numpy() <= 100).tocsr()
+    small = np.diff(corpus.bylines.indptr) <= (max_authors or np.inf)
+    theirs = expertise.credit[colleagues].multiply(small).tocsr()
     ties = (theirs @ corpus.bylines).tocoo()
     order = np.lexsort((-ties.row, ties.data))
     via = np.full(len(corpus.ids), -1)

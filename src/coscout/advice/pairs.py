@@ -25,8 +25,10 @@ class Pair:
     chance: float | None  # None if they have written together, or if the model has no chances
     same_person: float | None  # the probability, if they may be one person
     joint_papers: pl.DataFrame
-    steps: int | None  # of the chains: 2 if they have a co-author in common
-    common_coauthors: int
+    steps: int | None  # of the chains: 2 if a co-author in common can introduce them
+    common_coauthors: int  # those in both people's lists of co-authors
+    through_large_papers: int  # those of them who share only large papers with one of the two
+    max_authors: int | None  # a paper with more is large, and is no link of a chain
     chains: pl.DataFrame  # a row a link: chain, step, author_id, name, other_id, other_name, papers
     topics: pl.DataFrame  # topic, kind (shared, or only one's or other's), papers, other_papers
     places: pl.DataFrame  # kind, place, and the first and last year of each there
@@ -37,7 +39,11 @@ class Pair:
             "joint papers": self.joint_papers,
             "topics": self.topics,
             "places": self.places,
-            "people": self.people.with_columns(chance=pl.lit(self.chance, pl.Float64)),
+            "people": self.people.with_columns(
+                chance=pl.lit(self.chance, pl.Float64),
+                common_coauthors=self.common_coauthors,
+                through_large_papers=self.through_large_papers,
+            ),
         }
 
 
@@ -57,6 +63,8 @@ def describe_pair(witness: Witness, recommender: Recommender, one: int, other: i
         corpus.papers.select(CITATION)[joint],
         int(chains.steps[0]) if chains.steps[0] > 0 else None,
         int(chains.common[0]),
+        int(chains.through_large[0]),
+        witness.introductions.max_authors,
         _links(witness.expertise, chains),
         _topics(witness.expertise, one, other),
         shared_places(corpus, ends).drop("pair").cast({"kind": pl.String}),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -16,9 +17,12 @@ from coscout.blocks import map_blocks, spans
 from coscout.corpus import Corpus, Filters
 from coscout.errors import CoscoutError
 from coscout.ranking import Recommender
+from coscout.ranking.interface import batches
+from coscout.ranking.rows import Numbers
 
 PAIRS_PER_BLOCK = 50_000
 FIRST_LOOK = 5  # suggestions a person from which `likeliest_links` starts
+DEEPER = 4  # each further look is so many times as long
 
 
 @dataclass(frozen=True)
@@ -44,10 +48,15 @@ def partners_of_all(
     """For everyone with a paper in the last three years, in pieces, in the order of their ids."""
     corpus = witness.corpus
     people = _active(corpus, ~corpus.ids["hidden"].to_numpy())
-    allowed = wishes.filters.allowed(corpus)
-    found = _suggest(corpus, recommender, people, top, allowed, wishes, explain=True)
-    by_id = corpus.ids["author_id"].rank("ordinal").gather(found["person"])
-    return _pieces(witness, found.sort(pl.lit(by_id), "rank"), recommender.name)
+    allowed, by_id = wishes.filters.allowed(corpus), corpus.ids["author_id"].rank("ordinal")
+
+    def pieces(batch: Numbers) -> Iterator[pl.DataFrame]:
+        found = _suggest(corpus, recommender, batch, top, allowed, wishes, explain=True)
+        found = found.sort(pl.lit(by_id.gather(found["person"])), "rank")
+        return _pieces(witness, found, recommender.name)
+
+    people = people[np.argsort(by_id.to_numpy()[people])]
+    return chain.from_iterable(map(pieces, batches(people, top)))
 
 
 def first_look(corpus: Corpus, recommender: Recommender, wishes: Wishes) -> pl.DataFrame:
@@ -61,13 +70,13 @@ def likeliest_links(
 ) -> pl.DataFrame:
     """The `top` pairs of the field, each from the side that rates it higher, given a first look."""
     corpus = witness.corpus
-    links = _strongest_links(corpus, seen, top)
-    # Whoever has all of their first few among the best may have more there.
-    least = links["likelihood"].min() if len(links) == top else -np.inf
-    crowded = seen.filter(pl.col("rank") == FIRST_LOOK, _likelihood() >= least)["person"]
-    if len(crowded):
-        more = _suggest(corpus, recommender, crowded, top, wishes.filters.allowed(corpus), wishes)
-        links = _strongest_links(corpus, pl.concat([seen, more]), top)
+    links, depth = _strongest_links(corpus, seen, top), FIRST_LOOK
+    # Whoever has all that was seen of their list among the best may have more there. Those lists
+    # hold about twice `top` rows at most, so a look never costs much more than the answer.
+    while len(crowded := _among_best(seen.filter(rank=depth), links, top)["person"]):
+        depth *= DEEPER
+        seen = _suggest(corpus, recommender, crowded, depth, wishes.filters.allowed(corpus), wishes)
+        links = _strongest_links(corpus, pl.concat([links, seen]), top)
     links = links.with_columns(rank=pl.int_range(1, pl.len() + 1, dtype=pl.UInt32))
     links = links.hstack(recommender.drivers(links["person"], links["candidate"]))
     described = _describe(witness, links, recommender.name, addressed=False)
@@ -123,7 +132,7 @@ def partners_of_newcomer(
     return _with_knowledge(witness, described.insert_column(0, found["rank"]), found)
 
 
-def _active(corpus: Corpus, among: Mask) -> ArrayLike:
+def _active(corpus: Corpus, among: Mask) -> Numbers:
     people = corpus.active()
     return people[among[people]]
 
@@ -152,11 +161,19 @@ def _strongest_links(corpus: Corpus, suggestions: pl.DataFrame, top: int) -> pl.
     ends = "person", "candidate"
     return (
         suggestions.join(corpus.dismissed, left_on=ends, right_on=ends[::-1], how="anti")
-        .with_columns(likelihood=_likelihood())
-        .sort("likelihood", *ends, descending=[True, False, False])
+        .sort(_likelihood(), *ends, descending=[True, False, False])
         .filter(pl.struct(a=pl.min_horizontal(ends), b=pl.max_horizontal(ends)).is_first_distinct())
         .head(top)
     )
+
+
+def _among_best(suggestions: pl.DataFrame, links: pl.DataFrame, top: int) -> pl.DataFrame:
+    """The suggestions that would not stand behind the last of `top` links."""
+    if len(links) < top:
+        return suggestions
+    least, person = links.select(_likelihood(), "person").row(-1)
+    level = (_likelihood() == least) & (pl.col("person") <= person)
+    return suggestions.filter((_likelihood() > least) | level)
 
 
 def _candidates(corpus: Corpus, found: pl.DataFrame) -> pl.DataFrame:

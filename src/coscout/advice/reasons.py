@@ -62,7 +62,7 @@ def explain(
     voice = _Voice.of(corpus, pairs, addressed)
     places = _closest_place(corpus, pairs, voice)
     sentences = {
-        "network": _network_sentence(corpus, chains, voice),
+        "network": _network_sentence(witness, chains, voice),
         "place": places["sentence"],
         "topic": "Both have written on " + listed(topics["shared"]) + ".",
         "activity": _activity_sentence(corpus, candidates, voice),
@@ -131,6 +131,7 @@ def _chain_columns(corpus: Corpus, chains: Chains) -> dict[str, pl.Series]:
     return {
         "steps": pl.Series(chains.steps).cast(pl.UInt8, strict=False),
         "common_coauthors": pl.Series(chains.common).cast(pl.UInt32),
+        "through_large_papers": pl.Series(chains.through_large).cast(pl.UInt32),
         "introducers": as_lists(introducers.to_struct(), direct),
         "chain": as_lists(_people(corpus, between).to_struct(), links[:, 1:]),
         "chain_papers": as_lists(paper_ids.gather(chains.latest[:, 0][links]), links),
@@ -141,7 +142,9 @@ def _papers(count: pl.Expr) -> pl.Expr:
     return pl.when(count == 1).then(pl.lit("1 paper")).otherwise(pl.format("{} papers", count))
 
 
-def _network_sentence(corpus: Corpus, chains: Chains, voice: _Voice) -> pl.Series:
+def _network_sentence(witness: Witness, chains: Chains, voice: _Voice) -> pl.Series:
+    corpus = witness.corpus
+
     def name(chain: int, place: int) -> pl.Series:
         return spoken_names(_at(corpus.people["name"], chains.people[:, chain, place]))
 
@@ -153,13 +156,15 @@ def _network_sentence(corpus: Corpus, chains: Chains, voice: _Voice) -> pl.Serie
 
     places = range(1, chains.people.shape[2] - 1)
     facts = pl.DataFrame(
-        {"steps": chains.steps, "common": chains.common, "runner_up": name(1, 1)}
-        | {"you": voice.you, "them": voice.them}
+        {"steps": chains.steps, "common": chains.common, "large": chains.through_large}
+        | {"runner_up": name(1, 1), "you": voice.you, "them": voice.them}
         | {f"via_{place}": name(0, place) for place in places}
     )
-    steps, common = pl.col("steps"), pl.col("common")
+    steps, common, large = pl.col("steps"), pl.col("common"), pl.col("large")
     others = (
-        pl.when(common == 2)
+        pl.when(large > 0)
+        .then(pl.lit(""))
+        .when(common == 2)
         .then(pl.format(" So has {}.", "runner_up"))
         .when(common == 3)
         .then(pl.format(" So have {} and 1 other.", "runner_up"))
@@ -170,12 +175,20 @@ def _network_sentence(corpus: Corpus, chains: Chains, voice: _Voice) -> pl.Serie
     introducer = "{} has written with {} ({}) and with {} ({}).{}"
     between = [pl.when(steps > place).then(f"via_{place}") for place in places]
     chain = pl.concat_str(between, separator=" → ", ignore_nulls=True)
-    return facts.select(
+    way = (
         pl.when(steps == 2)
         .then(pl.format(introducer, "via_1", "you", tie(0), "them", tie(1), others))
         .when(steps > 2)
         .then(pl.format("Linked by co-authors: {} → {} → {}.", "you", chain, "them"))
-    ).to_series()
+    )
+    only = f"only through papers of over {witness.introductions.max_authors} authors."
+    count = (
+        pl.when(large.is_between(1, common - 1))
+        .then(pl.format(f"Co-authors in common: {{}}, {{}} of them {only}", common, large))
+        .when(large > 0)
+        .then(pl.format(f"Co-authors in common: {{}}, {only}", common))
+    )
+    return facts.select(pl.coalesce(way + " " + count, way, count)).to_series()
 
 
 def _closest_place(corpus: Corpus, pairs: pl.DataFrame, voice: _Voice) -> pl.DataFrame:

@@ -36,15 +36,20 @@ def pair(
         say(f"They may be one person ({found.same_person:.0%}): see `coscout authors review`.")
     if found.chance is not None:
         say(f"Chance of a first joint paper within three years: {percent(found.chance)}.")
+    large = f"papers of over {found.max_authors} authors"
+    common = f"Co-authors in common: {found.common_coauthors:,}"
+    if found.through_large_papers:
+        common += f", {found.through_large_papers:,} of them only through {large}"
+    say(f"{common}.")
     if count := len(found.joint_papers):
         papers = [("", cite(paper)) for paper in found.joint_papers.head(LISTED).to_dicts()]
         print_card("", "Joint papers", f"{count} in all", [], papers)
     elif found.steps is None:
-        say("No chain of up to six co-authorships links them in this project.")
+        aside = f", {large} aside" if found.max_authors else ""
+        say(f"No chain of up to six co-authorships links them in this project{aside}.")
     for (chain,), links in found.chains.group_by("chain", maintain_order=True):
         through = " → ".join(links["other_name"][:-1])
-        common = f"{found.common_coauthors} in common" if chain == 1 and found.steps == 2 else ""
-        print_card(str(chain), f"Through {through}", common, [], _links(links))
+        print_card(str(chain), f"Through {through}", "", [], _links(links))
     headings = {"shared": "Shared topics", "one": f"Only {names[0]}", "other": f"Only {names[1]}"}
     for kind, heading in headings.items():
         if lines := list(_topics(found, kind)):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from coscout.errors import whole_number
 from coscout.project.base import ProjectBase
 from coscout.project.groups import expertise
 from coscout.project.state import State
@@ -40,7 +41,7 @@ class Partners(ProjectBase):
         from coscout.advice.partners import partners_of, partners_who_know
         from coscout.corpus import find_person
 
-        state = self._state()
+        top, state = _list_length(top), self._state()
         number, wishes = find_person(state.corpus, person), _wishes(filters, beyond_circle)
         if needs is not None:
             return partners_who_know(*_advisers(state, model), number, needs, top, wishes)
@@ -54,7 +55,7 @@ class Partners(ProjectBase):
         filters: "Filters | None" = None,
         beyond_circle: bool = False,
     ) -> "pl.DataFrame":
-        """`recommend` for everyone with a paper in the last three years."""
+        """`recommend` for everyone with a paper in the last three years; `top` is at most 1,000."""
         import polars as pl
 
         return pl.concat(
@@ -73,7 +74,9 @@ class Partners(ProjectBase):
     ) -> "Iterator[pl.DataFrame]":
         """The rows of `recommend_all`, some at a time: a large field's would not fit in memory."""
         from coscout.advice.partners import partners_of_all
+        from coscout.ranking.interface import MOST_EACH
 
+        top = whole_number(top, "The number of suggestions a person", most=MOST_EACH)
         advisers = _advisers(self._state(), model)
         return partners_of_all(*advisers, top, _wishes(filters, beyond_circle))
 
@@ -93,6 +96,7 @@ class Partners(ProjectBase):
         from coscout.advice import Newcomer
         from coscout.advice.partners import partners_of_newcomer
 
+        top = _list_length(top)
         advisers, newcomer = _advisers(self._state(), "ranker"), Newcomer(about, organisation)
         return partners_of_newcomer(*advisers, newcomer, needs, top, _wishes(filters).filters)
 
@@ -106,13 +110,12 @@ class Partners(ProjectBase):
     ) -> "pl.DataFrame":
         """The likeliest new links of the whole field, each once, with the columns of `recommend`.
 
-        Both people of a link pass the filters.
+        Both people of a link pass the filters. `top` is at most 100,000.
         """
         from coscout.advice.partners import first_look, likeliest_links
-        from coscout.errors import whole_number
 
+        top = _list_length(top, "links")
         state, wishes = self._state(), _wishes(filters, beyond_circle)
-        top = whole_number(top, "The number of links")
         witness, adviser = _advisers(state, model)
 
         def look() -> "pl.DataFrame":
@@ -145,6 +148,12 @@ def _advisers(state: State, model: str) -> "tuple[Witness, Recommender]":
         return Witness(state.corpus, expertise(state), introductions)
 
     return state.memo("witness", witness), recommender(state, model)
+
+
+def _list_length(top: int, of: str = "suggestions") -> int:
+    from coscout.ranking.interface import MOST_LISTED
+
+    return whole_number(top, f"The number of {of}", most=MOST_LISTED)
 
 
 def _wishes(filters: "Filters | None", beyond_circle: bool = False) -> "Wishes":

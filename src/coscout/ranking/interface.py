@@ -17,6 +17,14 @@ from coscout.ranking.rows import Mask, Numbers, Rows
 HORIZON = 3
 """The years within which a suggestion is to come true."""
 
+MOST_LISTED = 100_000
+"""The longest single list: one person's suggestions, or the field's likeliest links."""
+
+MOST_EACH = 1_000
+"""The most suggestions a person, when everyone is asked."""
+
+ROWS_AT_ONCE = 2_500_000
+
 EVIDENCE = ("network", "place", "topic", "activity")
 BLOCK = 256
 
@@ -51,6 +59,7 @@ class Recommender(ABC):
     def __init__(self, corpus: Corpus, model: Model) -> None:
         self.name = model.name
         self.description = model.description
+        self.max_authors = model.max_authors
         self.circles = Circles.of(corpus)
 
     @abstractmethod
@@ -111,6 +120,12 @@ class Recommender(ABC):
         persons, candidates = np.asarray(pairs, np.int64).reshape(-1, 2).T
         count = len(self.circles.visible)
         return Rows.from_entries(persons, candidates, None, (count, count))
+
+
+def batches(people: Numbers, top: int) -> list[Numbers]:
+    """People in their order, so many at a time that their suggestions fit in memory."""
+    bounds = spans(len(people), max(ROWS_AT_ONCE // top, 1))
+    return [people[start:stop] for start, stop in bounds] or [people]
 
 
 def checked_people(people: ArrayLike, count: int) -> Numbers:

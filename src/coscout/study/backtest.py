@@ -11,6 +11,7 @@ from coscout.corpus.calendar import last_full_year
 from coscout.errors import whole_number
 from coscout.network import MAX_AUTHORS
 from coscout.ranking import HORIZON
+from coscout.ranking.interface import MOST_EACH
 from coscout.ranking.protocol import MODEL_NAMES, span
 from coscout.study import scoring
 from coscout.study.experiment import Row, frame
@@ -72,7 +73,7 @@ def run_backtest(
     Everyone active at the cutoff is asked, or a `sample` of them. A suggestion is right when the
     two had never written together, and then did.
     """
-    whole_number(top, "The number of suggestions", 1)
+    whole_number(top, "The number of suggestions a person", most=MOST_EACH)
     cutoff = _choose_cutoff(corpus, cutoff)
     past, rng = corpus.until(cutoff), np.random.default_rng(seed)
     active = past.active(cutoff - HORIZON + 1)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from coscout.models.design import Integers
 from coscout.ranking import Recommender
+from coscout.ranking.interface import batches
 from coscout.study.experiment import Row
 from coscout.study.partnerships import DISTANCES
 
@@ -22,7 +23,7 @@ CHANCE_BANDS = (0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 1)
 class Trial:
     model: str  # the one that answered, which is a fallback where the past is too short
     description: str
-    suggestions: pl.DataFrame  # person, chance, right
+    tallies: pl.DataFrame  # by band and person: suggestions, and the sums of chance and came_true
     partners: pl.DataFrame  # person, distance, found
     people: pl.DataFrame  # those with a new partner, ascending, and their `MEASURES`
     retrieved: pl.Series  # for some of them, the share of their partners that the model scored
@@ -32,8 +33,12 @@ def try_model(
     advisor: Recommender, truth: pl.DataFrame, asked: Integers, probed: Integers, top: int
 ) -> Trial:
     """nDCG is Σ 1 / log₂(rank + 1) over the right suggestions, over its highest possible value."""
-    suggestions = advisor.suggest(asked, top)
-    partners = truth.join(suggestions.select(*PAIR, "rank"), PAIR, "left", maintain_order="left")
+    right, tallies = [], []
+    for batch in batches(asked, top):
+        suggestions = _flag(advisor.suggest(batch, top), truth, "came_true")
+        right.append(suggestions.filter("came_true").select(*PAIR, "rank"))
+        tallies.append(_tally(suggestions))
+    partners = truth.join(pl.concat(right), PAIR, "left", maintain_order="left")
     partners = partners.with_columns(found=pl.col("rank").is_not_null())
     place = pl.int_range(1, pl.len() + 1)
     people = partners.group_by("person", maintain_order=True).agg(
@@ -46,8 +51,16 @@ def try_model(
         .group_by("person", maintain_order=True)
         .agg(pl.col("scored").mean())["scored"]
     )
-    suggestions = _flag(suggestions, truth, "right").select("person", "chance", "right")
-    return Trial(advisor.name, advisor.description, suggestions, partners, people, retrieved)
+    return Trial(advisor.name, advisor.description, pl.concat(tallies), partners, people, retrieved)
+
+
+def _tally(suggestions: pl.DataFrame) -> pl.DataFrame:
+    """A band goes by its place in `CHANCE_BANDS`. Without a chance it is null, and the sum NaN."""
+    chance = pl.col("chance")
+    band = pl.sum_horizontal(*(chance > low for low in CHANCE_BANDS[1:-1]), ignore_nulls=False)
+    return suggestions.group_by("person", band.alias("band"), maintain_order=True).agg(
+        chance.fill_null(np.nan).sum(), pl.col("came_true").sum(), suggestions=pl.len()
+    )
 
 
 def _gain(rank: pl.Expr) -> pl.Expr:
@@ -111,21 +124,21 @@ def by_distance(trial: Trial) -> list[Row]:
 
 def calibration(trial: Trial) -> list[Row]:
     """Over everyone asked, whether or not they wrote again. Null for a model without chances."""
-    rated = trial.suggestions.drop_nulls("chance")
-    bands = {"all": trial.suggestions}
-    for low, high in pairwise(CHANCE_BANDS):
-        band = rated.filter(pl.col("chance").is_between(low, high, "right"))
-        if len(band):
+    bands = {"all": trial.tallies}
+    for place, (low, high) in enumerate(pairwise(CHANCE_BANDS)):
+        if len(band := trial.tallies.filter(band=place)):
             bands[f"{100 * low:g}–{100 * high:g}%"] = band
-    return [
-        {
-            "band": name,
-            "suggestions": len(band),
-            "chance": band["chance"].to_numpy().mean() if len(rated) else np.nan,
-            **_share(band.rename({"right": "came_true"}), "came_true"),
-        }
-        for name, band in bands.items()
-    ]
+    return [{"band": name, **_stated_and_true(band)} for name, band in bands.items()]
+
+
+def _stated_and_true(tallies: pl.DataFrame) -> Row:
+    people = tallies.drop("band").group_by("person", maintain_order=True).sum()
+    count = int(people["suggestions"].sum())
+    return {
+        "suggestions": count,
+        "chance": people["chance"].to_numpy().sum() / count if count else np.nan,
+        **estimate("came_true", people["came_true"], people["suggestions"]),
+    }
 
 
 def _share(pairs: pl.DataFrame, flag: str) -> Row:

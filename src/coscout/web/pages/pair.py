@@ -41,6 +41,10 @@ class Connection(BaseModel):
     same_person: float | None
     steps: int | None
     common_coauthors: int
+    through_large_papers: int = Field(
+        description="The common co-authors who share only large papers with one of the two."
+    )
+    max_authors: int | None = Field(description="A paper with more is large.")
     joint_papers: list[Paper]
     chains: list[Link]
     topics: list[PairTopic]
