@@ -44,7 +44,7 @@ def check_writable(project: Path) -> None:
 def writing(project: Path, *, wait: bool = True) -> Iterator[None]:
     """Be the project's one writer. Whatever the manifest does not name afterwards is cleared."""
     check_writable(project)
-    project.mkdir(parents=True, exist_ok=True)
+    project.mkdir(0o700, parents=True, exist_ok=True)  # it holds e-mail addresses
     busy = Busy(f"{project} is being changed. Try again when that has finished.")
     with holding(project / LOCK, "Waiting for another change to this project" if wait else busy):
         _sweep(project)
