@@ -58,8 +58,11 @@ def served(folder):
     command = [*COSCOUT, "serve", "--port", "0", "--no-browser", "--project", folder]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
         try:
-            origin = re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
+            origin, token = re.search(
+                r"(http://\S+)/\?token=(\S+)", server.stdout.readline()
+            ).groups()
             with httpx.Client(base_url=origin, timeout=1800, trust_env=False) as client:
+                client.headers["Authorization"] = f"Bearer {token}"
                 client.pid = server.pid
                 yield client
         finally:

@@ -28,13 +28,15 @@ def run(*command, **options):
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", **options)
     if done.returncode:
         sys.exit(f"This failed: {' '.join(map(str, command))}\n{done.stdout}\n{done.stderr}")
+    return done.stdout
 
 
 def install(python, what, folder):
     """The environment in which `coscout` and `python` are the installed ones."""
     run(python, "-m", "venv", folder)
     run(folder / "bin/pip", "install", "--no-compile", "-c", ROOT / "constraints.txt", what)
-    return os.environ | ASCII_LOCALE | {"PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+    path = f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    return os.environ | ASCII_LOCALE | {"PATH": path, "XDG_CONFIG_HOME": str(folder / "config")}
 
 
 def follow(page, folder, environment):
@@ -59,6 +61,10 @@ def check_pages(folder, environment):
         try:
             origin = re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
             with httpx.Client(base_url=origin, timeout=300, trust_env=False) as client:
+                if client.get("/").status_code != 401:
+                    sys.exit("The app answered without its token.")
+                token = run("coscout", "token", **place).strip()
+                client.headers["Authorization"] = f"Bearer {token}"
                 person = client.get("/api/search?q=a").json()["rows"][0]["author_id"]
                 assets = set()
                 for page in [*PAGES, f"/person?id={person}"]:

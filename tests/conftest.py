@@ -12,6 +12,15 @@ settings.load_profile("seeded")
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_settings(tmp_path_factory):
+    """The web app's tokens are neither taken from the developer's nor left among them."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+        patch.delenv("COSCOUT_TOKEN", raising=False)
+        yield
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The reference data beside the checkout, which is not ours to distribute."""

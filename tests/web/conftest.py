@@ -1,10 +1,13 @@
+import os
 import re
+import shutil
 import threading
 import time
 from contextlib import ExitStack
 
 import httpx
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from coscout.web import Access, Server
 
@@ -39,8 +42,8 @@ def serve():
     """Serve a project on a free port of the loopback address."""
     running = []
 
-    def start(project, **access):
-        server = Server(project, "127.0.0.1", 0, Access(**access))
+    def start(project, token=None, **access):
+        server = Server(project, "127.0.0.1", 0, Access(token, **access))
         server.site.warm = lambda: None  # most tests ask one or two things
         running.append((server, threading.Thread(target=server.run)))
         running[-1][1].start()
@@ -56,6 +59,44 @@ def serve():
 def visit(serve):
     with ExitStack() as open_:
         yield lambda project, **access: open_.enter_context(Visitor(serve(project, **access)))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        stop = pytest.fail if os.environ.get("COSCOUT_TEST_EVERYTHING") else pytest.skip
+        stop("the browser tests need chromium on PATH")
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def open_app(browser, serve):
+    """Serve a project and open it. A console error or a request to another host fails the test."""
+    faults, pages = [], []
+
+    def open_page(project, **settings):
+        server = serve(project)
+        page = browser.new_page(base_url=server.origin, **settings)
+        pages.append(page)
+        page.set_default_timeout(60_000)
+        page.on(
+            "console", lambda said: said.type in ("error", "warning") and faults.append(said.text)
+        )
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.route(
+            lambda url: not url.startswith(f"{server.origin}/"),
+            lambda route: (faults.append(route.request.url), route.abort()),
+        )
+        page.goto("/")
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert faults == []
 
 
 @pytest.fixture

@@ -1,7 +1,5 @@
 """A real browser against a real server on loopback."""
 
-import os
-import shutil
 from itertools import product
 from urllib.parse import urlencode
 
@@ -9,7 +7,7 @@ import numpy as np
 import polars as pl
 import pytest
 from matplotlib.colors import to_rgb
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from services import made_up_papers
 
 from coscout import Project
@@ -17,44 +15,6 @@ from coscout.records import read_table
 from coscout.web.wording import spoken
 
 PATIENCE = 240_000  # milliseconds: a first build compiles the kernels
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        stop = pytest.fail if os.environ.get("COSCOUT_TEST_EVERYTHING") else pytest.skip
-        stop("the browser tests need chromium on PATH")
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def open_app(browser, serve):
-    """Serve a project and open it. A console error or a request to another host fails the test."""
-    faults, pages = [], []
-
-    def open_page(project, **settings):
-        server = serve(project)
-        page = browser.new_page(base_url=server.origin, **settings)
-        pages.append(page)
-        page.set_default_timeout(60_000)
-        page.on(
-            "console", lambda said: said.type in ("error", "warning") and faults.append(said.text)
-        )
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.route(
-            lambda url: not url.startswith(f"{server.origin}/"),
-            lambda route: (faults.append(route.request.url), route.abort()),
-        )
-        page.goto("/")
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert faults == []
 
 
 def click(page, role, name):

@@ -79,16 +79,13 @@ def test_read_only_does_not_tell_who_is_hidden(visit, own_project, busiest):
 @pytest.mark.parametrize(
     ("host", "names"), [("0.0.0.0", []), ("::", []), ("127.0.0.1", ["a.example"])]
 )
-def test_an_app_that_others_can_reach_always_has_a_token(host, names):
-    access = Access.at(host, names)
-    assert len(access.token) >= 32
-    assert not access.admits(None)
+def test_an_app_that_others_can_reach_answers_to_addresses_but_not_to_any_name(host, names):
+    access = Access.at(host, TOKEN, names)
     assert access.knows("192.0.2.1:8000")
     assert not access.knows("other.example")
 
 
-def test_this_machine_needs_no_token_and_a_short_one_is_refused():
-    assert Access.at("127.0.0.1").token is None
+def test_a_short_token_is_refused():
     for token in ("", "secret", "a token with spaces in it"):
         with pytest.raises(CoscoutError, match="16 or more"):
             Access.at("127.0.0.1", token=token)

@@ -24,8 +24,10 @@ def test_the_command_serves_on_loopback_takes_long_addresses_and_stops_quietly(d
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
     with subprocess.Popen(command, **pipes) as server:
         try:
-            url = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
+            url = re.search(r"http://127\.0\.0\.1:\d+/\S+", server.stdout.readline())[0]
             with httpx.Client(trust_env=False, timeout=120) as client:
+                client.get(url)
+                url = url.partition("?")[0]
                 page = client.get(url, params={"text": "a" * 60_000}, headers={"X": "b" * 200_000})
             assert "Find your next collaborator" in page.text
         finally:

@@ -59,6 +59,7 @@ COMMANDS: dict[str, list[Callable[..., None]]] = {
         build.build,
         build.sources,
         serve.serve,
+        serve.token,
     ],
     "Find people": [
         recommend.recommend,

@@ -1,7 +1,7 @@
-"""`coscout serve`."""
+"""`coscout serve` and `coscout token`."""
 
 import sys
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Annotated
 
 import typer
@@ -15,9 +15,7 @@ def serve(
     port: Annotated[
         int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free one.")
     ] = 8000,
-    host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Any but this machine's own needs the token.")
-    ] = "127.0.0.1",
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
     allow_host: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="A name that visitors reach the app by. Repeatable."),
@@ -25,7 +23,9 @@ def serve(
     token: Annotated[
         str | None,
         typer.Option(
-            metavar="TEXT", envvar="COSCOUT_TOKEN", help="Without it, one is made when needed."
+            metavar="TEXT",
+            help="In place of the one that `coscout token` prints. Other users of the machine can "
+            "read a command line, but not COSCOUT_TOKEN, which does the same.",
         ),
     ] = None,
     read_only: Annotated[
@@ -37,21 +37,37 @@ def serve(
     browser: Annotated[bool, typer.Option(help="Open a browser, if run from a terminal.")] = True,
 ) -> None:
     """Open the web app. Without a project, its first page makes one."""
-    import threading
-    import webbrowser
-
-    from coscout.web import Access, Server
+    from coscout.web import Access, Server, access_token
+    from coscout.web.tokens import opening_browser
 
     opened = open_project(project)
     if read_only:
         opened.account()  # nobody could add papers, so a missing project is a mistake
-    access = Access.at(host, allow_host or (), token, read_only, upload_limit)
+    if token is None:
+        token = access_token(opened, read_only=read_only)
+    access = Access.at(host, token, allow_host or (), read_only, upload_limit)
     server = Server(opened, host, port, access)
     say(f"coscout is at {server.url}", "bold")
-    if access.token:
+    if access.names:
         say("Anyone with that address can use it. It is not encrypted without an HTTPS proxy.")
+    else:
+        say("That address holds the token, which keeps other users of this machine out.")
     say("Press Ctrl+C to stop.", "dim")
-    if browser and sys.stdout.isatty() and not access.names:
-        threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
-    with suppress(KeyboardInterrupt):
+    opens = browser and sys.stdout.isatty() and not access.names
+    with suppress(KeyboardInterrupt), opening_browser(server.url) if opens else nullcontext():
         server.run()
+
+
+def token(
+    project: ProjectFolder = DEFAULT_PROJECT,
+    read_only: Annotated[
+        bool, typer.Option("--read-only", help="That of `serve --read-only`, which has its own.")
+    ] = False,
+    new: Annotated[
+        bool, typer.Option("--new", help="Replace it. A running app changes over when restarted.")
+    ] = False,
+) -> None:
+    """Print the web app's token, for scripts and visitors."""
+    from coscout.web import access_token
+
+    say(access_token(open_project(project), read_only=read_only, new=new))

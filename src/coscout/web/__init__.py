@@ -3,5 +3,6 @@
 from coscout.web.access import Access
 from coscout.web.app import create_app
 from coscout.web.server import Server
+from coscout.web.tokens import access_token
 
-__all__ = ["Access", "Server", "create_app"]
+__all__ = ["Access", "Server", "access_token", "create_app"]

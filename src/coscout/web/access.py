@@ -1,5 +1,6 @@
 """Who may reach the app, and what they may do there."""
 
+import hmac
 import ipaddress
 import re
 import secrets
@@ -16,9 +17,9 @@ SHORTEST_TOKEN = 16
 
 @dataclass(frozen=True)
 class Access:
-    """Without a token, only this machine is served."""
+    """A token of None admits every user of this machine: it is for a server that checks them."""
 
-    token: str | None = None
+    token: str | None
     names: frozenset[str] = frozenset()  # what the Host header may say, beside this machine
     read_only: bool = False
     upload_megabytes: int = UPLOAD_MEGABYTES
@@ -31,24 +32,22 @@ class Access:
         ):
             raise CoscoutError(
                 f"A token is {SHORTEST_TOKEN} or more letters, digits, dots or dashes. "
-                "Give none to have one made."
+                "Give none to have one made, or replace a kept one with `coscout token --new`."
             )
 
     @classmethod
     def at(
         cls,
         host: str,
+        token: str,
         names: Sequence[str] = (),
-        token: str | None = None,
         read_only: bool = False,
         upload_megabytes: int = UPLOAD_MEGABYTES,
     ) -> "Access":
-        """For an app that listens on `host`. Reachable from elsewhere, it always has a token."""
+        """For an app that listens on `host`."""
         known = {host_name(name) for name in names}
         if not is_loopback(host):
             known |= {host.lower(), socket.gethostname().lower()}
-        if known and token is None:
-            token = secrets.token_urlsafe(24)
         return cls(token, frozenset(known), read_only, upload_megabytes)
 
     def knows(self, host_header: str) -> bool:
@@ -56,10 +55,18 @@ class Access:
         name = host_name(host_header)
         return is_loopback(name) or name in self.names or (bool(self.names) and _is_address(name))
 
-    def admits(self, token: str | None) -> bool:
-        return self.token is None or secrets.compare_digest(
-            (token or "").encode(errors="replace"), self.token.encode()
-        )
+
+def cookie_for(token: str, port: int | None) -> str:
+    """What a browser keeps in the token's place.
+
+    A browser sends a host's cookies to all its ports. So this does not give the token away, and
+    it opens the app on one port only.
+    """
+    return hmac.new(token.encode(), f"cookie {port}".encode(), "sha256").hexdigest()
+
+
+def matches(offered: str | None, secret: str) -> bool:
+    return secrets.compare_digest((offered or "").encode(errors="replace"), secret.encode())
 
 
 def host_name(host_header: str) -> str:

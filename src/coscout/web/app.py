@@ -19,16 +19,20 @@ from coscout.web.jobs import FAULT
 from coscout.web.pages import ROUTERS
 from coscout.web.pages.search import which_one
 from coscout.web.rendering import refusal
+from coscout.web.tokens import access_token
 from coscout.web.visits import NoProject, Site
 
 DESCRIPTION = """The answers of the web app, for programs. People are given by name, ORCID or id.
-A mistake gives status 400 or 422 and a `detail` that says what to do. If the app has a token, send
-it as `Authorization: Bearer TOKEN`."""
+A mistake gives status 400 or 422 and a `detail` that says what to do. Send the token, which
+`coscout token` prints, as `Authorization: Bearer TOKEN`."""
 
 
 def create_app(project: Project, access: Access | None = None) -> FastAPI:
-    """An ASGI app for the project, which need not exist yet."""
-    site = Site(project, access or Access())
+    """An ASGI app for the project, which need not exist yet.
+
+    By default it serves this machine, and asks for `access_token(project)`.
+    """
+    site = Site(project, access or Access(access_token(project)))
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:

@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from coscout.web.access import MEGABYTE, Access
+from coscout.web.access import MEGABYTE, Access, cookie_for, matches
 from coscout.web.rendering import local_address, refusal
 
 UPLOAD_PATH = "/data/files"
@@ -57,20 +57,28 @@ class Guard:
 
     def _check_token(self, request: Request) -> Response | None:
         """A token in the address moves to a cookie, so that shared links do not carry it."""
-        if self.access.token is None or request.scope["path"].startswith("/static/"):
+        token = self.access.token
+        if token is None or request.scope["path"].startswith("/static/"):
             return None
         cookie = f"coscout-{request.url.port or 0}"  # cookies are shared by a host's ports
+        _, port = request.scope.get("server") or (None, None)  # no header can choose this one
         offered = request.query_params.get("token")
-        if request.method == "GET" and self.access.admits(offered):
+        if request.method == "GET" and matches(offered, token):
             response = RedirectResponse(local_address(request, token=None), 303)
             secure = request.url.scheme == "https"
-            response.set_cookie(cookie, self.access.token, httponly=True, secure=secure)
+            response.set_cookie(cookie, cookie_for(token, port), httponly=True, secure=secure)
             return response
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
-        if self.access.admits(bearer) or self.access.admits(request.cookies.get(cookie)):
+        if matches(bearer, token) or matches(request.cookies.get(cookie), cookie_for(token, port)):
             return None
-        advice = "Whoever runs coscout has it: it is printed when the app starts."
-        challenge = refusal(request, 401, f"That token is wrong. {advice}" if offered else advice)
+        advice = (
+            "Whoever runs coscout has the token: it is in the address that `coscout serve` prints, "
+            "and `coscout token` gives it."
+        )
+        if request.scope["path"].startswith("/api/"):
+            advice += " Send it as `Authorization: Bearer TOKEN`."
+        wrong = "That token is wrong. " if offered or bearer else ""
+        challenge = refusal(request, 401, wrong + advice)
         challenge.headers["WWW-Authenticate"] = "Bearer"
         return challenge
 
