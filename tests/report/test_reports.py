@@ -153,3 +153,18 @@ def test_latex_keeps_text_as_text():
     assert r"\caption{5\% \& more\_}" in text
     assert r"{\textbackslash}input & 1--2 \\" in text
     assert r"\begin{tabular}{lr}" in text
+
+
+def test_no_file_names_a_hidden_person_and_the_sample_stays_whole(study, tmp_path):
+    project = project_of(ring_field(), tmp_path)
+    sampled = {*study.features["author_id"]} & {*study.features["candidate_id"]}
+    hidden = min(sampled & {*study.forecast_links["author_id"]})
+    project.hide(hidden)
+    project.study(output=tmp_path / "study")
+    for ending in ("html", "json"):
+        project.backtest().save(tmp_path / "study" / f"backtest.{ending}")
+    naming = re.compile(rf"\b{hidden}\b".encode())
+    files = (tmp_path / "study").rglob("*.*")
+    assert [file.name for file in files if naming.search(file.read_bytes())] == []
+    sample, ids = pl.read_csv(tmp_path / "study" / "features.csv"), ["author_id", "candidate_id"]
+    assert sample[ids].equals(study.features.select(pl.col(ids).replace(hidden, None)))

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from coscout.report.drawing import Chart
 
 BACKTEST_SUFFIXES = (*TABLE_SUFFIXES, ".html")
+PAIR_FILES = ("features.csv", "forecast.csv")
 
 
 class BacktestReport(Backtest):
@@ -69,7 +70,6 @@ class StudyReport(Study):
     def summary(self) -> dict[str, Any]:
         """What `study.json` holds: the counts, both models' measures, the settings, every table."""
         models = self.accuracy.filter(labels="true").drop("labels", "model").to_dicts()
-        tables = {table.name: figures for table, figures in self._tables()} | self._details()
         return {
             **self.counts,
             **dict(zip(("logistic", "svm"), models, strict=True)),
@@ -77,8 +77,16 @@ class StudyReport(Study):
             "settings": {**asdict(self.plan), **asdict(self.origin), "resamples": RESAMPLES},
             "versions": _versions(),
             "caveats": list(self.backtest.caveats if self.backtest else [CAVEAT]),
-            "tables": {name: figures.to_dicts() for name, figures in tables.items()},
+            "tables": {name: figures.to_dicts() for name, figures in self.tables().items()},
         }
+
+    def tables(self) -> dict[str, pl.DataFrame]:
+        """The figures behind the report, by the name of their file."""
+        return {table.name: figures for table, figures in self._tables()} | self._details()
+
+    def pair_tables(self) -> dict[str, pl.DataFrame]:
+        """The only files that name people, each by `author_id` and `candidate_id`."""
+        return dict(zip(PAIR_FILES, (self.features, self.forecast_links), strict=True))
 
     def save(self, folder: str | Path) -> Path:
         """Write the report, its tables, figures and data into a folder; give the report's path."""
@@ -93,8 +101,8 @@ class StudyReport(Study):
             write_table(figures, folder / "tables" / f"{table.name}.csv")
         for name, figures in {**self._details(), "curves": self.curves}.items():
             write_table(figures, folder / "tables" / f"{name}.csv")
-        write_table(self.forecast_links, folder / "forecast.csv")
-        write_table(self.features, folder / "features.csv")
+        for name, pairs in self.pair_tables().items():
+            write_table(pairs, folder / name)
         _write(folder / "features.arff", _arff(self.features))
         _write(folder / "study.json", json.dumps(self.summary(), indent=1, allow_nan=False) + "\n")
         _write(folder / "report.html", self._page(charts))

@@ -106,8 +106,12 @@ def _standard_errors(sample: Sample, fit: LinearModel) -> Floats:
 
 
 def feature_table(experiment: Experiment, sample: Sample) -> pl.DataFrame:
-    """The labelled sample, with each row's fold, for others to check."""
-    pairs, ids = experiment.pairs[sample.rows], experiment.corpus.ids["author_id"]
+    """The labelled sample, with each row's fold, for others to check.
+
+    A hidden person's rows stay, so that the measures can be reproduced, but without their id.
+    """
+    pairs = experiment.pairs[sample.rows]
+    ids = experiment.corpus.ids.select(pl.when(~pl.col("hidden")).then("author_id")).to_series()
     return pairs.select(
         ids.gather(pairs["u"]),
         ids.gather(pairs["v"]).alias("candidate_id"),
