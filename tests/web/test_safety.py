@@ -71,9 +71,12 @@ def test_read_only_refuses_every_change_and_offers_none(visit, demo_project, bus
 
 
 def test_read_only_does_not_tell_who_is_hidden(visit, own_project, busiest):
-    own_project.hide(busiest[0]["author_id"])
-    assert len(visit(own_project).rows("corrections")) == 1
-    assert visit(own_project, read_only=True).rows("corrections") == []
+    hidden, one, other = (person["author_id"] for person in busiest[:3])
+    own_project.dismiss(one, other)
+    own_project.dismiss(one, hidden)
+    own_project.hide(hidden)
+    assert len(visit(own_project).rows("corrections")) == 3
+    assert [row["number"] for row in visit(own_project, read_only=True).rows("corrections")] == [1]
 
 
 @pytest.mark.parametrize(

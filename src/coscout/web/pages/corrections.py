@@ -12,6 +12,7 @@ from coscout.errors import CoscoutError
 from coscout.project import Project
 from coscout.project.corrections import Corrected
 from coscout.web.answers import Part, offer_table
+from coscout.web.rendering import address
 from coscout.web.shapes import Named
 from coscout.web.visits import ThisVisit
 
@@ -53,7 +54,15 @@ def review(visit: ThisVisit, top: Doubts = 10) -> pl.DataFrame:
 def corrections(visit: ThisVisit) -> pl.DataFrame:
     """The corrections made, the latest first. A read-only app does not tell who is hidden."""
     made = visit.project.corrections().reverse()
-    return made.filter(pl.col("action") != "hide") if visit.site.access.read_only else made
+    if not visit.site.access.read_only:
+        return made
+    # Any other correction about a hidden person names them too.
+    visible = pl.element().is_in(visit.project.authors()["author_id"].implode())
+    return made.filter(
+        pl.col("action") != "hide",
+        pl.col("status") != "waiting",
+        pl.col("author_ids").list.eval(visible).list.all(),
+    )
 
 
 def _just_done(visit: ThisVisit) -> dict[str, Any] | None:
@@ -109,10 +118,18 @@ def undo(project: Idle, number: Annotated[int, Form()], back: Back) -> Response:
     return _return(back, project.undo(number))
 
 
+@pages.post("/corrections/merge")
+def merge(project: Idle, person: Sent, other: Sent, back: Back, visit: ThisVisit) -> Response:
+    """A name that was typed and not chosen may be anybody's, so it is asked about."""
+    if other not in visit.people_by_id([other]):
+        return RedirectResponse(address("/person/join", id=person, other=other), 303)
+    return _return(back, project.merge(person, other))
+
+
 @pages.post("/corrections/{action}")
 def correct_pair(
     project: Idle,
-    action: Literal["merge", "separate", "dismiss"],
+    action: Literal["separate", "dismiss"],
     person: Sent,
     other: Sent,
     back: Back,

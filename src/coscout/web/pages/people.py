@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from coscout.project.profiles import Profile
 from coscout.web.answers import Part, as_plain, offer_table
 from coscout.web.pages.corrections import JustDone
+from coscout.web.pages.search import NAMESAKES
 from coscout.web.questions import Who
 from coscout.web.shapes import Named, Paper, Placed
 from coscout.web.visits import ThisVisit, Visit
@@ -89,7 +90,16 @@ def coauthors(person: ThisPerson) -> pl.DataFrame:
 
 @pages.get("/person/papers")
 def papers_page(person: ThisPerson, done: JustDone, visit: ThisVisit, page: int = 1) -> Response:
-    return tab(visit, "papers.html", person, done=done, part=Part.of(person.papers, page, 100))
+    part, ids = Part.of(person.papers, page, 100), person.papers["paper_id"]
+    elsewhere = ids.filter(~ids.is_in([paper["paper_id"] for paper in part.rows]))
+    return tab(visit, "papers.html", person, done=done, part=part, elsewhere=elsewhere)
+
+
+@pages.get("/person/join")
+def join_page(person: ThisPerson, other: Annotated[Who, Query()], visit: ThisVisit) -> Response:
+    """The entries that a typed name may mean, to choose the one to join."""
+    found = visit.project.search(other, NAMESAKES).filter(pl.col("author_id") != person.author_id)
+    return tab(visit, "join.html", person, done=None, typed=other, people=found.to_dicts())
 
 
 @pages.get("/person/coauthors")
