@@ -115,3 +115,9 @@ def test_the_demo_is_marked_until_real_papers_replace_it(fresh, monkeypatch):
     monkeypatch.setattr(Project.build_demo, "__defaults__", (300, 1))
     assert "These people and papers are made up" in fresh.finish(fresh.post("/data/demo")).text
     assert "made up" not in upload(fresh, ("mine.jsonl", FIRST)).text
+
+
+def test_every_unreadable_record_can_be_found(fresh):
+    page = upload(fresh, ("mine.jsonl", FIRST + b'{"year": \n' * 60)).text
+    assert "the first 50" in page
+    assert [row["line"] for row in fresh.rows("unreadable")] == list(range(3, 63))

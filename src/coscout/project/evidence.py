@@ -1,8 +1,10 @@
 """How good the methods are on the project's own papers."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -68,6 +70,22 @@ class Evidence(ProjectBase):
         if state.settings.synthetic:
             result = replace(result, caveats=(SYNTHETIC, *result.caveats))
         return BacktestReport(**vars(result))
+
+    def evidence_digest(self) -> str:
+        """Changes whenever a study or a backtest could come out differently.
+
+        It covers the files, the settings, who is who, who is hidden, and coscout's version.
+        """
+        state = self._state()
+        return state.memo("evidence digest", partial(_digest, state))
+
+
+def _digest(state: State) -> str:
+    made_from = (version("coscout"), sorted(state.manifest.sources), state.settings)
+    digest = hashlib.sha256(repr(made_from).encode())
+    for column in (state.corpus.authorships["person"], state.corpus.ids["hidden"]):
+        digest.update(column.to_numpy().tobytes())
+    return digest.hexdigest()
 
 
 def _identities(state: State) -> tuple["Origin", dict[str, Callable[[], "Corpus"]]]:

@@ -1,32 +1,42 @@
-"""Reports that took long to make, kept in the project's folder until its papers change."""
+"""Reports that took long to make, kept in the project's folder for as long as they hold."""
 
-import hashlib
 from pathlib import Path
+from typing import Literal
 
 from coscout.atomic import replacing
+from coscout.errors import CoscoutError
 from coscout.project import Project
 
 FOLDER = "reports"
+MARK_LENGTH = 12
+ANY_MARK = "[0-9a-f]" * MARK_LENGTH
+Report = Literal["backtest", "study"]
 
 
 class Shelf:
-    """The reports on the project's present files and settings."""
+    """The reports on the project as it is now. A report counts once its JSON is there."""
 
     def __init__(self, project: Project) -> None:
-        made_from = (sorted(project.sources()["id"]), project.summary().settings)
-        self._mark = hashlib.sha256(repr(made_from).encode()).hexdigest()[:12]
-        self._folder = project.path / FOLDER
+        self.project = project
+        self._digest = project.evidence_digest()
+        self._mark, self._folder = self._digest[:MARK_LENGTH], project.path / FOLDER
 
-    def path(self, name: str) -> Path:
-        return self._folder / f"{self._mark}-{name}"
+    def path(self, report: Report, ending: str) -> Path:
+        return self._folder / f"{self._mark}-{report}.{ending}"
 
-    def has(self, name: str) -> bool:
-        return self.path(name).is_file()
+    def status(self, report: Report) -> Literal["current", "outdated", "absent"]:
+        if self.path(report, "json").is_file():
+            return "current"
+        return "outdated" if any(self._folder.glob(f"{ANY_MARK}-{report}.json")) else "absent"
 
-    def put(self, name: str, text: str) -> None:
-        self._folder.mkdir(exist_ok=True)
-        with replacing(self.path(name)) as draft:
-            draft.write_text(text, "utf-8")
-        for outdated in self._folder.glob(f"{'[0-9a-f]' * len(self._mark)}-*"):
-            if not outdated.name.startswith(self._mark):
-                outdated.unlink()
+    def check_unchanged(self) -> None:
+        if self.project.evidence_digest() != self._digest:
+            raise CoscoutError("The project was changed meanwhile. Try again under Field.")
+
+    def complete(self, report: Report, summary: str) -> None:
+        """Add the JSON to a report's other files, and delete its earlier runs."""
+        with replacing(self.path(report, "json")) as draft:
+            draft.write_text(summary, "utf-8")
+        for kept in self._folder.glob(f"{ANY_MARK}-{report}.*"):
+            if not kept.name.startswith(self._mark):
+                kept.unlink()

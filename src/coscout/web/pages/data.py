@@ -31,6 +31,12 @@ class File(BaseModel):
     name: str
 
 
+class Unreadable(BaseModel):
+    file: str
+    line: int
+    reason: str
+
+
 @pages.get("/")
 def first_page(visit: ThisVisit) -> Response:
     if not visit.site.project.exists():
@@ -123,6 +129,15 @@ def files(visit: ThisVisit) -> pl.DataFrame:
     by_number = pl.col("name").str.extract(r"(\d{1,9})\D*$").cast(pl.Int32)
     stem = pl.col("name").str.replace_all(r"\d+", "")
     return visit.project.sources().with_columns(name).sort(stem, by_number, "name", "id")
+
+
+@offer_table(api, "unreadable", Unreadable)
+def unreadable(visit: ThisVisit) -> pl.DataFrame:
+    """Every record that could not be read."""
+    problems = visit.project.account().problems
+    rows = [(wording.file_name(each.file), each.line, each.reason) for each in problems]
+    schema = {"file": pl.String, "line": pl.Int64, "reason": pl.String}
+    return pl.DataFrame(rows, schema, orient="row")
 
 
 @offer_table(api, "people", Person)

@@ -1,6 +1,6 @@
 """The backtest and the study: made in the background, and kept for every visitor."""
 
-import json
+from pathlib import Path
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Response
@@ -8,12 +8,12 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
 from coscout.web.answers import AS_FILE, Ending, as_plain
-from coscout.web.shelf import Shelf
+from coscout.web.shelf import Report, Shelf
+from coscout.web.study_archive import keep_study, study_archive
 from coscout.web.visits import ThisVisit
 
 pages = APIRouter(include_in_schema=False)
 api = APIRouter(tags=["field"])
-BACKTEST, STUDY = "backtest.json", "study.json"
 # Enough people to know a hit rate within about a point. `coscout backtest` asks everyone.
 BACKTEST_SAMPLE = 20_000
 # A report brings its own styles, so it gets a policy under which nothing in it can run or load.
@@ -52,21 +52,20 @@ ThisShelf = Annotated[Shelf, Depends(_shelf)]
 
 
 def stored_backtest(shelf: Shelf) -> Trial | None:
-    return (
-        Trial.model_validate_json(shelf.path(BACKTEST).read_bytes())
-        if shelf.has(BACKTEST)
-        else None
-    )
+    if shelf.status("backtest") != "current":
+        return None
+    return Trial.model_validate_json(shelf.path("backtest", "json").read_bytes())
 
 
 @pages.post("/field/backtest")
 def run_backtest(shelf: ThisShelf, visit: ThisVisit) -> Response:
     def work() -> None:
         report = visit.project.backtest(sample=BACKTEST_SAMPLE)
+        shelf.check_unchanged()
         for ending in ("html", "xlsx", "csv"):
-            report.save(shelf.path(f"backtest.{ending}"))
+            report.save(shelf.path("backtest", ending))
         trial = Trial.model_validate(as_plain(report, visit) | {"headline": report.headline})
-        shelf.put(BACKTEST, trial.model_dump_json())
+        shelf.complete("backtest", trial.model_dump_json())
 
     return visit.start("Testing the advice on the past", "/field", work)
 
@@ -74,38 +73,54 @@ def run_backtest(shelf: ThisShelf, visit: ThisVisit) -> Response:
 @pages.post("/field/study")
 def run_study(shelf: ThisShelf, visit: ThisVisit) -> Response:
     def work() -> None:
-        report = visit.project.study()
-        shelf.put("study.html", report.html())
-        shelf.put(STUDY, json.dumps(report.summary()))
+        with visit.site.folder() as scratch:
+            keep_study(visit.project.study(), shelf, Path(scratch))
 
     return visit.start("Running the study", "/field", work)
 
 
 @pages.get("/field/{name}.html")
-def report_page(name: Literal["backtest", "study"], shelf: ThisShelf) -> Response:
-    return _stored(shelf, f"{name}.html", headers={"Content-Security-Policy": REPORT_POLICY})
+def report_page(name: Report, shelf: ThisShelf) -> Response:
+    _check_current(shelf, name)
+    policy = {"Content-Security-Policy": REPORT_POLICY}
+    return FileResponse(shelf.path(name, "html"), headers=policy)
 
 
 @api.get("/api/backtest", response_model=Trial)
 def backtest_json(shelf: ThisShelf) -> Response:
     """How right the advice would have been, once the field page has had that tested."""
-    return _stored(shelf, BACKTEST)
+    _check_current(shelf, "backtest")
+    return FileResponse(shelf.path("backtest", "json"))
 
 
 @api.get("/api/backtest.{ending}", **AS_FILE)
 def backtest_file(ending: Ending, shelf: ThisShelf) -> Response:
     """The models' scores as CSV; the workbook has every table."""
-    saving = {"Content-Disposition": f'attachment; filename="coscout-backtest.{ending}"'}
-    return _stored(shelf, f"backtest.{ending}", saving)
+    _check_current(shelf, "backtest")
+    return FileResponse(shelf.path("backtest", ending), filename=f"coscout-backtest.{ending}")
 
 
 @api.get("/api/study", response_model=dict[str, object])
 def study_json(shelf: ThisShelf) -> Response:
     """The `study.json` of `coscout study`, once the field page has had the study run."""
-    return _stored(shelf, STUDY)
+    _check_current(shelf, "study")
+    return FileResponse(shelf.path("study", "json"))
 
 
-def _stored(shelf: Shelf, name: str, headers: dict[str, str] | None = None) -> Response:
-    if not shelf.has(name):
-        raise HTTPException(404, "That has not been run on these papers. Start it under Field.")
-    return FileResponse(shelf.path(name), headers=headers)
+@api.get("/api/study.{ending}", **AS_FILE)
+def study_file(
+    ending: Literal["csv", "xlsx", "zip"], shelf: ThisShelf, visit: ThisVisit
+) -> Response:
+    """The models' accuracy as CSV, every table as a workbook, or all the study's files as ZIP."""
+    _check_current(shelf, "study")
+    path = study_archive(shelf, visit.folder()) if ending == "zip" else shelf.path("study", ending)
+    return FileResponse(path, filename=f"coscout-study.{ending}")
+
+
+def _check_current(shelf: Shelf, report: Report) -> None:
+    match shelf.status(report):
+        case "outdated":
+            cause = f"The {report} is out of date: the project has changed since."
+            raise HTTPException(404, f"{cause} Run it again under Field.")
+        case "absent":
+            raise HTTPException(404, "That has not been run on these papers. Start it under Field.")

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel
 
 from coscout.web.answers import offer_table
-from coscout.web.pages.evidence import STUDY, ThisShelf, stored_backtest
+from coscout.web.pages.evidence import ThisShelf, stored_backtest
 from coscout.web.pages.partners import Suggestion
 from coscout.web.visits import ThisVisit
 
@@ -47,6 +47,12 @@ def find_links(visit: ThisVisit) -> Response:
 
 
 @pages.get("/field")
-def field_page(shelf: ThisShelf, visit: ThisVisit) -> Response:
-    evidence = {"backtest": stored_backtest(shelf), "studied": shelf.has(STUDY)}
-    return visit.page("field.html", growth=growth(visit), links_unasked=LINKS_UNASKED, **evidence)
+def field_page(shelf: ThisShelf, visit: ThisVisit, job: int = 0) -> Response:
+    return visit.page(
+        "field.html",
+        growth=growth(visit),
+        links_unasked=LINKS_UNASKED,
+        backtest=stored_backtest(shelf),
+        status=shelf.status,
+        job=visit.site.jobs.find(job),
+    )

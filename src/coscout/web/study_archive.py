@@ -1,0 +1,64 @@
+"""Keeping a study's files, and giving them as one ZIP archive.
+
+What is kept names nobody, so hiding a person later leaves nothing of them behind. Their place is
+taken by their row in `Project.authors()`, which holds for as long as the study does.
+"""
+
+import shutil
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import polars as pl
+
+from coscout.atomic import replacing
+from coscout.report.reports import PAIR_FILES, StudyReport
+from coscout.report.tables import write_table, write_workbook
+from coscout.web.shelf import Shelf
+
+# For each: the id that says whom it is about, and the column of `authors()` that restores it.
+PERSON_COLUMNS = {
+    "author_id": ("author_id", "author_id"),
+    "candidate_id": ("candidate_id", "author_id"),
+    "author": ("author_id", "name"),
+    "candidate": ("candidate_id", "name"),
+}
+
+
+def keep_study(study: StudyReport, shelf: Shelf, scratch: Path) -> None:
+    ids = shelf.project.authors()["author_id"]
+    shelf.check_unchanged()
+    page, tables = study.save(scratch), study.tables()
+    write_workbook(tables, shelf.path("study", "xlsx"))
+    write_table(tables["accuracy"], shelf.path("study", "csv"))
+    for name, pairs in study.pair_tables().items():
+        (scratch / name).unlink()
+        numbered = pairs.with_columns(
+            pl.col(source).replace_strict(ids, range(len(ids)), default=None).alias(column)
+            for column, (source, _) in PERSON_COLUMNS.items()
+            if column in pairs
+        )
+        write_table(numbered, shelf.path("study", f"{name}.parquet"))
+    with replacing(shelf.path("study", "html")) as draft:
+        shutil.copyfile(page, draft)
+    with replacing(shelf.path("study", "zip")) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as files:
+        for path in sorted(scratch.rglob("*.*")):
+            files.write(path, path.relative_to(scratch))
+    shelf.complete("study", (scratch / "study.json").read_text("utf-8"))
+
+
+def study_archive(shelf: Shelf, scratch: Path) -> Path:
+    """Every file that `coscout study` writes."""
+    people = shelf.project.authors()
+    shelf.check_unchanged()
+    archive = shutil.copyfile(shelf.path("study", "zip"), scratch / "study.zip")
+    with ZipFile(archive, "a", ZIP_DEFLATED) as files:
+        for name in PAIR_FILES:
+            numbered = pl.read_parquet(shelf.path("study", f"{name}.parquet").read_bytes())
+            pairs = numbered.with_columns(
+                people[fact].gather(numbered[column]).alias(column)
+                for column, (_, fact) in PERSON_COLUMNS.items()
+                if column in numbered
+            )
+            write_table(pairs, scratch / name)
+            files.write(scratch / name, name)
+    return archive
