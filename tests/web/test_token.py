@@ -75,14 +75,18 @@ def test_the_opened_browser_gets_in_unasked_and_stays_in_through_a_restart(
 def test_an_app_for_another_server_asks_for_the_token_too(demo_project, coscout):
     transport = httpx.ASGITransport(web.create_app(demo_project))
 
-    async def ask(**headers):
+    async def get(headers):
         async with httpx.AsyncClient(transport=transport, headers=headers) as client:
             return await client.get("http://127.0.0.1/api/summary")
 
-    refused = asyncio.run(ask())
+    def ask(**headers):
+        with ThreadPoolExecutor() as thread:  # Playwright may hold this thread's event loop
+            return thread.submit(asyncio.run, get(headers)).result()
+
+    refused = ask()
     assert (refused.status_code, "coscout token" in refused.text) == (401, True)
     token = coscout("token", "-p", demo_project.path).out.strip()
-    assert asyncio.run(ask(authorization=f"Bearer {token}")).is_success
+    assert ask(authorization=f"Bearer {token}").is_success
 
 
 def test_the_token_is_kept_privately_and_outside_the_project(own_project):
@@ -109,6 +113,7 @@ def test_each_project_and_its_read_only_app_have_one_token_until_it_is_replaced(
     others = [coscout("token", *way).out.strip() for way in ways]
     assert len({token, *others}) == 4
     assert web.access_token(one) == others[-1]
+    assert "no project" in coscout("token", "-p", tmp_path / "mistyped").err
 
 
 def test_the_environment_gives_the_token_where_none_can_be_kept(monkeypatch, tmp_path):

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from coscout import progress
 from coscout.cli.options import DEFAULT_PROJECT, ProjectFolder, open_project
 from coscout.cli.output import say
 
@@ -70,4 +71,7 @@ def token(
     """Print the web app's token, for scripts and visitors."""
     from coscout.web import access_token
 
-    say(access_token(open_project(project), read_only=read_only, new=new))
+    opened = open_project(project)
+    if not opened.exists():  # no mistake, since an app can be served before its first build
+        progress.note(f"This token is for {opened.path}, which holds no project yet.")
+    say(access_token(opened, read_only=read_only, new=new))
