@@ -1,10 +1,11 @@
 """Writing a result as CSV, Excel, JSON or Parquet."""
 
+import io
 from collections.abc import Iterable, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO, BinaryIO
+from typing import IO, TYPE_CHECKING, BinaryIO
 
 import polars as pl
 import polars.selectors as cs
@@ -12,6 +13,9 @@ import polars.selectors as cs
 from coscout import progress
 from coscout.atomic import DRAFT_PREFIX, replacing
 from coscout.errors import CoscoutError
+
+if TYPE_CHECKING:
+    import xlsxwriter
 
 TABLE_SUFFIXES = (".csv", ".xlsx", ".json", ".parquet", ".tsv")
 ROWS_AT_ONCE = 500_000
@@ -68,25 +72,38 @@ def write_workbook(sheets: Mapping[str, pl.DataFrame], path: Path) -> None:
         "default_date_format": "yyyy-mm-dd",
     }
     path.parent.mkdir(parents=True, exist_ok=True)
-    with (
-        replacing(path) as draft,
-        draft.open("wb") as file,
-        xlsxwriter.Workbook(file, options) as book,
-    ):
-        bold = book.add_format({"bold": True, "bottom": 1})
-        for name, table in sheets.items():
-            cells = _fit_cells(flatten(table)).fill_nan(None)
-            sheet = book.add_worksheet(name)
-            # XlsxWriter takes "{=...}" for a formula whatever its options say.
-            sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
-            for number, column in enumerate(cells.head(200)):
-                lengths = [len(str(value)) for value in column if isinstance(value, str)]
-                sheet.set_column(number, number, min(max([len(column.name), *lengths]) + 3, 60))
-            sheet.write_row(0, 0, cells.columns, bold)
-            for number, row in enumerate(cells.iter_rows(), 1):
-                sheet.write_row(number, 0, row)
-            sheet.freeze_panes(1, 0)
-            sheet.autofilter(0, 0, len(cells), max(cells.width - 1, 0))
+    # XlsxWriter leaves its files open when it fails, and closing them would fail again later. So it
+    # packs the workbook in memory, and keeps its rows in a folder that is removed whatever happens.
+    packed = io.BytesIO()
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        book = xlsxwriter.Workbook(packed, options | {"tmpdir": folder})
+        try:
+            for name, table in sheets.items():
+                _write_sheet(book, name, table)
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None
+        finally:
+            for sheet in book.worksheets():
+                with suppress(OSError):
+                    sheet.row_data_fh.close()
+    with replacing(path) as draft:
+        draft.write_bytes(packed.getbuffer())
+
+
+def _write_sheet(book: "xlsxwriter.Workbook", name: str, table: pl.DataFrame) -> None:
+    cells = _fit_cells(flatten(table)).fill_nan(None)
+    sheet = book.add_worksheet(name)
+    # XlsxWriter takes "{=...}" for a formula whatever its options say.
+    sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
+    for number, column in enumerate(cells.head(200)):
+        lengths = [len(str(value)) for value in column if isinstance(value, str)]
+        sheet.set_column(number, number, min(max([len(column.name), *lengths]) + 3, 60))
+    sheet.write_row(0, 0, cells.columns, book.add_format({"bold": True, "bottom": 1}))
+    for number, row in enumerate(cells.iter_rows(), 1):
+        sheet.write_row(number, 0, row)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, len(cells), max(cells.width - 1, 0))
 
 
 def flatten(table: pl.DataFrame) -> pl.DataFrame:
