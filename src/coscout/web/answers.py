@@ -1,6 +1,7 @@
 """Offering an answer to programs and spreadsheets, beside its page."""
 
 import math
+import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, Literal, TypeVar
@@ -9,7 +10,7 @@ import polars as pl
 from fastapi import APIRouter, Depends, Response
 from pydantic import BaseModel
 
-from coscout.report.tables import write_table, write_workbook
+from coscout.report.tables import EXCEL_CELL, write_table, write_workbook
 from coscout.web.visits import ThisVisit, Visit
 
 Row = TypeVar("Row")
@@ -56,13 +57,21 @@ def offer_table(
 def download(
     visit: Visit, name: str, ending: Ending, sheets: Mapping[str, pl.DataFrame]
 ) -> Response:
-    """A workbook of the sheets, or the first of them as CSV. `name` is ours, never a visitor's."""
+    """A workbook of the sheets, or the first of them as CSV. `name` is ours, never a visitor's.
+
+    The page's notes come along, as a last sheet or in the first cell of a last column.
+    """
     path = visit.folder() / f"coscout-{name}.{ending}"
     sheets = {title: _readable(table) for title, table in sheets.items()}
+    # A note may name thousands of people, and a cell of Excel holds only so much.
+    lines = [line for note in visit.notes for line in textwrap.wrap(note, EXCEL_CELL)]
+    notes = pl.DataFrame({"notes": lines}, schema={"notes": pl.String})
     if ending == "xlsx":
-        write_workbook(sheets, path)
+        write_workbook(sheets | ({"notes": notes} if lines else {}), path)
     else:
-        write_table(next(iter(sheets.values())), path)
+        table = next(iter(sheets.values()))
+        told = pl.DataFrame({"notes": [" ".join(visit.notes)]})
+        write_table(pl.concat([table, told], how="horizontal_extend") if lines else table, path)
     saving = {"Content-Disposition": f'attachment; filename="{path.name}"'}
     return Response(path.read_bytes(), headers=saving, media_type=MEDIA_TYPES[ending])
 
