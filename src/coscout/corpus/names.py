@@ -28,6 +28,9 @@ class Fit(IntEnum):
     FAR = 5  # only "Thomas, D" for "Thomas Deller": shown as a near miss, and never taken
 
 
+_NO_BYLINES = pl.DataFrame(schema={"person": pl.UInt32, "fit": pl.Int32})
+
+
 class _Reading(NamedTuple):
     family: str
     given: list[str]
@@ -60,7 +63,9 @@ class NameIndex:
         whole = names.with_columns(family.str.replace_all(" ", "", literal=True), whole=True)
         return cls(pl.concat([whole, words]).sort("family", "authorship"))
 
-    def match(self, typed: str, person: pl.Series, *, begun: bool = False) -> pl.DataFrame:
+    def match(
+        self, typed: str, person: pl.Series, *, begun: bool = False, typos: bool = True
+    ) -> pl.DataFrame:
         """The `person` of each byline that fits, and its `fit`.
 
         Typos are tried only when nothing else fits. With `begun`, the last word may be unfinished.
@@ -71,17 +76,18 @@ class NameIndex:
             return _fitting(rows, reading, begun and at_best != Fit.TYPO, at_best)
 
         readings = list(_readings(typed))
-        found = [fitting(self._rows(reading.family), reading, Fit.FULL) for reading in readings]
+        known = [reading for reading in readings if reading.family in self._known]
+        found = [fitting(self._rows(reading.family), reading, Fit.FULL) for reading in known]
         if begun:
             found += [
                 fitting(self._rows(reading.family, reading.family + "~"), reading, Fit.BEGUN)
                 for reading in readings
                 if reading.family_last
             ]
-        if not any((rows["fit"] < Fit.FAR).any() for rows in found):
+        if typos and not any((rows["fit"] < Fit.FAR).any() for rows in found):
             for reading in _readings(typed.replace(",", " ")):  # the comma may be wrong
                 found += [fitting(*guess, Fit.TYPO) for guess in self._typos(reading)]
-        return pl.concat(found or [fitting(self.table.clear(), _Reading("", []), Fit.FULL)])
+        return pl.concat(found) if found else _NO_BYLINES
 
     def _rows(self, first: str, last: str | None = None) -> pl.DataFrame:
         families = self.table["family"]
@@ -91,6 +97,10 @@ class NameIndex:
     @cached_property
     def _families(self) -> list[str]:
         return self.table["family"].unique(maintain_order=True).to_list()
+
+    @cached_property
+    def _known(self) -> frozenset[str]:
+        return frozenset(self._families)
 
     def _typos(self, reading: _Reading) -> Iterator[tuple[pl.DataFrame, _Reading]]:
         from rapidfuzz.distance import OSA
