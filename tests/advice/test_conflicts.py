@@ -27,7 +27,7 @@ def doubted(corpus, pairs, hidden=()):
 
 
 def brute_force(papers, doubts, applicants, reviewers, years):
-    since = max(year for year, _ in papers) - years + 1
+    since = corpus_of([paper(year, "a") for year, _ in papers]).now - years + 1
 
     def selves(one):
         return {one}.union(*(pair for pair in doubts if one in pair))
@@ -72,7 +72,7 @@ def test_conflicts_equal_a_brute_force_check(papers, data):
     flagged = check.pairs.filter(result="conflict")["applicant_id", "reviewer_id"].rows()
     assert set(flagged) == {row[:2] for row in expected}
     barred = {row[1] for row in brute_force(papers, doubts, applicants, known, years)}
-    free, _ = free_of_conflicts(corpus, applicants, years)
+    free, *_ = free_of_conflicts(corpus, applicants, years)
     assert set(corpus.ids["author_id"].filter(~free)) == barred
 
 
@@ -92,7 +92,7 @@ def test_what_cannot_be_identified_is_never_clear():
     assert check.pairs["result"].to_list() == [*["unchecked"] * 3, "none found in this corpus"]
     assert check.conflicts["kind"].to_list() == ["unchecked"] * 3
     assert "no address" in check.people["note"][3]
-    free, unchecked = free_of_conflicts(corpus, ["Wei Wang"], 5)
+    free, unchecked, _ = free_of_conflicts(corpus, ["Wei Wang"], 5)
     assert not free[number(corpus, "x")]
     assert unchecked == ["Wei Wang"]
 

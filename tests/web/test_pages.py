@@ -165,7 +165,7 @@ def test_a_team_leads_to_reviewers_from_outside_it(demo, subject, busiest):
     assert "pin=" not in link(page, "Unpin")
     members = demo.get(f"/api/team?{page.url.query.decode()}").json()["members"]
     reviewers = demo.get(f"/api{link(page, 'Find reviewers')}").json()
-    assert (len(reviewers["rows"]), reviewers["notes"]) == (10, [])
+    assert [row["conflicts"] for row in reviewers["rows"]] == ["none found in this corpus"] * 10
     assert not {m["author_id"] for m in members} & {r["author_id"] for r in reviewers["rows"]}
 
 

@@ -12,10 +12,14 @@ from coscout.corpus import Corpus, match_roster
 from coscout.corpus.names import Fit
 from coscout.errors import CoscoutError
 from coscout.records import read_roster
-from coscout.records.rosters import ROSTER
+from coscout.records.names import less_signature
+from coscout.records.rosters import roster_of
 
 People = Path | str | Sequence[str]
 """A `Path` is a file that lists people. Text is a name, an ORCID or an id, and never a file."""
+
+INNER = ("person", "candidates", "typed", "unplaced")  # columns that no result shows
+MOST_GUESSED = 2000  # near misses are slow to find, and on a longer list nobody reads them
 
 _EXPLANATIONS = {
     "not found": "nobody in this project matches",
@@ -25,30 +29,26 @@ _EXPLANATIONS = {
 }
 
 
-def read_panel(corpus: Corpus, people: People, role: str) -> pl.DataFrame:
-    """role, line, written, checked, author_id, name, organisation, listed_at, note, and for
-    `party_of` the columns person, candidates and typed.
+def match_panel(corpus: Corpus, listed: pl.DataFrame, role: str) -> pl.DataFrame:
+    """role, line, written, checked, author_id, name, organisation, listed_at, note, and `INNER`.
+
+    A name from a column that was not read is unchecked, and has its candidates.
     """
-    matched = match_roster(corpus, _roster(people, role))
+    read = pl.col("unread").is_null()
+    matched = match_roster(corpus, listed, typos=len(listed) <= MOST_GUESSED)
+    matched = matched.with_columns(pl.when(read).then("person"))
     placed = corpus.affiliations.filter(pl.col("organisation").is_not_null())["person"]
     known = corpus.people.select("author_id", "name", "organisation")[matched["person"]]
-    maybe = pl.Series(
-        [
-            None if status == "found" else _names(corpus, some[:3])
-            for status, some in matched["status", "candidates"].rows()
-        ],
-        dtype=pl.String,
-    )
+    checked = pl.col("person").is_not_null()
     why = pl.concat_str(
         pl.col("status").replace(_EXPLANATIONS),
-        "perhaps " + maybe,
+        "perhaps " + _names(corpus, matched["candidates"].list.head(3)),
         separator="; ",
         ignore_nulls=True,
     )
-    checked = pl.col("person").is_not_null()
-    unplaced = pl.col("organisation").is_null() & ~pl.col("person").is_in(
-        placed.drop_nulls().implode()
-    )
+    unread = pl.format('stands in {}, which was not read: head it "{}"', "unread", pl.lit(role))
+    unplaced = checked & pl.col("organisation").is_null()
+    unplaced &= ~pl.col("person").is_in(placed.drop_nulls().implode())
     caution = pl.concat_str(
         pl.when("loosely").then(pl.lit("taken to be " + known["name"])),
         pl.when(unplaced).then(pl.lit("no address known, so only joint papers were checked")),
@@ -62,10 +62,11 @@ def read_panel(corpus: Corpus, people: People, role: str) -> pl.DataFrame:
         checked.alias("checked"),
         *known,
         listed_at="organisation",
-        note=pl.when(checked).then(caution.replace("", None)).otherwise(why),
+        note=pl.when(checked).then(caution.replace("", None)).otherwise(pl.coalesce(unread, why)),
         person="person",
         candidates="candidates",
         typed="name",
+        unplaced=unplaced,
     )
 
 
@@ -87,20 +88,30 @@ def _namesakes(
 ) -> Iterable[tuple[int, bool]]:
     """Whoever else has a byline that fits the name, and whether the two share a co-author."""
     persons = corpus.authorships["person"]
-    fitting = pl.concat(corpus.names.match(text, persons) for text in {name, typed or name})
+    fitting = pl.concat(
+        corpus.names.match(text, persons, typos=False)
+        for text in {name, less_signature(typed or name)}
+    )
     others = np.setdiff1d(fitting.filter(pl.col("fit") <= Fit.PART)["person"], [person])
+    if not len(others):
+        return ()
     circles = corpus.papers_of[np.r_[person, others]] @ corpus.bylines
     close = (circles[1:] @ circles[[0]].T).toarray().ravel() > 0
     return zip(others.tolist(), close.tolist(), strict=True)
 
 
-def _names(corpus: Corpus, people: list[int]) -> str | None:
+def _names(corpus: Corpus, people: pl.Series) -> pl.Series:
+    """Each list of people as text, or null for an empty one."""
     about = pl.concat_str("author_id", "organisation", separator=", ", ignore_nulls=True)
-    texts = corpus.people[people].select(pl.format("{} ({})", "name", about)).to_series()
-    return "; ".join(texts) or None
+    texts = corpus.people.select(pl.format("{} ({})", "name", about)).to_series()
+    return pl.Series(
+        [("; ".join(texts[one] for one in some) or None) for some in people.to_list()],
+        dtype=pl.String,
+    )
 
 
-def _roster(people: People, role: str) -> pl.DataFrame:
+def list_of(people: People, role: str) -> pl.DataFrame:
+    """The entries of one side, as `read_roster` gives them. No name is looked up yet."""
     if isinstance(people, Path):
         return read_roster(people, role)
     typed = (
@@ -112,9 +123,4 @@ def _roster(people: People, role: str) -> pl.DataFrame:
         raise CoscoutError(f"Text is taken for a name. To read a file, give Path({people!r}).")
     if not "".join(typed).strip():
         raise CoscoutError(f"Name at least one {role}, by name, ORCID or id.")
-    rows = [
-        {"line": line, "written": entry.strip(), "name": entry.strip()}
-        for line, entry in enumerate(typed, 1)
-        if entry.strip()
-    ]
-    return pl.DataFrame(rows, schema=ROSTER)
+    return roster_of(typed, f"The list of {role}s")

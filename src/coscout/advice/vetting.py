@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
+from coscout import progress
 from coscout.advice.conflicts import (
     AFFILIATION,
     COAUTHOR,
@@ -12,10 +13,10 @@ from coscout.advice.conflicts import (
     SIDES,
     Party,
     find_conflicts,
-    window_start,
 )
 from coscout.advice.experts import Mask
-from coscout.advice.panels import People, party_of, read_panel
+from coscout.advice.panels import INNER, People, list_of, match_panel, party_of
+from coscout.advice.window import Window
 from coscout.corpus import Corpus
 from coscout.errors import CoscoutError
 
@@ -38,42 +39,55 @@ class Conflicts:
     """Every entry of both lists: role, line, written, checked, author_id, name, note, and more."""
     since: int
     until: int
+    caveats: tuple[str, ...]
+    """What the check cannot have seen, such as the years since the corpus ends."""
 
     def sheets(self) -> dict[str, pl.DataFrame]:
-        return {"conflicts": self.conflicts, "pairs": self.pairs, "people": self.people}
+        """The tables for a file. Where there is no conflict, one row says so for which years."""
+        rows = self.conflicts
+        if rows.is_empty():
+            window = Window(self.since, self.until, self.caveats)
+            rows = window.stamp(rows.clear(1).with_columns(kind=pl.lit(NONE_FOUND)))
+        return {"conflicts": rows, "pairs": self.pairs, "people": self.people}
 
 
 def check_conflicts(
     corpus: Corpus, applicants: People, reviewers: People, years: int, final: Mask | None = None
 ) -> Conflicts:
     """`final` marks the people whose ids are the user's own, and so beyond doubt."""
-    since = window_start(corpus, years)
-    ours = read_panel(corpus, applicants, "applicant")
-    theirs = read_panel(corpus, reviewers, "reviewer")
-    if len(ours) * len(theirs) > MOST_PAIRS:
-        raise CoscoutError(f"That is more than {MOST_PAIRS:,} pairs. Check one panel at a time.")
+    window = Window.of(corpus, years)
+    lists = list_of(applicants, "applicant"), list_of(reviewers, "reviewer")
+    if len(lists[0]) * len(lists[1]) > MOST_PAIRS:
+        raise CoscoutError(
+            f"{len(lists[0]):,} applicants and {len(lists[1]):,} reviewers are more than "
+            f"{MOST_PAIRS:,} pairs. Check one panel at a time."
+        )
+    ours, theirs = (match_panel(corpus, *side) for side in zip(lists, SIDES, strict=True))
     parties = party_of(corpus, ours, final), party_of(corpus, theirs, final)
-    found = find_conflicts(corpus, *parties, since)
+    found = find_conflicts(corpus, *parties, window.since)
     rows = _evidence(corpus, found)
-    people = pl.concat([ours, theirs]).drop("person", "candidates", "typed")
+    people = pl.concat([ours, theirs])
+    window = _announced(window, people)
     return Conflicts(
-        pl.concat([rows, _unchecked(people)], how="diagonal"),
-        _pairs(ours, theirs, rows),
-        people,
-        since,
-        corpus.now,
+        window.stamp(pl.concat([rows, _unchecked(people)], how="diagonal")),
+        window.stamp(_pairs(ours, theirs, rows)).drop("caveat"),
+        people.drop(INNER),
+        window.since,
+        window.until,
+        window.caveats,
     )
 
 
 def free_of_conflicts(
     corpus: Corpus, applicants: People, years: int, final: Mask | None = None
-) -> tuple[Mask, list[str]]:
-    """Who has no conflict with any applicant, and the applicants who could not be checked.
+) -> tuple[Mask, list[str], Window]:
+    """Who has no conflict with any applicant, the applicants who could not be checked, and when.
 
-    An ambiguous name bars the circles of everyone whom it may mean, and an applicant who is not
-    found still bars the organisation at which they are listed.
+    An ambiguous or unread name bars the circles of everyone whom it may mean, and an applicant who
+    is not found still bars the organisation at which they are listed.
     """
-    panel, count = read_panel(corpus, applicants, "applicant"), len(corpus.ids)
+    window, count = Window.of(corpus, years), len(corpus.ids)
+    panel = match_panel(corpus, list_of(applicants, "applicant"), "applicant")
     ours = replace(
         party_of(corpus, panel, final),
         people=panel["candidates"].explode().drop_nulls(),
@@ -81,10 +95,20 @@ def free_of_conflicts(
             pl.col("person").fill_null(count), organisation="listed_at"
         ).drop_nulls(),
     )
-    found = find_conflicts(corpus, ours, Party(np.arange(count)), window_start(corpus, years))
+    found = find_conflicts(corpus, ours, Party(np.arange(count)), window.since)
     free = np.ones(count, np.bool_)
     free[found["reviewer"].to_numpy()] = False
-    return free, panel.filter(~pl.col("checked"))["written"].to_list()
+    return free, panel.filter(~pl.col("checked"))["written"].to_list(), _announced(window, panel)
+
+
+def _announced(window: Window, people: pl.DataFrame) -> Window:
+    """The window with a caveat for those without an address. Each caveat becomes a note."""
+    if count := people["unplaced"].sum():
+        caveat = f"For {count:,} of those listed no address is known, so only joint papers count."
+        window = replace(window, caveats=(*window.caveats, caveat))
+    for caveat in window.caveats:
+        progress.note(caveat)
+    return window
 
 
 def _evidence(corpus: Corpus, found: pl.DataFrame) -> pl.DataFrame:

@@ -36,7 +36,7 @@ def conflicts(
     elif len(found := check.conflicts.drop_nulls("applicant_id")):
         show(_by_pair(found), None)
     for person in check.people.filter(pl.col("note").is_not_null()).iter_rows(named=True):
-        state = "Partly checked" if person["checked"] else "Unchecked"
+        state = "Look at" if person["checked"] else "Unchecked"
         progress.note(f"{state}: {person['role']} {person['written']} ({person['note']}).")
     counts = check.pairs["result"].value_counts().sort("result").rows()
     tally = "; ".join(f"{result}: {count:,}" for result, count in counts)

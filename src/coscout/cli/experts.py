@@ -47,4 +47,5 @@ def experts(
     else:
         print_experts(found)
         if no_conflicts_with is not None:
-            say(f"\nConflicts with the applicants: {found['conflicts'][0]}.")
+            verdict, since, until = found["conflicts", "since", "until"].row(0)
+            say(f"\nConflicts with the applicants in {since}-{until}: {verdict}.")

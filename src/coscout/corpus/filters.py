@@ -12,7 +12,8 @@ from coscout import progress
 from coscout.corpus.corpus import Corpus
 from coscout.corpus.lookup import find_person, match_roster, names_place
 from coscout.errors import CoscoutError
-from coscout.records import organisation_key, read_roster
+from coscout.records import organisation_key
+from coscout.records.rosters import check_length, read_members
 from coscout.spelling import fold, fold_all
 
 # Years from the first paper in the corpus to the corpus's present.
@@ -37,6 +38,7 @@ class Filters:
         for name in ("countries", "organisations", "exclude"):
             value = getattr(self, name) or ()
             object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
+        check_length(len(self.exclude), "The list of those to leave out")
         if self.active_since is not None and self.active_since not in range(1000, 10_000):
             raise CoscoutError(f"Write the year with four digits, not as {self.active_since!r}.")
         if self.stage is not None and self.stage not in STAGES:
@@ -115,20 +117,17 @@ def _at_organisations(organisations: pl.Series, wanted: Sequence[str]) -> Mask:
 
 
 def _on_roster(corpus: Corpus, path: Path) -> Mask:
-    roster = match_roster(corpus, read_roster(path))
+    roster = match_roster(corpus, read_members(path), typos=False)
     missing = roster.filter(pl.col("person").is_null())
     if len(missing) == len(roster):
         raise CoscoutError(f"Nobody in {path.name} could be identified in this project.")
     if len(missing):
-        names = "; ".join(
-            f"{row['written']} ({row['status']})" for row in missing.head(10).to_dicts()
-        )
-        more = f"; and {len(missing) - 10} more" if len(missing) > 10 else ""
-        progress.note(f"Left out of {path.name}: {names}{more}.")
+        names = missing.select(pl.format("{} ({})", "written", "status")).to_series()
+        progress.note(f"Left out of {path.name}: {'; '.join(names)}.")
     loose = roster.filter("loosely").select("written", "person").rows()
     guesses = [f"{written} (as {corpus.people['name'][person]})" for written, person in loose]
     if strangers := _listed_elsewhere(corpus, roster) + guesses:
-        progress.note(f"Check that these are the people meant: {'; '.join(strangers[:10])}.")
+        progress.note(f"Check that these are the people meant: {'; '.join(strangers)}.")
     listed = np.zeros(len(corpus.ids), np.bool_)
     listed[roster["person"].drop_nulls().to_numpy()] = True
     return listed

@@ -1,5 +1,10 @@
 """Finding people by id, ORCID, or a name as someone would type it."""
 
+import re
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
 import polars as pl
 
 from coscout import progress
@@ -7,9 +12,20 @@ from coscout.corpus.corpus import Corpus
 from coscout.corpus.names import Fit
 from coscout.errors import CoscoutError
 from coscout.records import parse_orcid
+from coscout.records.entries import looks_like_name
+from coscout.records.names import less_signature
 from coscout.spelling import fold
 
 LISTED = 12
+_SPELLED_OUT = re.compile(r"(?!St\b|[A-Z]{2})\w\S+(?: \S+)* \w[^\sA-Z]\S*")  # not "UC Davis"
+_MATCH = {
+    "status": pl.String(),
+    "person": pl.UInt32(),
+    "candidates": pl.List(pl.UInt32),
+    "loosely": pl.Boolean(),
+}
+
+Row = dict[str, Any]
 
 
 class AmbiguousName(CoscoutError):
@@ -56,80 +72,136 @@ def search_people(corpus: Corpus, typed: str, top: int = 10) -> pl.DataFrame:
     return people.with_columns(recent_title=corpus.papers["title"].gather(latest))
 
 
-def match_roster(corpus: Corpus, roster: pl.DataFrame) -> pl.DataFrame:
+def match_roster(corpus: Corpus, roster: pl.DataFrame, *, typos: bool = True) -> pl.DataFrame:
     """Add to a roster's rows `status`, `person` (null unless found), `candidates` and `loosely`.
 
     The status is "found", "ambiguous", "not found", "hidden", or "mismatched" where a name and an
     ORCID point to different people. An id or a known ORCID decides; the organisation tells
-    namesakes apart. A name that fits only with a typo is not found, and its near misses are the
-    candidates. `loosely` marks those found by bylines that say less, such as initials.
+    namesakes apart. A name that fits only with a typo is not found, and with `typos` its near
+    misses are the candidates. `loosely` marks those found by bylines that say less, such as
+    initials. A row that proves to hold several people becomes a row for each.
     """
-    schema = pl.Schema(
-        {
-            "status": pl.String(),
-            "person": pl.UInt32(),
-            "candidates": pl.List(pl.UInt32),
-            "loosely": pl.Boolean(),
-        }
-    )
-    rows = [_match_row(corpus, row) for row in roster.iter_rows(named=True)]
-    return roster.hstack(pl.DataFrame(rows, schema=schema, orient="row"))
+    matcher, rows = _Matcher(corpus, typos), []
+    with progress.task("Finding the people on the list", len(roster)) as advance:
+        for listed in roster.iter_rows(named=True):
+            rows += [row | matcher.match(row)._asdict() for row in matcher.people_in(listed)]
+            advance(1)
+    return pl.DataFrame(rows, schema=pl.Schema({**roster.schema, **_MATCH}))
 
 
-def _match_row(
-    corpus: Corpus, row: dict[str, str | None]
-) -> tuple[str, int | None, list[int], bool]:
-    people, name, mismatched = _people(corpus, []), row["name"], False
-    if key := row["id"]:
-        people = _people(corpus, _identified(corpus, key))
-        if key.isdecimal() and name and len(people):  # may be a row or staff number
-            people = people.join(_matches(corpus, name), on="person", how="semi")
-    if people.is_empty() and row["orcid"]:
-        people = _people(corpus, _identified(corpus, row["orcid"]))
-        if name and len(people) and not _might_be_called(corpus, people["person"], name):
-            named = _best(_matches(corpus, name)).filter(pl.col("fit") <= Fit.PART)
-            people, mismatched = pl.concat([people, named]), True
-    if people.is_empty() and (name := name or row["written"]):
-        people = _matches(corpus, name)
-        if row["orcid"]:
-            free = people.filter(pl.col("orcid").is_null() & (pl.col("fit") <= Fit.PART))
-            mismatched = free.is_empty() and (people["fit"] <= Fit.PART).any()
-            people = free if len(free) else people
-        if row["organisation"] and len(people) > 1:
-            plausible = people.filter(pl.col("fit") <= Fit.PART)
-            people = _working_at(
-                corpus, plausible if len(plausible) else people, row["organisation"]
-            )
-        people = _best(people)
-    shown = people.filter(~pl.col("hidden"))["person"].to_list()
-    if mismatched:
-        return "mismatched", None, shown, False
-    if people.is_empty() or people["fit"][0] >= Fit.TYPO:
-        return "not found", None, shown, False
-    if len(people) > 1:
-        return "ambiguous", None, shown, False
-    if not shown:
-        return "hidden", None, [], False
-    return "found", shown[0], shown, people["fit"][0] != Fit.FULL
+class _Match(NamedTuple):
+    status: str
+    person: int | None
+    candidates: list[int]
+    loosely: bool = False
 
 
-def _might_be_called(corpus: Corpus, people: pl.Series, name: str) -> bool:
+class _Matcher:
+    """Looks up the entries of one list, and no name twice."""
+
+    def __init__(self, corpus: Corpus, typos: bool) -> None:
+        self.corpus, self.typos = corpus, typos
+        self.hidden = corpus.ids["hidden"].to_numpy()
+        self.has_orcid = corpus.people["orcid"].is_not_null().to_numpy()
+        self.papers = np.diff(corpus.papers_of.indptr)
+        self.keys = {*corpus.ids["author_id"], *corpus.aliases["alias"]}
+        self.fits = cache(self._fits)
+
+    def _fits(self, name: str, typos: bool = False) -> dict[int, int]:
+        """The people whom a name may mean, each with their best fit."""
+        if name in self.keys or parse_orcid(name):
+            return dict.fromkeys(_identified(self.corpus, name), Fit.FULL)
+        persons = self.corpus.authorships["person"]
+        bylines = self.corpus.names.match(less_signature(name), persons, typos=typos)
+        return dict(sorted(bylines.rows(), reverse=True))
+
+    def people_in(self, row: Row) -> list[Row]:
+        """Only the corpus can tell "Ada Quill, Cy Dunn" from "García López, Ana María", and
+        "Ada Quill - Cy Dunn" from "Ada Quill - Johns Hopkins".
+        """
+
+        def entry(name: str) -> Row:
+            return row | {"written": name, "name": name, "orcid": None, "id": None}
+
+        rows, found = [row], list[Row]()
+        halves = [half.strip() for half in (row["name"] or "").split(",")]
+        if len(halves) == 2 and all(map(looks_like_name, halves)) and not self._knows(row["name"]):
+            rows = [*map(entry, halves)] if any(map(self._knows, halves)) else rows
+        texts = re.split("([,;] ?| and | & )", row["organisation"] or "")
+        for at in range(len(texts) - 1, -1, -2):  # from the end, as each place follows its person
+            if _SPELLED_OUT.fullmatch(texts[at]) and Fit.FULL in self.fits(texts[at]).values():
+                found.insert(
+                    0, entry(texts[at]) | {"organisation": "".join(texts[at + 2 :]) or None}
+                )
+                del texts[max(at - 1, 0) :]
+        return [one | {"organisation": "".join(texts) or None} for one in rows] + found
+
+    def _knows(self, name: str) -> bool:
+        return bool(_plausible(self.fits(name)))
+
+    def match(self, row: Row) -> _Match:
+        corpus, name, fits = self.corpus, row["name"], dict[int, int]()
+        if (key := row["id"]) and (key in self.keys or parse_orcid(key)):
+            fits = self.fits(key)
+            if key.isdecimal() and name:  # may be a row or staff number
+                fits = {person: fit for person, fit in fits.items() if person in self.fits(name)}
+        if not fits and row["orcid"]:
+            fits = self.fits(row["orcid"])
+            if name and fits and not _might_be_called(corpus, list(fits), name):
+                return self._open("mismatched", [*fits, *_closest(_plausible(self.fits(name)))])
+        if not fits:
+            name = name or row["written"]
+            fits = _plausible(self.fits(name))
+            if not fits:
+                near = self.fits(name, self.typos)
+                return self._open("not found", _closest(near))
+            if row["orcid"]:
+                free = {person: fit for person, fit in fits.items() if not self.has_orcid[person]}
+                if not free:
+                    return self._open("mismatched", _closest(fits))
+                fits = free
+            if row["organisation"] and len(fits) > 1:
+                fits = {p: fits[p] for p in _working_at(corpus, list(fits), row["organisation"])}
+        person, *others = people = _closest(fits)
+        if others or self.hidden[person]:
+            return self._open("ambiguous" if others else "hidden", people)
+        return _Match("found", person, people, fits[person] != Fit.FULL)
+
+    def _open(self, status: str, people: list[int]) -> _Match:
+        """Nobody for certain. The candidates with most papers come first."""
+        shown = (person for person in people if not self.hidden[person])
+        return _Match(
+            status, None, sorted(shown, key=lambda person: (-self.papers[person], person))
+        )
+
+
+def _plausible(fits: dict[int, int]) -> dict[int, int]:
+    return {person: fit for person, fit in fits.items() if fit <= Fit.PART}
+
+
+def _closest(fits: dict[int, int]) -> list[int]:
+    best = min(fits.values(), default=None)
+    return [person for person, fit in fits.items() if fit == best]
+
+
+def _might_be_called(corpus: Corpus, people: list[int], name: str) -> bool:
     """Whether the name fits or shares a word with one of theirs: family names do change."""
-    written = corpus.authorships.filter(pl.col("person").is_in(people.implode()))["name"].unique()
+    written = corpus.authorships.filter(pl.col("person").is_in(people))["name"].unique()
     words = {word for word in fold(name).split() if len(word) > 2}
     shares = not words.isdisjoint(fold(" ".join(written)).split())
-    return shares or _matches(corpus, name)["person"].is_in(people.implode()).any()
+    return shares or _matches(corpus, name)["person"].is_in(people).any()
 
 
-def _working_at(corpus: Corpus, people: pl.DataFrame, place: str) -> pl.DataFrame:
+def _working_at(corpus: Corpus, people: list[int], place: str) -> list[int]:
     """Those of `people` with an address at `place`; all of them if there is none."""
-    theirs = corpus.affiliations.filter(pl.col("person").is_in(people["person"].implode()))
+    theirs = corpus.affiliations.select("person", "address").filter(pl.col("person").is_in(people))
+    addresses = theirs.group_by("person").agg(pl.col("address").unique())
     there = [
         person
-        for person, address in theirs.select("person", "address").unique().iter_rows()
-        if names_place(place, address)
+        for person, written in addresses.iter_rows()
+        if any(names_place(place, address) for address in written)
     ]
-    return people.filter(pl.col("person").is_in(there)) if there else people
+    return there or people
 
 
 def names_place(typed: str, written: str) -> bool:
@@ -152,7 +224,7 @@ def _matches(corpus: Corpus, typed: str, *, begun: bool = False) -> pl.DataFrame
         return _people(corpus, numbers)
     if parse_orcid(typed):
         return _people(corpus, [])
-    bylines = corpus.names.match(typed, corpus.authorships["person"], begun=begun)
+    bylines = corpus.names.match(less_signature(typed), corpus.authorships["person"], begun=begun)
     fits = bylines.group_by("person").agg(pl.col("fit").min())
     people = fits.hstack(corpus.people[fits["person"]])
     return people.sort(

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from anyascii import anyascii
 
 from coscout import progress
-from coscout.download.tally import some
 
 # The most hits that are taken for a family name with an initial, and for anything more exact.
 FEW, MANY = 1000, 5000
@@ -38,10 +37,10 @@ class Wording(NamedTuple):
 
 
 def read_people(roster: Path) -> list[Person]:
-    from coscout.records import parse_name, read_roster
+    from coscout.records import parse_name, read_members
 
     people = []
-    for row in read_roster(roster).iter_rows(named=True):
+    for row in read_members(roster).iter_rows(named=True):
         family, given, _ = parse_name(row["name"] or "")
         if given and given.isupper() and len(given) <= (2 if family.isupper() else 3):
             given = " ".join(given)  # initials, as in "Smith JA" but not "LI, WEI"
@@ -79,7 +78,7 @@ def choose_searches(
         (unknown, "No papers found (check the spelling, or add an ORCID): {}."),
     ):
         if names:
-            progress.note(message.format(some(names, 50)))
+            progress.note(message.format("; ".join(names)))
     return searches
 
 

@@ -54,7 +54,7 @@ class Groups(ProjectBase):
 
         `no_conflicts_with` names applicants, as for `conflicts`, and leaves out whoever has a
         conflict with one in the last `years`. The column `conflicts` then says how far that
-        could be checked.
+        could be checked, and `since`, `until` and `caveat` for which years.
         """
         import polars as pl
 
@@ -66,12 +66,15 @@ class Groups(ProjectBase):
         allowed = (filters or Filters()).allowed(state.corpus)
         if no_conflicts_with is None:
             return find_experts(expertise(state), text, top, allowed)
-        free, unchecked = free_of_conflicts(state.corpus, no_conflicts_with, years, _final(state))
+        free, unchecked, window = free_of_conflicts(
+            state.corpus, no_conflicts_with, years, _final(state)
+        )
         verdict = f"{UNCHECKED} against {'; '.join(unchecked)}" if unchecked else NONE_FOUND
+        progress.note(str(window))
         if unchecked:
             progress.note(f"These reviewers are {verdict}. A check for conflicts says why.")
         found = find_experts(expertise(state), text, top, allowed & free)
-        return found.with_columns(conflicts=pl.lit(verdict))
+        return window.stamp(found.with_columns(conflicts=pl.lit(verdict)))
 
     def team(
         self,

@@ -8,7 +8,7 @@ from coscout.records.names import Name, parse_name
 from coscout.records.places.countries import parse_country
 from coscout.records.places.organisations import organisation_key
 from coscout.records.reading import read
-from coscout.records.rosters import read_roster
+from coscout.records.rosters import read_members, read_roster
 from coscout.records.selection import Selection
 from coscout.records.sheets import read_aliases, read_table
 from coscout.records.source import Source
@@ -28,6 +28,7 @@ __all__ = [
     "parse_orcid",
     "read",
     "read_aliases",
+    "read_members",
     "read_roster",
     "read_table",
     "read_text",

@@ -9,3 +9,4 @@ MAX_UNPACKED_RATIO = 200  # exports shrink about tenfold
 ANY_RATIO_BYTES = 256 * MEGABYTE  # up to this size the ratio does not matter
 MAX_NESTING = 4
 MAX_WHOLE_BYTES = 256 * MEGABYTE  # workbooks, rosters and all else that is read in one go
+MAX_PEOPLE = 50_000  # on a list, which may be all the staff of a university

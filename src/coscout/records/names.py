@@ -9,9 +9,27 @@ import polars as pl
 _SUFFIX = r"(?:[JS]n?r|JR|SR|II|III|IV|2nd|3rd|[4-9]th)\.?"
 _IS_SUFFIX = re.compile(_SUFFIX)
 _INITIAL = re.compile(r"[A-Z]\.?")
-_TITLES = re.compile(r"(?:(?:Dr|Prof|Professor|Mr|Mrs|Ms|Sir)\.?\s+)+(?=\S+,? \S)")
-_DEGREE = re.compile(r"Ph\.? ?D\.?|MPH|MSc|MBBS|FRCP|PharmD")
-_ANY_DEGREE = re.compile(rf", ?(?:{_DEGREE.pattern}|M\.?D\.?|MS|RN|BSc|MBA)(?=[,;]| and |$)")
+_TITLE = (
+    r"(?:(?:Assoc(?:iate)?|Ass(?:is)?t|Assistant|Adj(?:unct)?|Emerit(?:us|a)|Univ|apl|Jun|A)"
+    r"(?:\.? |\.?-|\.|/))?Prof(?:essor)?|Dra?|Doctor|Mrs?|Ms|Mx|Miss|Sir|Dame|Priv\.?-Doz|Dipl"
+)
+# After a title, as in "Dr. rer. nat." and "Dr.-Ing.".
+_FACULTY = r"(?:med|dent|vet|rer|nat|pol|phil|sc|techn|habil|mult|em|ir|Ing|h\. ?c)\."
+_TITLES = re.compile(
+    rf"(?:PD (?=Dr))?(?:(?:{_TITLE})(?:\.[ -]?| )(?:{_FACULTY} ?|med )*)+(?=\S)", re.IGNORECASE
+)
+_DEGREE = re.compile(
+    r"Ph\.? ?D\.?|PHD|D\.?Phil\.?|MPhil|M\.P\.H\.|MPH|[MD]\.?Sc\.?|MBBS|MBChB|PharmD|FMedSci|"
+    r"[FM]RC[A-Z]{1,3}|FRCPath|FRCPsych|FRACP|FAC[CPS]|FESC|FAHA"
+)
+# These may be initials.
+_SHORT_DEGREE = r"M\.? ?D\.?|MS|RN|BSc|MBA"
+_ANY_DEGREE = re.compile(rf", ?(?:{_DEGREE.pattern}|{_SHORT_DEGREE})(?=[,;]| and |$)")
+_LAST_DEGREE = re.compile(
+    rf"[ ,/-]\(?(?:(?P<plain>{_DEGREE.pattern})|{_SHORT_DEGREE}|"
+    r"[OCM]BE|FRSE?|DDS|DVM|(?<=, )[MB]A)\)?$"
+)
+_LONGEST_SIGNATURE = 200
 _PARTICLE = re.compile(
     "af|al|bin|da|dal|das|de|degli|dei|del|della|den|der|des|di|do|dos|du|el|la|le|op|te|ten|ter|"
     "van|vande|vanden|vander|von|zu|zur",
@@ -47,7 +65,7 @@ def parse_name(text: str, *, given_first: bool = False) -> Name:
     Name(family='Smith', given='JA', suffix='Jr')
     """
     text = " ".join(text.split())
-    if titles := _TITLES.match(text):
+    if (titles := _TITLES.match(text)) and re.match(r"\S+,? \S", text[titles.end() :]):
         text = text[titles.end() :]
     parts = [part.strip() for part in text.split(",") if part.strip()]
     parts[1:] = [part for part in parts[1:] if not _DEGREE.fullmatch(part)]
@@ -117,6 +135,27 @@ def less_degrees(byline: str) -> str:
     return _ANY_DEGREE.sub("", byline) if _DEGREE.search(byline) else byline
 
 
+def less_signature(text: str) -> str:
+    """A name without the titles before it and the degrees after it.
+
+    Letters that may be initials stay unless a full name is left without them.
+
+    >>> less_signature("Prof. Dr. med. Ada Quill, M.D., Ph.D."), less_signature("Quill MD")
+    ('Ada Quill', 'Quill MD')
+    """
+    text = " ".join(text.split())
+    if titles := _TITLES.match(text):
+        text = text[titles.end() :]
+    elif (given := text.find(", ") + 2) > 1 and (titles := _TITLES.match(text, given)):
+        text = text[:given] + text[titles.end() :]
+    while len(text) < _LONGEST_SIGNATURE and (degree := _LAST_DEGREE.search(text)):
+        rest = text[: degree.start()].rstrip(" ,")
+        if not degree["plain"] and sum(not starts_with_particle(word) for word in rest.split()) < 2:
+            break
+        text = rest
+    return text
+
+
 def starts_with_particle(text: str) -> bool:
     return bool(_PARTICLE.fullmatch(text.partition(" ")[0]))
 
@@ -125,7 +164,7 @@ def split_names(written: pl.Series) -> pl.DataFrame:
     """`parse_name` for a column of tidy names. Plain "Family, Given" needs no call each."""
     halves = written.str.splitn(", ", 2).struct.rename_fields(["family", "given"]).struct.unnest()
     plain = written.str.contains(r"^[^,]*[^, ], [^,]+$") & ~written.str.contains(
-        rf" {_SUFFIX}(?:,|$)|^(?:Dr|Prof|Mr|Ms|Sir|[A-Z]\. )|, (?:{_DEGREE.pattern})$"
+        rf" {_SUFFIX}(?:,|$)|^(?:(?i:{_TITLE}|PD)[. ]|[A-Z]\. )|, (?:{_DEGREE.pattern})$"
     )
     names = halves.with_columns(suffix=pl.lit(None, pl.String))
     rows = (~plain).arg_true()

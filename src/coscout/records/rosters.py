@@ -1,7 +1,8 @@
 """Lists of people: one a line, or a sheet."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,81 +12,107 @@ from coscout import progress
 from coscout.errors import CoscoutError
 from coscout.records import workbooks
 from coscout.records.decoding import read_bytes
+from coscout.records.entries import Fields, is_nobody, looks_like_name, people_in
+from coscout.records.headings import Heading, Person, find_people, parse_heading
 from coscout.records.identifiers import parse_orcid
-from coscout.records.sheets import (
-    SEPARATORS,
-    Rows,
-    check_widths,
-    heading_key,
-    load_sheet,
-    split_rows,
-)
+from coscout.records.limits import MAX_PEOPLE
+from coscout.records.names import less_signature
+from coscout.records.sheets import SEPARATORS, Rows, check_widths, load_sheet, split_rows
 
-_TEXTS = ("written", "name", "orcid", "id", "organisation")
+_TEXTS = ("written", "name", "orcid", "id", "organisation", "unread")
 ROSTER = pl.Schema({"line": pl.UInt32()} | dict.fromkeys(_TEXTS, pl.String()))
 
-# Each column's possible headings, the best first.
-_HEADINGS = {
-    "name": "fullname name names authorname author authors person people researchername researcher "
-    "researchers applicantname applicant applicants reviewername reviewer reviewers member members "
-    "staffname staff investigator displayname principalinvestigator piname pi leadapplicant "
-    "chiefinvestigator referee referees panelmember employeename",
-    "family": "familyname family lastname last surname nachname",
-    "given": "givenname givennames given firstname firstnames first forename forenames vorname "
-    "initials",
-    "orcid": "orcid orcids orcidid",
-    "id": "authorid personid candidateid id",
-    "organisation": "organisation organization institution affiliation university employer "
-    "hostinstitution institutionname organisationname organizationname institute hospital",
-}
-# Further columns of people, each of whom becomes an entry.
-_OTHERS = re.compile(
-    r"(?:co(?:applicant|investigator|pi|lead)|collaborator|teammember|mentor|supervisor)s?\d*"
-    r"(?:names?)?|(?:applicant|investigator|reviewer|referee|member|name)\d+(?:name)?"
-)
-_NOBODY = frozenset({"", "-", "n/a", "na", "none", "tbc", "tbd"})
-_PLACE = re.compile(
-    r"(?i)\b(univ|college|hosp|institut|cent(re|er)\b|school|clinic|dep(t|artment))"
-)
 _HEADER_ROWS = 20
-_ORCID_LIKE = re.compile(
-    r"(?i)(?:(?:https?://)?(?:www\.)?orcid\.org/|orcid:? *)?"
-    r"\b(?:\d{4}[-‐-― ]){3}\d{2,4}x?\b|\b000\d{12}[\dx]\b"
-)
-# Bullets and e-mail addresses.
-_DECORATION = re.compile(r"^(?:[-*•]|\d{1,3}[.)])\s+|(?<!\S)[^\s@]++@\S+")
+_SAMPLE_ROWS = 200
+_UNREAD = "Not read: "  # begins the heading of such names in `roster_text`
 
-Fields = dict[str, str]
+Listed = Iterator[tuple[int, Fields]]  # people, each with their line
 
 
 class _Header(NamedTuple):
+    at: int  # among the rows
     width: int
-    columns: dict[str, int]
-    others: dict[int, list[int]]  # columns of further people, and of their organisations
-    rows: Rows  # from the header on
+    headings: list[Heading]
+    people: list[Person]
 
 
 def read_roster(path: str | Path, role: str = "") -> pl.DataFrame:
-    """(line, written, name, orcid, id, organisation) for each person; unknown parts are null.
+    """(line, written, name, orcid, id, organisation, unread) for each person; unknowns are null.
 
-    A sheet's columns are found by their headings. Without headings, a line is a name, an ORCID or
-    an id, perhaps with an organisation in brackets or in a further cell. A sheet or a column
-    whose title names the `role` ("reviewer") is preferred; else all sheets of people are read.
+    A sheet's columns are found by their headings, and a note says which were read. Without
+    headings, a line holds names, ORCIDs or ids, each perhaps with an organisation. With a `role`,
+    "applicant" or "reviewer", the other side's sheets and columns are passed over. Names that
+    stand in a column or sheet that was not read have its title in `unread`.
     """
     path = Path(path)
-    people = (
-        person for content in _contents(path, role) for person in _people(path, content, role)
-    )
-    entries = [entry for line, fields in people if (entry := _entry(path, line, fields))]
-    if not entries:
+    entries = (_entry(path, line, fields) for line, fields in _listed(path, role))
+    roster = _frame(filter(None, entries), str(path))
+    if roster["unread"].is_not_null().all():
         raise CoscoutError(f"{path} lists nobody. Write one name, ORCID or id a line.")
-    return pl.DataFrame(entries, schema=ROSTER, orient="row")
+    return roster
 
 
-def _contents(path: Path, role: str) -> Sequence[Rows | str]:
+def read_members(path: Path) -> pl.DataFrame:
+    """The rows of `read_roster` that were read. A note names the others."""
+    roster = read_roster(path)
+    for (title,), rows in roster.drop_nulls("unread").group_by("unread", maintain_order=True):
+        progress.note(
+            f"Passed over in {path.name}, since nothing says that {title} belongs to the list "
+            f'(head it "Name" if it does): {"; ".join(rows["written"])}.'
+        )
+    return roster.filter(pl.col("unread").is_null())
+
+
+def roster_of(texts: Sequence[str], what: str) -> pl.DataFrame:
+    """As `read_roster`, for texts that are each a name, an ORCID or an id."""
+    check_length(len(texts), what)
+
+    def entries() -> Iterator[dict[str, object]]:
+        for line, text in enumerate(map(str.strip, texts), 1):
+            people = people_in(text)
+            if len(people) == 1 and "organisation" in people[0]:
+                people[0]["id"] = text  # a user's own id may look like anything
+            if len(people) > 1 or any("organisation" in fields for fields in people):
+                yield from filter(None, (_entry(what, line, fields) for fields in people))
+            elif text:
+                yield {"line": line, "written": text, "name": text}
+
+    return _frame(entries(), what)
+
+
+def roster_text(roster: pl.DataFrame) -> str:
+    """Text that `read_roster` reads as the same people: their columns, between tabs."""
+    roster, unread = pl.concat([ROSTER.to_frame(), roster], how="diagonal"), pl.col("unread")
+    columns = roster.select(
+        pl.when(unread.is_null()).then(pl.col("name", "orcid", "id", "organisation")),
+        *(
+            pl.when(unread == title).then("written").alias(_UNREAD + title)
+            for title in roster["unread"].drop_nulls().unique(maintain_order=True)
+        ),
+    )
+    filled = pl.DataFrame([column for column in columns if column.count()])
+    return filled.write_csv(separator="\t", include_header=filled.width > 1)
+
+
+def check_length(people: int, what: str) -> None:
+    if people > MAX_PEOPLE:
+        raise CoscoutError(
+            f"{what} has more than {MAX_PEOPLE:,} people, the most that a list may have. "
+            "Split it, for example by faculty."
+        )
+
+
+def _frame(entries: Iterable[dict[str, object]], what: str) -> pl.DataFrame:
+    rows = list(islice(entries, MAX_PEOPLE + 1))
+    check_length(len(rows), what)
+    return pl.DataFrame(rows, schema=ROSTER)
+
+
+def _listed(path: Path, role: str) -> Listed:
     data = read_bytes(path)
     if not data.startswith((workbooks.ZIP, workbooks.OLD_OFFICE)):
-        return [load_sheet(path)]
+        yield from _of_sheet(path.name, _split(str(load_sheet(path))), role)
+        return
     sheets = {
         title: [
             (n, [cell.strip() for cell in row])
@@ -94,143 +121,190 @@ def _contents(path: Path, role: str) -> Sequence[Rows | str]:
         ]
         for title, rows in workbooks.sheets(data, str(path))
     }
-    chosen = (
-        [title for title in sheets if role and role in title.lower()]
-        or [title for title in sheets if title == "members"]  # of a team that coscout chose
-        or [title for title, rows in sheets.items() if _header(rows)]
-        or list(sheets)
-    )
+    headers = {title: _header(rows) for title, rows in sheets.items()}
+    sides = {title: _side(title, headers[title]) for title in sheets}
+    ours = [title for title in sheets if _is_ours(sides[title], role)] or list(sheets)
+    if "members" in ours and sheets.keys() >= {"topics", "ties"}:  # a team that coscout chose
+        ours = ["members"]
+    chosen = [title for title in ours if headers[title] or sides[title]] or ours
     if len(sheets) > 1:
-        progress.note(f"Of the {len(sheets)} sheets of {path.name}, read: {', '.join(chosen)}.")
-    return [sheets[title] for title in chosen]
+        _account(f"Sheets of {path.name}", chosen, [t for t in sheets if t not in chosen])
+    for title in ours:
+        if title in chosen:
+            name = f"{path.name}, sheet {title}" if len(sheets) > 1 else path.name
+            yield from _of_sheet(name, sheets[title], role)
+        else:
+            for at in range(max((len(cells) for _, cells in sheets[title]), default=0)):
+                yield from _unread(sheets[title], at, f"sheet {title}")
 
 
-def _people(path: Path, content: Rows | str, role: str) -> list[tuple[int, Fields]]:
-    readings = (
-        [list(split_rows(content, mark)) for mark in SEPARATORS]
-        if isinstance(content, str)
-        else [content]
-    )
-    headers = [header for rows in readings if (header := _header(rows, role))]
-    best = max(headers, key=lambda header: (len(header.columns), header.width), default=None)
-    if best and best.width > 1:
-        check_widths(path, best.rows)
+def _side(title: str, header: _Header | None) -> str:
+    """The side that a sheet's title names, or else all of its columns of people."""
+    sides = {person.heading.side for person in header.people} if header else set()
+    if len(sides - {""}) > 1:
+        return ""
+    return parse_heading(title).side or (sides.pop() if len(sides) == 1 else "")
+
+
+def _is_ours(side: str, role: str) -> bool:
+    return not role or side in ("", role)
+
+
+def _split(text: str) -> Rows:
+    """Cut text at the separator that gives the best header. Without one, a comma is a name's."""
+
+    def quality(separator: str) -> tuple[int, int]:
+        header = _header(list(islice(split_rows(text, separator), _SAMPLE_ROWS)))
+        if header is None or header.width < 2:
+            return 0, 0
+        return sum(len(person.columns) for person in header.people), header.width
+
+    unheaded = "," if re.search(r'",|,"', text) else "\t" if "\t" in text else ";"
+    return list(split_rows(text, max(unheaded + SEPARATORS, key=quality)))
+
+
+def _header(rows: Rows) -> _Header | None:
+    """The first row that heads people. "Applicants" above a wider header is only its title."""
+    found = [header for at in range(min(len(rows), _HEADER_ROWS)) if (header := _heads(rows, at))]
+    return next((header for header in found if header.width > 1), found[0] if found else None)
+
+
+def _heads(rows: Rows, at: int) -> _Header | None:
+    cells = rows[at][1]
+    headings = [parse_heading(cell) for cell in cells]
+    people = find_people(headings)
+    # "Last, Jane" is somebody.
+    if not any(p.heading.is_plain and p.columns.keys() != {"family"} for p in people):
+        return None
+    # So is "Cy Dunn, Member", unless there are names below "Member".
+    if all(p.columns.keys() <= {"name", "organisation"} and p.heading.owner for p in people):
+        unknown = [cell for cell, heading in zip(cells, headings, strict=True) if not heading.part]
+        below = rows[at + 1 : at + _SAMPLE_ROWS]
+        if any(map(_names_in, unknown)) and not any(
+            _names_in(cell) for p in people for _, cell in _column(below, p.columns["name"])
+        ):
+            return None
+    return _Header(at, sum(map(bool, cells)), headings, people)
+
+
+def _of_sheet(name: str, rows: Rows, role: str) -> Listed:
+    header = _header(rows)
+    above = rows[: header.at] if header else []
+    titles = [" ".join(filter(None, cells)) for _, cells in above if not cells[0].startswith("#")]
+    if header and header.width > 1:
+        _note_titles(name, titles)
+        return _of_columns(name, rows[header.at :], header, role)
+    _note_titles(name, [title for title in titles if not _names_in(title)])
+    kept = [row for row in above if _names_in(";".join(row[1]))]
+    return _of_lines(name, kept + rows[len(above) :], role)
+
+
+def _note_titles(name: str, titles: list[str]) -> None:
+    if titles:
+        progress.note(f"Taken for a title in {name}, not for people: {'; '.join(titles)}.")
+
+
+def _of_lines(name: str, rows: Rows, role: str) -> Listed:
+    """A line such as "Reviewers:" heads those that follow it."""
+    sections: list[tuple[str, Rows]] = [("", [])]
+    for line, cells in rows:
+        if _heads([(line, cells)], 0) and sum(map(bool, cells)) == 1:
+            sections.append(("".join(cells), []))
+        elif not cells[0].startswith("#"):
+            sections[-1][1].append((line, cells))
+    sections = [section for section in sections if section[1]]
+    ours = [s for s in sections if _is_ours(parse_heading(s[0]).side, role)] or sections
+    if left := [section[0] for section in sections if section not in ours]:
+        _account(f"Parts of {name}", [title or "the first" for title, _ in ours], left)
+    for _, lines in ours:
+        for line, cells in lines:
+            yield from ((line, fields) for fields in people_in(";".join(cells), row=True))
+
+
+def _of_columns(name: str, rows: Rows, header: _Header, role: str) -> Listed:
+    check_widths(Path(name), rows)
+    titles = [" ".join(cell.split()) or f"column {at + 1}" for at, cell in enumerate(rows[0][1])]
+    body = [row for row in rows[1:] if row[1] != rows[0][1]]
+    people = [p for p in header.people if not titles[min(p.columns.values())].startswith(_UNREAD)]
+    # Beside a plain "Name", co-investigators are on whichever side that is.
+    plain = not any(p.heading.side for p in people if not p.heading.is_further)
+    ours = [person for person in people if plain or _is_ours(person.heading.side, role)] or people
+    read = sorted(at for person in ours for at in person.columns.values())
+    left = [at for at in range(len(titles)) if at not in read and any(_column(body, at))]
+    # Typed or loaded into a form, these headings are all read and need no account.
+    if left or not set(titles) <= set(_TEXTS):
+        _account(f"Columns of {name}", [titles[at] for at in read], [titles[at] for at in left])
+    for line, cells in body:
+        yield from ((line, fields) for person in ours for fields in _of_row(person, cells))
+    known = {at for person in people for at in person.columns.values()}
+    for at in left:
+        marked = titles[at].startswith(_UNREAD)
+        if marked or (
+            at not in known and header.headings[at].part not in ("thing", "organisation")
+        ):
+            yield from _unread(body, at, titles[at].removeprefix(_UNREAD))
+
+
+def _of_row(person: Person, cells: list[str]) -> list[Fields]:
+    """One person's columns. A cell may hold several people."""
+    filled = {part: cells[at] for part, at in person.columns.items() if at < len(cells)}
+    fields = {part: cell for part, cell in filled.items() if cell}
+    family, given = fields.pop("family", ""), fields.pop("given", "")
+    whole = fields.pop("name", "")
+    if family and given:
+        return [fields | {"name": f"{family}, {given}"}]
+    if given and given not in (whole or family):
+        return [fields | {"name": f"{whole}, {given}".strip(", ")}]
+    people = people_in(whole or family)
+    if len(people) < 2:
         return [
-            (line, fields)
-            for line, cells in best.rows[1:]
-            if cells != best.rows[0][1]
-            for fields in _headed(best, cells)
+            (people[0] if people else {}) | {k: v for k, v in fields.items() if not is_nobody(v)}
         ]
-    rows = _lines(content) if isinstance(content, str) else content
-    above = best.rows[0][0] if best else 0
-    if titles := [cells[0] for line, cells in rows if line < above and cells[0][:1] != "#"]:
-        progress.note(f"Taken for a title in {path.name}, not for people: {'; '.join(titles)}.")
-    listed = [(line, cells) for line, cells in rows if line > above]
-    return [(line, _unheaded(cells)) for line, cells in listed if not cells[0].startswith("#")]
+    # The other cells list as many, or give one organisation for all, or cannot be shared out.
+    for part, cell in fields.items():
+        values = [value.strip() for value in re.split(r"[;\n]", cell) if value.strip()]
+        if part == "organisation" and len(values) != len(people):
+            values = [cell] * len(people)
+        if len(values) == len(people):
+            people = [{part: value} | one for one, value in zip(people, values, strict=True)]
+        elif part == "orcid":
+            people += [{part: value} for value in values]
+    return people
 
 
-def _headed(header: _Header, cells: list[str]) -> list[Fields]:
-    """The people of a row. A cell may hold several, between semicolons or on lines of their own."""
-    fields = {name: cells[at] for name, at in header.columns.items() if at < len(cells)}
-    cells = cells + [""] * len(header.rows[0][1])
-    groups = [[cells[at] for at in (name, *place)] for name, place in header.others.items()]
-    if re.search(r";.|\s(and|&)\s", fields.get("name", "")):
-        groups.insert(0, [fields.pop("name"), fields.get("organisation", "")])
-    return [fields] + [
-        _unheaded([name]) | ({"organisation": place[0]} if any(place) else {})
-        for names, *place in groups
-        for name in map(str.strip, re.split(r"[;\n]| and | & ", names))
-        if name.lower() not in _NOBODY
-    ]
+def _unread(rows: Rows, at: int, title: str) -> Listed:
+    """Each name of a column that was not read, if a third of its cells hold one."""
+    cells = list(_column(rows, at))
+    sample = cells[:: len(cells) // _SAMPLE_ROWS + 1]
+    if 3 * sum(bool(_names_in(cell)) for _, cell in sample) < len(sample):
+        return
+    seen = set()
+    for line, cell in cells:
+        for name in _names_in(cell):
+            if name not in seen:
+                seen.add(name)
+                yield line, {"name": name, "unread": title}
 
 
-def _places_of(keys: list[str], names: list[int]) -> list[int]:
-    """The columns such as "Reviewer institution" that go with one such as "Reviewer name"."""
-    stems = [keys[at].removesuffix("name") for at in names]
-    headings = {stem + end for stem in stems for end in _HEADINGS["organisation"].split()}
-    return [at for at, key in enumerate(keys) if key in headings]
+def _column(rows: Rows, at: int) -> Iterator[tuple[int, str]]:
+    return ((line, row[at]) for line, row in rows if at < len(row) and not is_nobody(row[at]))
 
 
-def _header(rows: Rows, role: str = "") -> _Header | None:
-    for start, (_, cells) in enumerate(rows[:_HEADER_ROWS]):
-        keys = [heading_key(cell.partition("(")[0]) for cell in cells]
-        places = {
-            column: [keys.index(heading) for heading in headings.split() if heading in keys]
-            for column, headings in _HEADINGS.items()
-        }
-        places["name"].sort(key=lambda at: role not in keys[at])
-        places["organisation"] += _places_of(keys, places["name"][:1])
-        columns = {column: found[0] for column, found in places.items() if found}
-        others = {
-            at: _places_of(keys, [at]) for at, key in enumerate(keys) if _OTHERS.fullmatch(key)
-        }
-        # "Last, Jane" is somebody, and "Applicants" above a sheet's header is its title.
-        named = columns.keys() & {"name", "orcid", "id"} or columns.keys() >= {"family", "given"}
-        if named or len(others) > 1:
-            width = sum(map(bool, cells))
-            if width > 1 or _header(rows[start + 1 : start + 4]) is None:
-                return _Header(width, columns, others, rows[start:])
-    return None
+def _names_in(cell: str) -> list[str]:
+    return [one["name"] for one in people_in(cell) if looks_like_name(one.get("name", ""))]
 
 
-def _lines(text: str) -> Rows:
-    """The cells of a list without headings, in which a bare comma stands within a name."""
-    separator = "," if re.search(r'",|,"', text) else "\t" if "\t" in text else ";"
-    rows = list(split_rows(text, separator))
-    inverted = all(
-        cell.count(",") == 1 and not _PLACE.search(cell)
-        for _, cells in rows
-        for cell in cells
-        if cell
-    )
-    if separator == ";" and (len(rows) == 1 or inverted):  # bylines, pasted
-        return [(line, [cell]) for line, cells in rows for cell in cells if cell]
-    return rows
+def _account(what: str, read: list[str], left: list[str]) -> None:
+    rest = f" Not read: {', '.join(left)}." if left else ""
+    progress.note(f"{what} read: {', '.join(read)}.{rest}")
 
 
-def _unheaded(cells: list[str]) -> Fields:
-    """A name or an id, then an organisation; an ORCID may stand anywhere."""
-    fields: Fields = {}
-    texts = []
-    for cell in cells:
-        if orcid := _ORCID_LIKE.search(cell):
-            fields["orcid"], cell = orcid[0], cell.replace(orcid[0], "")
-        texts.append(_DECORATION.sub("", cell).strip(" ,;"))
-    texts = list(filter(None, texts))
-    if len(texts) > 1 and texts[0].isdecimal():  # a row number
-        del texts[0]
-    if len(texts) > 1 and re.fullmatch(r"[^\d ,]+", texts[0]):  # family and given name
-        texts[:2] = [f"{texts[0]}, {texts[1]}"]
-    parts = [part.strip(" ,;") for text in texts for part in re.split(r"[()\[\]]| [-–—] ", text)]
-    pieces = parts[0].split(",") if parts else []
-    if cut := next((at for at, piece in enumerate(pieces) if at and _PLACE.search(piece)), 0):
-        parts[:1] = ",".join(pieces[:cut]), ",".join(pieces[cut:]).strip()
-    who, place, *_ = [*filter(None, parts), "", ""]
-    # One word may be a name or an id. Whoever looks it up tries the id first.
-    is_word = not re.search("[ ,]", who)
-    is_code = is_word and bool(re.search(r"\d", who))
-    return fields | {
-        "id": who if is_word else "",
-        "name": "" if is_code else who,
-        "organisation": place,
-    }
-
-
-def _entry(path: Path, line: int, fields: Fields) -> tuple[int | str | None, ...] | None:
-    fields = {name: " ".join(value.split()) for name, value in fields.items() if value}
-    name, stated = fields.get("family", fields.get("name")), fields.get("orcid", "")
-    if name and "family" in fields and "given" not in fields:
-        name = fields.get("name", name)
-    elif name and "given" in fields and ("family" in fields or fields["given"] not in name):
-        name = f"{name}, {fields['given']}"
-    if name and _ORCID_LIKE.fullmatch(name):
-        name, stated = "", name
+def _entry(source: Path | str, line: int, fields: Fields) -> dict[str, object] | None:
+    fields = {part: " ".join(value.split()) for part, value in fields.items()}
+    name, stated = fields.get("name", ""), fields.get("orcid", "")
     orcid = parse_orcid(stated)
     if orcid is None and re.search(r"\d{4}", stated):
-        raise CoscoutError(f"{path}, line {line}: {stated} is no valid ORCID. Check its digits.")
-    written = name or orcid or fields.get("id")
-    return (
-        (line, written, name or None, orcid, fields.get("id"), fields.get("organisation"))
-        if written
-        else None
-    )
+        raise CoscoutError(f"{source}, line {line}: {stated} is no valid ORCID. Check its digits.")
+    written = fields.get("written") or name or orcid or fields.get("id")
+    known = {"line": line, "written": written, "name": less_signature(name) or None, "orcid": orcid}
+    return {**fields, **known} if written else None

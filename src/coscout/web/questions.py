@@ -7,10 +7,12 @@ from pydantic import BaseModel, Field, model_validator
 from coscout.corpus import Filters
 from coscout.web.visits import Visit
 
+LONGEST_LIST = 500_000  # characters: a list travels in an address, which browsers limit
+
 Who = Annotated[str, Field(max_length=500, description="A name, an ORCID or an id.")]
 Text = Annotated[str, Field(max_length=100_000)]
 People = Annotated[
-    str, Field(max_length=500_000, description="People, one a line, or a sheet's text.")
+    str, Field(max_length=LONGEST_LIST, description="People, one a line, or a sheet's text.")
 ]
 
 

@@ -9,9 +9,8 @@ from pydantic import BaseModel, Field
 
 from coscout.advice import Conflicts
 from coscout.project.groups import CONFLICT_YEARS
-from coscout.records import read_roster
+from coscout.records.rosters import read_roster, roster_text
 from coscout.web.answers import AS_FILE, Ending, as_plain, download
-from coscout.web.pages.lists import as_text
 from coscout.web.pages.search import NAMESAKES
 from coscout.web.questions import People, Question, Who
 from coscout.web.rendering import address
@@ -70,6 +69,7 @@ class Entry(BaseModel):
 class Check(BaseModel):
     since: int
     until: int
+    caveats: list[str]
     conflicts: list[Conflict]
     pairs: list[Verdict]
     people: list[Entry]
@@ -111,11 +111,13 @@ def conflicts_page(asked: Annotated[Panel, Query()], visit: ThisVisit) -> Respon
 @pages.get("/conflicts/which")
 def which_page(asked: Annotated[Unclear, Query()], visit: ThisVisit) -> Response:
     """Offer the people whom a line may mean, each as the same check with their id in that line."""
-    roster = read_roster(visit.file_of(asked.side.capitalize(), getattr(asked, asked.side)))
+    listed = visit.file_of(asked.side.capitalize(), getattr(asked, asked.side))
+    roster = read_roster(listed, asked.side.removesuffix("s"))
 
     def address_with(*ids: str) -> str:
-        chosen = pl.when(line=asked.line).then(list(ids)).otherwise(pl.concat_list("id"))
-        mended = as_text(roster.with_columns(id=chosen).explode("id"))
+        meant = pl.when(line=asked.line, written=asked.written)
+        chosen = meant.then(list(ids)).otherwise(pl.concat_list("id"))
+        mended = roster_text(roster.with_columns(id=chosen).explode("id"))
         panel = asked.model_dump(include=set(Panel.model_fields))
         return address("/conflicts", **panel | {asked.side: mended})
 

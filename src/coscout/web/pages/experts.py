@@ -28,6 +28,9 @@ class Expert(Placed):
     knows: list[str]
     papers: list[Paper]
     conflicts: str | None = None
+    since: int | None = None
+    until: int | None = None
+    caveat: str | None = None
 
 
 @offer_table(api, "experts", Expert)

@@ -1,33 +1,40 @@
 """Turning an uploaded list of people into text that a form can hold."""
 
-import polars as pl
-from fastapi import APIRouter, UploadFile
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, UploadFile
 from pydantic import BaseModel
 
-from coscout.records import read_roster
+from coscout.errors import CoscoutError
+from coscout.records.rosters import read_roster, roster_text
 from coscout.web.guard import LIST_PATH
+from coscout.web.questions import LONGEST_LIST
 from coscout.web.uploads import save_uploads
 from coscout.web.visits import ThisVisit
 
 api = APIRouter(tags=["groups"])
-KEPT = ("name", "orcid", "id", "organisation")
+Role = Annotated[
+    Literal["applicant", "reviewer", ""], Form(description="The side to take, of a file with both.")
+]
 
 
 class PeopleText(BaseModel):
     text: str
+    notes: list[str]
 
 
 @api.post(LIST_PATH)
-def read_list(file: UploadFile, visit: ThisVisit) -> PeopleText:
+def read_list(file: UploadFile, visit: ThisVisit, role: Role = "") -> PeopleText:
     """A CSV, Excel or text file of people as text for `roster`, `applicants` or `reviewers`.
 
-    Other columns, such as e-mail addresses, are dropped, and the file is not kept.
+    Names in a column that was not read stay in the text, marked as such. Other columns, such as
+    e-mail addresses, are dropped, and the file is not kept.
     """
     (path,) = save_uploads([file], visit.folder())
-    return PeopleText(text=as_text(read_roster(path)))
-
-
-def as_text(roster: pl.DataFrame) -> str:
-    """A roster as a form's box holds it: the columns that say who is meant, between tabs."""
-    filled = pl.DataFrame([each for each in roster if each.name in KEPT and each.count()])
-    return filled.write_csv(separator="\t", include_header=filled.width > 1)
+    text = roster_text(read_roster(path, role))
+    if len(text) + text.count("\n") > LONGEST_LIST:  # a form ends each line with two characters
+        raise CoscoutError(
+            f"The people in {path.name} take more than the {LONGEST_LIST:,} characters that this "
+            "box holds. Split the list, or give the file to the `coscout` command."
+        )
+    return PeopleText(text=text, notes=visit.notes)

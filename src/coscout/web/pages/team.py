@@ -6,9 +6,9 @@ from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
 from coscout.advice import Team
+from coscout.records.rosters import roster_text
 from coscout.web.answers import AS_FILE, Ending, as_plain, download
 from coscout.web.examples import example_topics
-from coscout.web.pages.lists import as_text
 from coscout.web.questions import Narrowed, Text, Who
 from coscout.web.shapes import Named, Paper, Placed
 from coscout.web.visits import ThisVisit
@@ -102,6 +102,6 @@ def team_page(asked: Annotated[Call, Query()], visit: ThisVisit) -> Response:
         asked=asked,
         team=chosen,
         known=visit.people_by_id(filter(None, (asked.lead, *asked.pin, *asked.drop))),
-        roster=chosen and as_text(chosen.members.select("name", id="author_id")),
+        roster=chosen and roster_text(chosen.members.select("name", id="author_id")),
         examples=[] if chosen else example_topics(visit.project),
     )

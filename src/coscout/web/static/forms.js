@@ -90,14 +90,16 @@ on("change", "input[data-fills]", async (input, event) => {
   event.stopPropagation();
   if (!input.files.length) return;
   const box = document.getElementById(input.dataset.fills);
-  const problem = input.closest(".field").querySelector("[role=alert]");
+  const tell = (role, text = "") =>
+    Object.assign(input.closest(".field").querySelector(`[role=${role}]`), { textContent: text, hidden: !text });
   const body = new FormData();
   body.set("file", input.files[0]);
+  body.set("role", input.dataset.role);
   const answer = await fetch("/api/list", { method: "POST", body })
     .then((response) => response.json())
     .catch(() => ({ detail: "The file could not be sent." }));
-  problem.textContent = answer.detail ?? "";
-  problem.hidden = !answer.detail;
+  tell("alert", answer.detail);
+  tell("status", answer.notes?.join(" "));
   input.value = "";
   if (answer.detail) return;
   box.value = answer.text;
