@@ -15,7 +15,7 @@ class Damaged(CoscoutError):
     def __init__(self, what: str) -> None:
         super().__init__(
             f"The project is damaged ({what}). `coscout build --retrain` makes it anew from the "
-            "records that it keeps; corrections stay."
+            "sources that it keeps; ids and corrections stay."
         )
 
 

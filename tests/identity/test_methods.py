@@ -102,7 +102,7 @@ def test_two_orcids_are_not_joined_through_a_chain():
     papers = [paper(2020, author("Harlow, Jane", TARTU, orcid=o), *TEAM) for o in orcids]
     grouping, people = grouped(papers, researcher_id=["A-1234-2010"] * 4)
     assert people == [0, 0, 0, 1]
-    assert grouping.doubts["conflict"].to_list() == ["one ResearcherID, but two ORCIDs"]
+    assert grouping.doubts["reason"].to_list() == ["one ResearcherID, but two ORCIDs"]
 
 
 @pytest.mark.parametrize("column", ["researcher_id", "scopus_id", "email", "openalex_id"])

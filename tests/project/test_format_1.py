@@ -4,6 +4,7 @@ It has 18 papers from `field.jsonl` and one from `more.ris`, and a correction of
 later release must open it whole, as it is or through a migration.
 """
 
+import errno
 import tarfile
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pytest
 from small import paper, write_jsonl
 
 from coscout import Project
+from coscout.project import store
 
 PEOPLE = {
     "af0n8pckjf": "Okonkwo, Adaeze",
@@ -65,3 +67,35 @@ def test_it_answers_questions(project):
 def test_it_takes_more_papers_and_keeps_its_ids(project, tmp_path, retrain):
     project.build(write_jsonl(tmp_path / "new.jsonl", [paper(2022, "newcomer")]), retrain=retrain)
     assert people(project) == PEOPLE | {"newcomer": "newcomer"}
+
+
+def test_an_interrupted_migration_leaves_it_intact(project, monkeypatch):
+    def contents():
+        return {path: path.read_bytes() for path in project.path.rglob("*") if path.is_file()}
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    before = contents()
+    with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+        patched.setattr("coscout.project.manifest.Manifest.write", interrupt)
+        project.authors()
+    assert contents() == before
+    assert people(project) == PEOPLE
+
+
+def test_it_opens_from_a_read_only_folder(project, monkeypatch):
+    def writing(folder):
+        if folder == project.path:
+            raise PermissionError(errno.EACCES, "read-only")
+        return usual(folder)
+
+    usual, manifest = store.writing, (project.path / "coscout.json").read_bytes()
+    monkeypatch.setattr(store, "writing", writing)
+    assert people(project) == PEOPLE
+    assert (project.path / "coscout.json").read_bytes() == manifest
+
+
+def test_it_is_recovered_without_its_manifest(project):
+    (project.path / "coscout.json").unlink()
+    assert people(project.build(retrain=True)) == PEOPLE

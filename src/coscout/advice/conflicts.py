@@ -42,19 +42,17 @@ def window_start(corpus: Corpus, years: int) -> int:
 
 
 def find_conflicts(corpus: Corpus, applicants: Party, reviewers: Party, since: int) -> pl.DataFrame:
-    """One row for each joint paper and each shared organisation of a pair, from `since` on.
+    """One row for each joint record and each shared organisation of a pair, from `since` on.
 
     Columns: applicant, reviewer, kind, paper, year (for an organisation, the earlier of the two
     people's last years there), and for each side `_as` (who exactly has the conflict: the person,
     a possible duplicate or a namesake) and `_at` (their organisation). A row is `uncertain` if it
-    rests on a namesake or on two organisations of which one's name holds the other's, and `hidden`
-    if it involves someone who is.
+    rests on a namesake, on a left-out byline that fits several people, or on two organisations of
+    which one's name holds the other's. It is `hidden` if it involves someone who is.
     """
     parties = applicants, reviewers
     selves = [_selves(corpus, party) for party in parties]
-    wrote = corpus.authorships.select("paper", "year", other="person").filter(
-        pl.col("year") >= since
-    )
+    wrote = _wrote(corpus, since)
     worked = [_worked(corpus, *side, since) for side in zip(parties, selves, strict=True)]
     bodies = _bodies(corpus, pl.concat([rows["at"] for rows in worked]))
     kinds = {
@@ -68,15 +66,18 @@ def find_conflicts(corpus: Corpus, applicants: Party, reviewers: Party, since: i
     one_person = (pl.col("applicant") == pl.col("reviewer")) | (
         pl.col("applicant_as") == pl.col("reviewer_as")
     )
+    one_byline = (pl.col("position") == pl.col("position_right")).fill_null(False)
     hidden = corpus.ids["hidden"].arg_true().implode()
     doubtful = sum((pl.col(side) != pl.col(f"{side}_as")).cast(pl.Int8) for side in SIDES)
     return (
-        found.filter((pl.col("kind") == SAME_PERSON) | ~one_person)
+        found.filter((pl.col("kind") == SAME_PERSON) | ~(one_person | one_byline))
         .with_columns(
             year=pl.min_horizontal("year", "year_right"),
             hidden=pl.any_horizontal(pl.col("applicant_as", "reviewer_as").is_in(hidden)),
             uncertain=pl.any_horizontal(
-                "namesake", "namesake_right", pl.col("key").ne_missing(pl.col("key_right"))
+                "^namesake.*$",
+                pl.col("^guessed.*$").fill_null(False),
+                pl.col("key").ne_missing(pl.col("key_right")),
             ),
         )
         .sort(
@@ -93,6 +94,27 @@ def find_conflicts(corpus: Corpus, applicants: Party, reviewers: Party, since: i
         .sort(*SIDES, "kind", "paper", "key", descending=[False, False, True, True, False])
         .select(*SIDES, "kind", "paper", "year", "^.*_a[st]$", "uncertain", "hidden")
     )
+
+
+def cited_records(corpus: Corpus) -> pl.DataFrame:
+    """By the `paper` of a conflict: paper_id, title, doi, pmid, size, and why it is `left_out`."""
+    columns = "paper_id", "title", "doi", "pmid", "size"
+    left_out = corpus.acquaintances.select(*columns, left_out="reason")
+    return pl.concat([corpus.papers.select(columns), left_out], how="diagonal")
+
+
+def _wrote(corpus: Corpus, since: int) -> pl.DataFrame:
+    """Bylines from `since` on. Left-out records follow the papers; an undated one may be new."""
+    kept = corpus.authorships.select("paper", "year", other="person")
+    left_out = corpus.acquaintances.with_row_index("row").select(
+        "year",
+        "position",
+        paper=pl.min("row").over("record") + len(corpus.papers),
+        other="person",
+        guessed=~pl.col("sure"),
+    )
+    recent = pl.col("year").fill_null(since) >= since
+    return pl.concat([kept.filter(recent), left_out.filter(recent)], how="diagonal")
 
 
 def _selves(corpus: Corpus, party: Party) -> pl.DataFrame:

@@ -12,6 +12,7 @@ from coscout.advice.conflicts import (
     SAME_PERSON,
     SIDES,
     Party,
+    cited_records,
     find_conflicts,
 )
 from coscout.advice.experts import Mask
@@ -125,6 +126,10 @@ def _evidence(corpus: Corpus, found: pl.DataFrame) -> pl.DataFrame:
 
     notes = [
         pl.when(pl.col("hidden")).then(pl.lit("a possible duplicate cannot be checked")),
+        "this record is " + pl.col("left_out"),
+        pl.when("uncertain", pl.col("left_out").is_not_null()).then(
+            pl.lit("its names fit other people too")
+        ),
         pl.when(pl.col("authors") > MANY_AUTHORS).then(
             pl.format("a paper of {} authors", "authors")
         ),
@@ -142,7 +147,7 @@ def _evidence(corpus: Corpus, found: pl.DataFrame) -> pl.DataFrame:
             pl.format("if it and {} are one organisation", "reviewer_at")
         ),
     ]
-    papers = corpus.papers.select("paper_id", "title", "doi", "pmid", authors="size")
+    papers = cited_records(corpus).rename({"size": "authors"})
     return found.hstack(papers[found["paper"]]).select(
         applicant_id=told("applicant", "author_id"),
         reviewer_id=told("reviewer", "author_id"),

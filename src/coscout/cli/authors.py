@@ -57,7 +57,7 @@ def show_person(
     _list("Writes with", who.coauthors.select("name", "papers").head(SHOWN_COAUTHORS).rows())
     say(who.why)
     places = ("organisation", "country", "papers", "years")
-    duplicates = ("author_id", "name", "organisation", "papers", "years", "probability")
+    duplicates = ("author_id", "name", "organisation", "papers", "years", "probability", "reason")
     for title, table, columns in (
         ("Organisations", who.organisations, places),
         ("May be the same person", who.duplicates, duplicates),
@@ -88,7 +88,8 @@ def review(top: Top = 10, project: ProjectFolder = DEFAULT_PROJECT, output: Outp
         show(pairs, output)
         return
     for pair in pairs.iter_rows(named=True):
-        say(f"{pair['probability']:.0%} one person: {pair['evidence']}", "bold")
+        why = pair["reason"] or f"{pair['probability']:.0%} likely"
+        say(f"One person? {why[0].upper()}{why[1:]}: {pair['evidence']}", "bold")
         for side, author_id in (("", pair["author_id"]), ("other_", pair["other_id"])):
             place, papers = pair[f"{side}organisation"] or "no address", pair[f"{side}papers"]
             years = _years(pair[f"{side}first_year"], pair[f"{side}last_year"])

@@ -23,8 +23,7 @@ def check_overwriting(given: Mapping[str, Any]) -> None:
 
 
 def _check_project(output: Path, project: Path) -> None:
-    from coscout.project.manifest import MANIFEST, Manifest
-    from coscout.project.store import PARTS
+    from coscout.project.manifest import MANIFEST, PARTS, Manifest
 
     stored = (f.name == PARTS and f.with_name(MANIFEST).exists() for f in output.resolve().parents)
     if output.name == MANIFEST or any(stored):

@@ -4,12 +4,15 @@ from collections.abc import Iterable
 
 import polars as pl
 
+from coscout.corpus.acquaintances import find_acquaintances
 from coscout.corpus.corpus import Corpus
+from coscout.corpus.names import NameIndex
 from coscout.records import Records
 from coscout.text import Bags, make_bags
 
 BULKY_COLUMNS = ("abstract", "references")
 BYLINE_COLUMNS = ("paper", "position", "name", "family", "given", "orcid")
+_DOUBT = pl.Schema({"probability": pl.Float32(), "reason": pl.String()})
 
 
 def assemble(
@@ -21,11 +24,12 @@ def assemble(
     doubts: pl.DataFrame | None = None,
     dismissed: pl.DataFrame | None = None,
     hidden: Iterable[str] = (),
+    names: NameIndex | None = None,
 ) -> Corpus:
     """Number the people behind `author_ids`, which has one id for each authorship.
 
     The frames name people by id: `aliases` (alias, author_id), `doubts` (author_id, other_id,
-    probability) and `dismissed` (author_id, candidate_id).
+    probability, reason) and `dismissed` (author_id, candidate_id).
     """
     rows = author_ids.to_frame("id").with_row_index()
     first = rows.select(pl.col("index").min().over(pl.col("id").hash())).to_series()
@@ -49,8 +53,9 @@ def assemble(
         bags,
         ids.with_columns(hidden=pl.col("author_id").is_in(list(hidden))),
         numbered(aliases, pl.Schema({"alias": pl.String()}), person="author_id"),
-        numbered(doubts, pl.Schema({"probability": pl.Float32()}), a="author_id", b="other_id"),
+        numbered(doubts, _DOUBT, a="author_id", b="other_id"),
         numbered(dismissed, pl.Schema(), person="author_id", candidate="candidate_id"),
+        find_acquaintances(records, person, ids["author_id"], names),
     )
 
 

@@ -29,8 +29,9 @@ class Corpus:
     bags: Bags
     ids: pl.DataFrame  # author_id and hidden, by person
     aliases: pl.DataFrame  # alias, person: ids that were merged away
-    doubts: pl.DataFrame  # a, b, probability: people who may be one person
+    doubts: pl.DataFrame  # a, b, and probability or else reason: people who may be one person
     dismissed: pl.DataFrame  # person, candidate: suggestions that the user turned down
+    acquaintances: pl.DataFrame  # who wrote the records that are not among the papers
 
     @cached_property
     def people(self) -> pl.DataFrame:
@@ -111,4 +112,7 @@ class Corpus:
             aliases=self.aliases.filter(pl.col("person") < people),
             doubts=self.doubts.filter(pl.max_horizontal("a", "b") < people),
             dismissed=self.dismissed.filter(pl.max_horizontal("person", "candidate") < people),
+            acquaintances=self.acquaintances.filter(
+                pl.col("year") <= year, pl.col("person") < people
+            ),
         )

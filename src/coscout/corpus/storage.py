@@ -16,7 +16,7 @@ from coscout.frames import load_frame, save_frame
 from coscout.records import Records
 from coscout.text import Bags
 
-_ABOUT_PEOPLE = ("aliases", "doubts", "dismissed")
+_ABOUT_PEOPLE = ("aliases", "doubts", "dismissed", "acquaintances")
 
 
 def save_records(records: Records, bags: Bags, folder: Path) -> None:
@@ -32,11 +32,16 @@ def load_records(folder: Path, *, bulky: bool = True) -> Records:
         load_frame(folder / "papers.parquet", without=() if bulky else BULKY_COLUMNS),
         load_frame(folder / "authorships.parquet"),
         load_frame(folder / "affiliations.parquet"),
+        load_frame(folder / "left_out.parquet"),
     )
 
 
+def load_names(folder: Path) -> NameIndex:
+    return NameIndex(load_frame(folder / "names.parquet").rechunk())
+
+
 def save_people(corpus: Corpus, folder: Path) -> None:
-    save_frame(corpus.authorships.select("person"), folder / "persons.parquet")
+    save_frame(corpus.authorships.select("person", "orcid"), folder / "persons.parquet")
     for name in ("people", *_ABOUT_PEOPLE):
         save_frame(getattr(corpus, name), folder / f"{name}.parquet")
 
@@ -59,15 +64,16 @@ def load_corpus(records: Path, people: Path) -> Corpus:
     def table(folder: Path, name: str) -> pl.DataFrame:
         return load_frame(folder / f"{name}.parquet").rechunk()
 
-    described = table(people, "people")
-    tables = link_tables(load_records(records, bulky=False), table(people, "persons")["person"])
+    described, persons = table(people, "people"), table(people, "persons")
+    stored = load_records(records, bulky=False)
+    tables = link_tables(stored, persons["person"])
     corpus = Corpus(
         tables[0].rechunk(),
-        tables[1].rechunk(),
+        tables[1].with_columns(persons["orcid"]).rechunk(),
         tables[2].rechunk(),
         Bags.load(records),
         described.select("author_id", "hidden"),
         *(table(people, name) for name in _ABOUT_PEOPLE),
     )
-    vars(corpus).update(people=described, names=NameIndex(table(records, "names")))
+    vars(corpus).update(people=described, names=load_names(records))
     return corpus

@@ -1,5 +1,6 @@
 """Referring to a byline in a way that outlasts rebuilds: source id, position and written name."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -15,6 +16,13 @@ class Anchor:
     paper: tuple[str, ...]
     position: int
     name: str
+
+
+def id_forms(written: str) -> list[str]:
+    """A paper's id as written and, if it is a DOI or a PMID, bare or as a link, as it is stored."""
+    doi = re.search(r"\b10\.\d{4,9}/\S+", written)
+    pmid = re.fullmatch(r"(?i)(?:pmid:? *|https?://pubmed\S*/)?(\d+)/?", written.strip())
+    return [written, *([f"doi:{doi[0].lower()}"] if doi else [f"pmid:{pmid[1]}"] if pmid else [])]
 
 
 def paper_sources(papers: pl.DataFrame, wanted: pl.Series) -> pl.DataFrame:
@@ -51,7 +59,8 @@ def locate(
     anchors = set(anchors)
     if not anchors:
         return {}
-    sources = paper_sources(papers, pl.Series([source for one in anchors for source in one.paper]))
+    ids = {one: [form for paper in one.paper for form in id_forms(paper)] for one in anchors}
+    sources = paper_sources(papers, pl.Series([form for forms in ids.values() for form in forms]))
     paper_of = {source: paper for paper, source in sources.iter_rows()}
     rows = authorships.with_row_index("row").filter(
         pl.col("paper").is_in(sources["paper"].implode())
@@ -61,7 +70,7 @@ def locate(
         bylines.setdefault(paper, []).append((row, position, name))
     found = {}
     for one in anchors:
-        if here := [paper_of[source] for source in one.paper if source in paper_of]:
+        if here := [paper_of[source] for source in ids[one] if source in paper_of]:
             found[one] = _row(one, bylines[here[0]])
     return found
 

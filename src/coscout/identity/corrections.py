@@ -33,7 +33,7 @@ HEADER = """\
 #   dismiss   the person of `others` is not suggested to the person of `bylines`
 #   undo      the correction whose number is `undoes` no longer counts
 #
-# A byline is { paper = "its id in the export", position = 1, name = "as written there" }.
+# A byline is { paper = "its id, DOI or PMID", position = 1, name = "as written there" }.
 """
 
 
@@ -64,8 +64,9 @@ def read_corrections(path: Path) -> list[Correction]:
         if document or not isinstance(entries, list):
             raise ValueError("each entry must start with a line [[correction]]")
         return _parse_all(entries)
-    except ValueError as error:
-        raise CoscoutError(f"{path} cannot be used: {error}. Please mend the file.") from None
+    except (ValueError, RecursionError) as error:
+        cause = "its brackets are nested too deeply" if type(error) is RecursionError else error
+        raise CoscoutError(f"{path} cannot be used: {cause}. Please mend the file.") from None
 
 
 def append_correction(path: Path, correction: Correction) -> Correction:

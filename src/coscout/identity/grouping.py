@@ -25,8 +25,10 @@ TIES = pl.Enum(
     ]
 )
 DOUBTS = pl.Schema(
-    {"a": pl.Int64(), "b": pl.Int64(), "probability": pl.Float32(), "conflict": pl.String()}
+    {"a": pl.Int64(), "b": pl.Int64(), "probability": pl.Float32(), "reason": pl.String()}
 )
+# For ordering doubts alone: one that the model never judged stands among the even ones.
+PRIORITY = pl.col("probability").fill_null(0.5)
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,8 @@ class Grouping:
     """Bylines are named by their row in `Records.authorships`.
 
     `bylines` has, for each row, `group` (the first row of its person), its `tie` and, where the
-    model tied it, a `probability`. `doubts` has rows `a` and `b` of two people who may be one, and
-    the `conflict` that kept them apart if an identifier says that they are.
+    model tied it, a `probability`. `doubts` has rows `a` and `b` of two people who may be one, with
+    the model's `probability` or, if it never judged them, the `reason` for the doubt.
     """
 
     bylines: pl.DataFrame

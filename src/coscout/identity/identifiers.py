@@ -89,7 +89,7 @@ def _conflicts(a: Rows, b: Rows, label: str, group: Rows, orcid: Rows) -> pl.Dat
     two_orcids = pl.Series((mine != theirs) & (mine > 0) & (theirs > 0))
     but = pl.when(two_orcids).then(pl.lit("two ORCIDs")).otherwise(pl.lit("conflicting names"))
     doubts = pl.DataFrame({"a": a, "b": b})
-    return doubts.with_columns(probability=0.5, conflict=f"one {label}, but " + but).cast(DOUBTS)
+    return doubts.with_columns(probability=None, reason=f"one {label}, but " + but).cast(DOUBTS)
 
 
 def _leaders(rows: Rows, identifier: Rows, names: Names) -> Rows:

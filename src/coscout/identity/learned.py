@@ -127,7 +127,7 @@ def _doubts(rows: Rows, outcome: Outcome) -> pl.DataFrame:
     kept = outcome.probability >= PROBABLE_DUPLICATE
     a, b = rows[outcome.a[kept]], rows[outcome.b[kept]]
     doubts = pl.DataFrame({"a": a, "b": b, "probability": outcome.probability[kept]})
-    return doubts.with_columns(conflict=None).cast(DOUBTS)
+    return doubts.with_columns(reason=None).cast(DOUBTS)
 
 
 def _across_blocks(group: Rows, seeds: Rows, paper: Rows) -> Rows:

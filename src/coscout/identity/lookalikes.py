@@ -43,7 +43,7 @@ def lookalikes(names: Names, bylines: Bylines, group: Rows) -> pl.DataFrame:
     pairs = pairs.select(a=pl.min_horizontal("a", "b"), b=pl.max_horizontal("a", "b"))
     pairs = pairs.filter(pl.col("a") != pl.col("b")).unique().sort("a", "b")
     pairs = pairs[_in_one_circle(bylines, group, pairs["a"].to_numpy(), pairs["b"].to_numpy())]
-    return pairs.with_columns(probability=0.5, conflict=pl.lit("alike in name")).cast(DOUBTS)
+    return pairs.with_columns(probability=None, reason=pl.lit("alike in name")).cast(DOUBTS)
 
 
 def _similar(forms: pl.DataFrame) -> pl.DataFrame:

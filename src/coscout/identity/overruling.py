@@ -1,5 +1,7 @@
 """Applying the user's merges and splits to a grouping."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -60,6 +62,7 @@ class Regrouping:
             unnamed = np.setdiff1d(whole, np.union1d(leaving, staying))
             if len(unnamed):
                 follows = self._likeness(unnamed, leaving) > self._likeness(unnamed, staying)
+                follows &= ~self._have_orcid_of(unnamed, staying)
                 leaving = np.union1d(leaving, unnamed[follows])
             owned = whole[self.records.authorships["own_id"].gather(whole).is_not_null().to_numpy()]
             if not np.isin(owned, leaving).all():
@@ -67,6 +70,23 @@ class Regrouping:
             self._make_person(leaving)
             self._make_person(np.setdiff1d(whole, leaving))
             self.split_off[leaving] = True
+
+    def orcids(self, splits: Iterable[tuple[Rows, Rows]]) -> pl.Series:
+        """By byline. An ORCID that stands on both sides of a split stays with those not named."""
+        orcids = self.records.authorships["orcid"].clone()
+        for rows, others in splits:
+            staying = self.whole(others)
+            left = np.setdiff1d(self.whole(rows), staying)
+            orcids.scatter(left[self._have_orcid_of(left, staying)], None)
+        return orcids
+
+    def whole(self, rows: Rows) -> Rows:
+        """All bylines of the people who have these."""
+        return np.concatenate([rows[:0], *map(self._rows_of, np.unique(self.group[rows]))])
+
+    def _have_orcid_of(self, rows: Rows, others: Rows) -> NDArray[np.bool_]:
+        orcids = self.records.authorships["orcid"].gather(rows)
+        return orcids.is_in(self._values("orcid", others)).fill_null(False).to_numpy()
 
     def _rows_of(self, person: np.int64) -> Rows:
         return np.flatnonzero(self.group == person)

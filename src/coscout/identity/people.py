@@ -6,12 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from coscout import progress
-from coscout.identity.anchors import Anchor, locate
 from coscout.identity.corrections import Correction, in_force
-from coscout.identity.grouping import TIES, Grouping, Rows
+from coscout.identity.grouping import PRIORITY, TIES, Grouping
 from coscout.identity.ids import name_people
 from coscout.identity.overruling import Regrouping
+from coscout.identity.trail import Trail, extend_trail, locate_sides, note_unplaced
 from coscout.records import Records
 
 
@@ -21,22 +20,33 @@ class People:
 
     author_ids: pl.Series  # by authorship
     aliases: pl.DataFrame  # alias, author_id
-    doubts: pl.DataFrame  # author_id, other_id, probability, conflict
+    doubts: pl.DataFrame  # author_id, other_id, probability, reason
     hidden: list[str]
     dismissed: pl.DataFrame  # author_id, candidate_id
     ties: pl.DataFrame  # by authorship: tie (null for a lone byline) and probability
+    orcids: pl.Series  # by authorship, less those that a split has shown to be another's
     ledger: pl.DataFrame  # what the next settling needs to keep the ids
+    trail: Trail  # and to follow the corrections' people
 
 
 def settle(
-    records: Records, grouping: Grouping, corrections: Sequence[Correction], ledger: pl.DataFrame
+    records: Records,
+    grouping: Grouping,
+    corrections: Sequence[Correction],
+    ledger: pl.DataFrame,
+    trail: Trail,
 ) -> People:
-    """Apply the corrections in order and name the people. Those about absent papers wait."""
-    located = _located(records, in_force(corrections))
+    """Apply the corrections in order and name the people. Those about absent people wait."""
+    standing = in_force(corrections)
+    sides = locate_sides(records.papers, records.authorships, standing, trail)
+    note_unplaced(records, standing, sides)
+    located = [(c.action, *rows) for c, rows in zip(standing, sides, strict=True)]
     regrouping = Regrouping(records, grouping.bylines["group"].to_numpy())
+    concerned = []
     for action, rows, others in located:
         if action in ("split", "separate"):
             regrouping.separate(rows, others)
+        concerned.append((regrouping.whole(rows), regrouping.whole(others)))
         if action in ("split", "merge"):
             regrouping.merge(rows if action == "split" else np.union1d(rows, others))
     naming = name_people(records, regrouping.group, regrouping.split_off, ledger)
@@ -54,24 +64,10 @@ def settle(
         sorted(hidden),
         pl.DataFrame(dismissed, {"author_id": pl.String, "candidate_id": pl.String}, orient="row"),
         _ties(grouping.bylines, regrouping),
+        regrouping.orcids((rows, others) for action, rows, others in located if action == "split"),
         naming.ledger,
+        extend_trail(records, standing, concerned, trail),
     )
-
-
-def _located(records: Records, corrections: list[Correction]) -> list[tuple[str, Rows, Rows]]:
-    anchors = [one for correction in corrections for one in correction.bylines + correction.others]
-    found = locate(records.papers, records.authorships, anchors)
-
-    def rows(side: tuple[Anchor, ...]) -> Rows:
-        return np.unique(np.array([found[a] for a in side if found.get(a) is not None], np.int64))
-
-    for correction in corrections:
-        if lost := [a for a in correction.bylines + correction.others if found.get(a, 0) is None]:
-            progress.note(
-                f"Correction {correction.number} names {lost[0].name!r} on paper "
-                f"{lost[0].paper[0]}, which has no such author. That byline is left as it is."
-            )
-    return [(c.action, rows(c.bylines), rows(c.others)) for c in corrections]
 
 
 def _open_doubts(
@@ -93,13 +89,13 @@ def _open_doubts(
     return (
         doubts.with_columns(a=pl.Series(a), b=pl.Series(b))
         .filter(still_open)
-        .sort("probability", "a", "b", descending=[True, False, False], maintain_order=True)
+        .sort(PRIORITY, "a", "b", descending=[True, False, False], maintain_order=True)
         .unique(["a", "b"], keep="first", maintain_order=True)
         .select(
             pl.lit(ids).gather(pl.col("a")).alias("author_id"),
             pl.lit(ids).gather(pl.col("b")).alias("other_id"),
             "probability",
-            "conflict",
+            "reason",
         )
     )
 

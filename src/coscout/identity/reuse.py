@@ -43,7 +43,7 @@ def unchanged(previous: Grouping, stamps: NDArray[np.uint64]) -> tuple[Rows, Gro
     )
     rows, now = kept["row"].to_numpy().astype(np.int64), np.full(len(earlier), -1)
     now[kept["was"].to_numpy()] = rows
-    doubts = previous.doubts.filter(pl.col("conflict").is_null())
+    doubts = previous.doubts.filter(pl.col("reason").is_null())
     doubts = doubts.with_columns(pl.Series(end, now[doubts[end].to_numpy()]) for end in "ab")
     bylines = kept.select("probability", group=pl.Series(now[kept["group"].to_numpy()]))
     return rows, Grouping(bylines, doubts.filter(pl.col("a") >= 0))

@@ -5,8 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from coscout import progress
+from coscout.errors import Damaged
 from coscout.project import store
-from coscout.project.manifest import CORRECTIONS, MANIFEST, Manifest, corrections_digest
+from coscout.project.manifest import CORRECTIONS, FORMAT, MANIFEST, Manifest, corrections_digest
+from coscout.project.recovery import restore_corrections
 from coscout.project.state import State
 
 DEFAULT_FOLDER = "coscout-project"
@@ -22,7 +24,7 @@ class ProjectBase:
 
     def exists(self) -> bool:
         """Whether anything has been built in the folder yet."""
-        return (self.path / MANIFEST).is_file()
+        return store.holds_project(self.path)
 
     def _state(self) -> State:
         """The current state. Ask once for each answer, so that the answer is of one state."""
@@ -30,6 +32,11 @@ class ProjectBase:
         opened = self._opened
         if opened is not None and opened[0] == stamp:
             return opened[1]
+        if Manifest.read(self.path).format < FORMAT:
+            from coscout.project.update import migrate
+
+            self._opened = (stamp, migrate(self.path))
+            return self._opened[1]
         state = self._stored()
         if state.manifest.corrections != corrections_digest(self.path):
             # The file was edited by hand, or a correction was interrupted or is under way.
@@ -57,6 +64,11 @@ class ProjectBase:
         with store.writing(self.path, wait=wait):
             state = self._stored()
             manifest = state.manifest
+            for name in ("records", "grouping", "people"):
+                if file := manifest.parts[name].changed(self.path):
+                    raise Damaged(f"{self.path / file} is missing or changed")
+            if corrections_digest(self.path) != manifest.corrections:
+                restore_corrections(self.path, manifest)
             edit(state, self.path / CORRECTIONS)
             if (digest := corrections_digest(self.path)) != manifest.corrections:
                 parts = settle(self.path, manifest.settings, manifest.parts, manifest.parts)
@@ -65,7 +77,7 @@ class ProjectBase:
 
     def _switch(self, manifest: Manifest) -> State:
         state = State(self.path, manifest)
-        manifest.write(self.path)
+        store.switch(self.path, manifest)
         self._opened = (None, state)
         return state
 

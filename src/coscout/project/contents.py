@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from coscout.project.base import ProjectBase
-from coscout.project.build import SOURCE_ID_LENGTH
+from coscout.project.manifest import SOURCE_ID_LENGTH
 from coscout.project.settings import Settings
 
 if TYPE_CHECKING:

@@ -1,6 +1,5 @@
 """Between a user's request about people and an entry about bylines, in both directions."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -8,8 +7,10 @@ import polars as pl
 
 from coscout.corpus import Corpus, find_person
 from coscout.errors import CoscoutError
-from coscout.identity import Anchor, Correction, anchor, in_force, locate
-from coscout.project.identities import stored_ids
+from coscout.identity import Anchor, Correction, anchor, in_force
+from coscout.identity.anchors import id_forms
+from coscout.identity.trail import locate_sides
+from coscout.project.identities import stored_ids, stored_trail
 from coscout.project.profiles import rows_of, ties
 from coscout.project.state import State
 
@@ -54,18 +55,15 @@ def split(state: State, name: str, papers: Sequence[str]) -> Correction:
     corpus = state.corpus
     person = find_person(corpus, name, typos=False)
     rows, called = rows_of(corpus, person), corpus.people["name"][person]
-    ids = corpus.papers.select("source_ids", "doi", "pmid")[
-        corpus.authorships["paper"].gather(rows)
-    ]
-    known = [[*sources, doi, pmid] for sources, doi, pmid in ids.iter_rows()]
-    exact = {
-        source: row
-        for row, sources in zip(rows, known, strict=True)
-        for source in sources
-        if source
+    sources = corpus.papers["source_ids"].gather(corpus.authorships["paper"].gather(rows))
+    known = {source: row for row, ids in zip(rows, sources, strict=True) for source in ids}
+    known = {source.lower(): row for source, row in known.items()} | known
+    leaving = {
+        paper: next(
+            (known[form] for form in (*id_forms(paper), paper.lower()) if form in known), None
+        )
+        for paper in papers
     }
-    loose = {_bare(source): row for source, row in exact.items()}
-    leaving = {paper: exact.get(paper, loose.get(_bare(paper))) for paper in papers}
     if strange := [paper for paper, row in leaving.items() if row is None]:
         raise CoscoutError(
             f"{strange[0]!r} is not a paper of {called}. `coscout authors show` lists their papers."
@@ -111,21 +109,17 @@ def listed(corpus: Corpus, state: State, corrections: Sequence[Correction]) -> p
     """
     author_ids = stored_ids(state.part("people"))
     standing = {correction.number for correction in in_force(corrections)}
-    anchors = (one for c in corrections for one in c.bylines + c.others)
-    found = locate(corpus.papers, corpus.authorships, anchors)
-
-    def people(side: tuple[Anchor, ...]) -> list[str]:
-        rows = [row for one in side if (row := found.get(one)) is not None]
-        return list(dict.fromkeys(author_ids.gather(rows)))
-
+    entries = [correction for correction in corrections if correction.action != "undo"]
+    sides = locate_sides(
+        corpus.papers, corpus.authorships, entries, stored_trail(state.part("people"))
+    )
     rows = []
-    for c in corrections:
-        if c.action != "undo":
-            one, other = people(c.bylines), people(c.others)
-            status = _status(c, one, other) if c.number in standing else "undone"
-            rows.append(
-                (c.number, c.made, c.action, _words(c), status, list(dict.fromkeys(one + other)))
-            )
+    for c, located in zip(entries, sides, strict=True):
+        one, other = (list(dict.fromkeys(author_ids.gather(side))) for side in located)
+        status = _status(c, one, other) if c.number in standing else "undone"
+        rows.append(
+            (c.number, c.made, c.action, _words(c), status, list(dict.fromkeys(one + other)))
+        )
     return pl.DataFrame(rows, _LISTING, orient="row")
 
 
@@ -166,7 +160,3 @@ def _anchors(corpus: Corpus, rows: pl.Series) -> tuple[Anchor, ...]:
 
 def _has_own_id(state: State, rows: pl.Series) -> pl.Series:
     return ties(state)["tie"].gather(rows).eq_missing("your id")
-
-
-def _bare(paper: str) -> str:
-    return re.sub(r"^(?:https?://(?:dx\.)?doi\.org/|doi:|pmid:)\s*", "", paper.strip().lower())

@@ -1,5 +1,6 @@
 """The build's two steps for who is who: the slow grouping, and the quick settling."""
 
+import shutil
 from pathlib import Path
 
 import polars as pl
@@ -8,8 +9,12 @@ from coscout import identity
 from coscout.errors import Damaged
 from coscout.frames import load_frame, save_frame
 from coscout.identity import People
+from coscout.identity.trail import Trail, trail_from_json, trail_to_json
+from coscout.project.manifest import Part
 from coscout.records import Records
 from coscout.text import Bags
+
+_LEDGER, _TRAIL = "ledger.parquet", "trail.json"
 
 
 def group_bylines(
@@ -20,33 +25,43 @@ def group_bylines(
     identity.group(records, bags, method, earlier).save(into)
 
 
-def knows_ids(people: Path) -> bool:
-    """Whether the ids that `settle_people` stored in that folder can still be read."""
+def knows_ids(project: Path, people: Part) -> bool:
+    """Whether the ids that `settle_people` stored in that part can still be trusted."""
     try:
-        load_frame(people / "ledger.parquet")
+        load_frame(project / people.folder / _LEDGER)
     except Damaged:
         return False
-    return True
+    return not people.changed(
+        project, *(name for name in (_LEDGER, _TRAIL) if name in people.sizes)
+    )
 
 
 def settle_people(
     records: Records, grouping: Path, corrections: Path, into: Path, previous: Path | None = None
 ) -> People:
     """Apply the corrections file, and keep the ids that were stored in the folder `previous`."""
-    ledger = load_frame(previous / "ledger.parquet") if previous else None
+    if corrections.exists():
+        shutil.copyfile(corrections, into / corrections.name)
     people = identity.settle(
         records,
         identity.Grouping.load(grouping),
         identity.read_corrections(corrections),
-        identity.LEDGER.to_frame() if ledger is None else ledger,
+        load_frame(previous / _LEDGER) if previous else identity.LEDGER.to_frame(),
+        stored_trail(previous) if previous else {},
     )
-    tables = {"ledger": people.ledger, "ties": people.ties, "doubts": people.doubts}
-    for name, table in tables.items():
-        save_frame(table, into / f"{name}.parquet")
+    save_frame(people.ledger, into / _LEDGER)
+    save_frame(people.ties, into / "ties.parquet")
+    (into / _TRAIL).write_text(trail_to_json(people.trail), "utf-8")
     return people
+
+
+def stored_trail(folder: Path) -> Trail:
+    """Format 1 has none."""
+    path = folder / _TRAIL
+    return trail_from_json(path.read_text("utf-8")) if path.exists() else {}
 
 
 def stored_ids(folder: Path) -> pl.Series:
     """The `author_id` of each authorship, as settled in `folder`; former ids follow them."""
     others = [column for column in identity.LEDGER if column != "author_id"]
-    return load_frame(folder / "ledger.parquet", without=others).to_series()
+    return load_frame(folder / _LEDGER, without=others).to_series()

@@ -30,6 +30,7 @@ class Authors(ProjectBase):
     def review(self, top: int = 10) -> "pl.DataFrame":
         """Pairs of people who may be one person, those with most papers at stake first.
 
+        A pair has the model's `probability` or, if the model never judged it, a `reason`.
         Answer each with `merge` or `separate`.
         """
         from coscout.project.profiles import doubtful_pairs

@@ -8,6 +8,7 @@ import polars as pl
 
 from coscout.corpus import Corpus
 from coscout.frames import load_frame
+from coscout.identity.grouping import PRIORITY
 from coscout.project.state import State
 
 _NAMED_COAUTHORS = 2
@@ -33,7 +34,7 @@ class Profile:
     papers: pl.DataFrame
     years: pl.DataFrame  # year, papers: every year of the career
     coauthors: pl.DataFrame  # author_id, name, organisation, papers (joint), last_year (joint)
-    duplicates: pl.DataFrame  # people who may be the same: as in `authors()`, and probability
+    duplicates: pl.DataFrame  # who may be the same: as in `authors()`, probability, reason
 
 
 def profile(state: State, person: int) -> Profile:
@@ -82,33 +83,29 @@ def ties(state: State) -> pl.DataFrame:
 def doubtful_pairs(state: State, top: int) -> pl.DataFrame:
     """Pairs by probability times the geometric mean of their papers; never two of one paper."""
     corpus = state.corpus
-    pairs: list[tuple[int, int, float, str]] = []
-    for a, b, probability, conflict in state.load("review", lambda: _by_stake(state)).iter_rows():
+    pairs: list[tuple[int, int, float | None, str | None, str]] = []
+    for a, b, probability, reason in state.load("review", lambda: _by_stake(corpus)).iter_rows():
         if len(pairs) == top:
             break
         if not len(np.intersect1d(_papers_of(corpus, a), _papers_of(corpus, b))):
-            pairs.append(
-                (a, b, probability, "; ".join(filter(None, (conflict, _in_common(corpus, a, b)))))
-            )
-    schema = {"a": pl.UInt32, "b": pl.UInt32, "probability": pl.Float32, "evidence": pl.String}
+            pairs.append((a, b, probability, reason, _in_common(corpus, a, b)))
+    schema = corpus.doubts.schema | {"evidence": pl.String()}
     table = pl.DataFrame(pairs, schema, orient="row")
     one, other = (_described(corpus, table[end]) for end in "ab")
     other = other.rename(lambda column: "other_" + column.removeprefix("author_"))
     return one.hstack(other).hstack(table.drop("a", "b"))
 
 
-def _by_stake(state: State) -> pl.DataFrame:
+def _by_stake(corpus: Corpus) -> pl.DataFrame:
     """The doubts about visible people, the one with more papers as `a`."""
-    corpus = state.corpus
-    conflicts = load_frame(state.part("people") / "doubts.parquet")["conflict"]
-    doubts = corpus.doubts.with_columns(conflicts)
+    doubts = corpus.doubts
     a, b = (corpus.people.select("papers", "hidden")[doubts[end]] for end in "ab")
     turned = a["papers"] < b["papers"]
     return (
         doubts.with_columns(
             a=doubts["b"].zip_with(turned, doubts["a"]),
             b=doubts["a"].zip_with(turned, doubts["b"]),
-            stake=doubts["probability"] * a["papers"].sqrt() * b["papers"].sqrt(),
+            stake=PRIORITY * a["papers"].sqrt() * b["papers"].sqrt(),
         )
         .filter(~a["hidden"] & ~b["hidden"])
         .sort("stake", descending=True, maintain_order=True)
@@ -173,7 +170,7 @@ def _coauthors(corpus: Corpus, person: int) -> pl.DataFrame:
 def _duplicates(corpus: Corpus, person: int) -> pl.DataFrame:
     doubts = corpus.doubts.filter((pl.col("a") == person) | (pl.col("b") == person))
     others = corpus.people[doubts["a"] + doubts["b"] - person]
-    return others.with_columns(doubts["probability"]).filter(hidden=False).drop("hidden")
+    return others.hstack(doubts.drop("a", "b")).filter(hidden=False).drop("hidden")
 
 
 def _papers(state: State, person: int, rows: pl.Series, places: pl.DataFrame) -> pl.DataFrame:

@@ -1,6 +1,8 @@
 """The stages from sources to a ready project. Each writes one part."""
 
+import json
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 
@@ -8,6 +10,7 @@ from coscout import progress
 from coscout.corpus import Corpus, assemble
 from coscout.corpus.storage import (
     keep_descriptions,
+    load_names,
     load_records,
     same_people,
     save_people,
@@ -16,6 +19,7 @@ from coscout.corpus.storage import (
 from coscout.errors import CoscoutError
 from coscout.project.identities import group_bylines, settle_people
 from coscout.project.manifest import CORRECTIONS, Part
+from coscout.project.recovery import SETTINGS
 from coscout.project.settings import Settings
 from coscout.project.state import ACCOUNT
 from coscout.project.store import add_part
@@ -41,23 +45,20 @@ def select_records(sources: Sequence[Source], settings: Settings) -> tuple[Recor
     return records, account
 
 
-def digest_papers(
-    project: Path, records: Records, account: Account, earlier: Parts
-) -> dict[str, Part]:
-    """The parts that need the papers' whole text. Work is reused from the `earlier` ones."""
-    from coscout.advice import build_index
-
-    def store(folder: Path) -> None:
+def store_records(project: Path, records: Records, account: Account) -> Part:
+    def fill(folder: Path) -> None:
         save_records(records, make_bags(records.papers), folder)
         (folder / ACCOUNT).write_text(account.to_json(), "utf-8")
 
-    def index(folder: Path) -> None:
-        build_index(records, folder, _folder(project, earlier, "index"))
-
     with progress.task("Counting words and references"):
-        parts = {"records": add_part(project, "records", store)}
-    parts["index"] = add_part(project, "index", index)
-    return parts
+        return add_part(project, "records", fill)
+
+
+def index_papers(project: Path, records: Records, earlier: Parts) -> Part:
+    from coscout.advice import build_index
+
+    previous = _folder(project, earlier, "index")
+    return add_part(project, "index", lambda folder: build_index(records, folder, previous))
 
 
 def group(project: Path, settings: Settings, parts: Parts, earlier: Parts) -> Part:
@@ -73,35 +74,46 @@ def group(project: Path, settings: Settings, parts: Parts, earlier: Parts) -> Pa
     return add_part(project, "grouping", fill)
 
 
+def list_people(
+    project: Path, settings: Settings, parts: Parts, earlier: Parts
+) -> tuple[Part, Corpus]:
+    """Who is who after the corrections, with the ids of the `earlier` people."""
+    stored = project / parts["records"].folder
+    records = load_records(stored, bulky=False)
+    corpus: Corpus
+
+    def fill(folder: Path) -> None:
+        nonlocal corpus
+        grouping, previous = project / parts["grouping"].folder, _folder(project, earlier, "people")
+        people = settle_people(records, grouping, project / CORRECTIONS, folder, previous)
+        corpus = assemble(
+            replace(records, authorships=records.authorships.with_columns(people.orcids)),
+            Bags.load(stored),
+            people.author_ids,
+            aliases=people.aliases,
+            doubts=people.doubts,
+            dismissed=people.dismissed,
+            hidden=people.hidden,
+            names=load_names(stored),
+        )
+        (folder / "corpus").mkdir()
+        if "people" in parts:
+            keep_descriptions(corpus, project / parts["people"].folder / "corpus")
+        save_people(corpus, folder / "corpus")
+        (folder / SETTINGS).write_text(json.dumps(asdict(settings)), "utf-8")
+
+    with progress.task("Listing the people"):
+        return add_part(project, "people", fill), corpus
+
+
 def settle(project: Path, settings: Settings, parts: Parts, earlier: Parts) -> dict[str, Part]:
     """Add to `parts` what depends on who is who. The model is trained if they have none.
 
     A correction passes the parts in use. It keeps their `serving` if nobody's papers changed, and
     else leaves that to the first question that needs it, so that corrections in a row are quick.
     """
-    records = load_records(project / parts["records"].folder, bulky=False)
-    corpus: Corpus
-
-    def identify(folder: Path) -> None:
-        nonlocal corpus
-        grouping, previous = project / parts["grouping"].folder, _folder(project, earlier, "people")
-        people = settle_people(records, grouping, project / CORRECTIONS, folder, previous)
-        corpus = assemble(
-            records,
-            Bags.load(project / parts["records"].folder),
-            people.author_ids,
-            aliases=people.aliases,
-            doubts=people.doubts,
-            dismissed=people.dismissed,
-            hidden=people.hidden,
-        )
-        (folder / "corpus").mkdir()
-        if "people" in parts:
-            keep_descriptions(corpus, project / parts["people"].folder / "corpus")
-        save_people(corpus, folder / "corpus")
-
-    with progress.task("Listing the people"):
-        settled = {**parts, "people": add_part(project, "people", identify)}
+    people, corpus = list_people(project, settings, parts, earlier)
+    settled = {**parts, "people": people}
     if "serving" not in parts:
         from coscout.project.models import prepare_serving  # a correction needs no Numba
 

@@ -28,12 +28,13 @@ class State:
         self._memos: dict[Hashable, Any] = {}
         self._making: dict[Hashable, threading.Lock] = {}
         with ExitStack() as leases:
+            manifest.check_current(project)
             for part in manifest.parts.values():
                 try:
                     leases.enter_context(lease(project / part.folder))
                 except OSError as error:
                     raise Damaged(f"{project / part.folder}: {error.strerror}") from None
-                if file := part.damage(project):
+                if file := part.resized(project):
                     raise Damaged(f"{project / file} is missing or changed")
             weakref.finalize(self, leases.pop_all().close)
 

@@ -1,25 +1,34 @@
 """Changing a project folder safely.
 
 A writer takes the lock, adds new parts beside the old ones and replaces the manifest. Readers take
-no turn in that: they lease the parts they use, and a part is swept away only when the manifest no
-longer names it and nobody leases it.
+no turn in that: they lease the parts they use. A part is deleted only if a writer has marked it as
+spare, the manifest does not name it and nobody leases it. So a lost manifest costs no data.
 """
 
+import json
 import secrets
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from coscout.atomic import DRAFT_PREFIX, disk_errors, flush
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, Damaged
 from coscout.locks import holding
-from coscout.project.manifest import MANIFEST, Manifest, Part
+from coscout.project.manifest import (
+    CHECKSUMS,
+    MANIFEST,
+    PARTS,
+    SPARE,
+    Manifest,
+    Part,
+    checksum,
+    stored_sources,
+)
 
 LOCK = ".coscout-lock"
-PARTS = "parts"
 LEASE = ".lease"
 CONTENT = "content"
 
@@ -28,11 +37,16 @@ class Busy(CoscoutError):
     """Another writer is at work."""
 
 
+def holds_project(project: Path) -> bool:
+    """Whether anything was built in the folder, even if it has lost its manifest since."""
+    return (project / MANIFEST).is_file() or bool(stored_sources(project))
+
+
 def check_writable(project: Path) -> None:
     """Refuse a folder that holds anything but a project, or the start of one."""
     if project.is_file():
         raise CoscoutError(f"{project} is a file. Name a folder with --project.")
-    ours = (project / MANIFEST).exists() or (project / LOCK).exists()
+    ours = holds_project(project) or (project / LOCK).exists()
     if project.is_dir() and not ours and any(project.iterdir()):
         raise CoscoutError(
             f"{project} holds other files and is not a coscout project, so it is left alone. "
@@ -42,7 +56,7 @@ def check_writable(project: Path) -> None:
 
 @contextmanager
 def writing(project: Path, *, wait: bool = True) -> Iterator[None]:
-    """Be the project's one writer. Whatever the manifest does not name afterwards is cleared."""
+    """Be the project's one writer. Spare parts are cleared before and after."""
     check_writable(project)
     project.mkdir(0o700, parents=True, exist_ok=True)  # it holds e-mail addresses
     busy = Busy(f"{project} is being changed. Try again when that has finished.")
@@ -58,8 +72,31 @@ def add_part(project: Path, name: str, fill: Callable[[Path], object]) -> Part:
     """Have `fill` write a new part's folder. It counts once a manifest names it."""
     folder = project / PARTS / f"{name}-{secrets.token_hex(4)}"
     folder.mkdir(parents=True)
+    (folder / SPARE).touch()
     (folder / LEASE).touch()
-    return Part(folder.relative_to(project).as_posix(), _write(folder, fill))
+
+    def fill_with_checksums(folder: Path) -> None:
+        fill(folder)
+        checksums = {name: checksum(folder / name) for name in file_sizes(folder)}
+        (folder / CHECKSUMS).write_text(json.dumps(checksums), "utf-8")
+
+    _write(folder, fill_with_checksums)
+    return Part(folder.relative_to(project).as_posix(), file_sizes(folder))
+
+
+def switch(project: Path, manifest: Manifest, dropped: Iterable[Part] = ()) -> None:
+    """Put `manifest` in force. That frees all other derived parts, but only `dropped` sources."""
+    derived = {f for f in project.glob(f"{PARTS}/*-*") if not f.name.startswith("source-")}
+    freed = derived | {project / part.folder for part in dropped}
+    for folder in freed - manifest.folders(project):
+        if folder.is_dir():
+            (folder / SPARE).touch()
+    manifest.write(project)
+
+
+def file_sizes(folder: Path) -> dict[str, int]:
+    files = (path for path in sorted(folder.rglob("*")) if path.is_file() and path.name != SPARE)
+    return {path.relative_to(folder).as_posix(): path.stat().st_size for path in files}
 
 
 def fill_once(part: Path, fill: Callable[[Path], object]) -> Path:
@@ -84,16 +121,12 @@ def fill_once(part: Path, fill: Callable[[Path], object]) -> Path:
     return content
 
 
-def _write(folder: Path, fill: Callable[[Path], object]) -> dict[str, int]:
-    """Fill a folder durably, and give the sizes of its files."""
+def _write(folder: Path, fill: Callable[[Path], object]) -> None:
+    """Fill a folder durably."""
     with disk_errors():
         fill(folder)
-    sizes = {}
-    for path in sorted(folder.rglob("*")):
-        if path.is_file():
-            flush(path)
-            sizes[path.relative_to(folder).as_posix()] = path.stat().st_size
-    return sizes
+    for name in file_sizes(folder):
+        flush(folder / name)
 
 
 def lease(folder: Path, *, alone: bool = False) -> BinaryIO:
@@ -111,17 +144,20 @@ def lease(folder: Path, *, alone: bool = False) -> BinaryIO:
 
 
 def _sweep(project: Path) -> None:
-    manifest = Manifest.read(project) if (project / MANIFEST).exists() else Manifest()
-    parts = [*manifest.parts.values(), *(source.part for source in manifest.sources.values())]
-    in_use = {project / part.folder for part in parts}
+    try:
+        in_use = Manifest.read(project).folders(project) if (project / MANIFEST).exists() else set()
+    except Damaged:
+        return
+    for folder in in_use:
+        (folder / SPARE).unlink(missing_ok=True)
     for draft in project.glob(f"{DRAFT_PREFIX}*"):
         draft.unlink()
-    for folder in {
-        *project.glob(f"{PARTS}/*"),
-        *project.glob(f"{PARTS}/*/{DRAFT_PREFIX}*"),
-    } - in_use:
+    spare = (marker.parent for marker in project.glob(f"{PARTS}/*/{SPARE}"))
+    empty = (f for f in project.glob(f"{PARTS}/*") if f.is_dir() and not any(f.iterdir()))
+    for folder in {*spare, *empty, *project.glob(f"{PARTS}/**/{DRAFT_PREFIX}*")}:
         with suppress(OSError):  # still leased: a later writer clears it
             if (folder / LEASE).exists():
                 lease(folder, alone=True).close()
                 (folder / LEASE).unlink()
-            shutil.rmtree(folder)
+            # Under a draft's name, what a crash leaves of it is cleared too.
+            shutil.rmtree(folder.rename(folder.with_name(f"{DRAFT_PREFIX}{secrets.token_hex(4)}")))

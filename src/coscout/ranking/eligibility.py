@@ -51,21 +51,31 @@ class Circles:
     bylines: Rows
     doubles: Rows
     visible: Mask
+    left_out_of: Rows  # people by the records that are not among the papers
+    left_out_bylines: Rows
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Circles":
         count = len(corpus.ids)
         a, b = corpus.doubts["a"].to_numpy(), corpus.doubts["b"].to_numpy()
+        known = corpus.acquaintances.filter("likeliest")
+        person, record = known["person"].to_numpy(), known["record"].to_numpy()
+        left_out = Rows.from_entries(person, record, None, (count, int(record.max(initial=0)) + 1))
         return cls(
             Rows.from_csr(corpus.papers_of).ones(),
             Rows.from_csr(corpus.bylines).ones(),
             Rows.from_entries(np.concatenate([a, b]), np.concatenate([b, a]), None, (count, count)),
             ~corpus.ids["hidden"].to_numpy(),
+            left_out,
+            left_out.transposed(),
         )
 
     def widen(self, people: Rows) -> Rows:
-        """Each row's people together with everyone who ever shared a paper with one of them."""
-        return multiply(multiply(people, self.papers_of), self.bylines)
+        """Each row's people together with everyone who ever shared a byline with one of them."""
+        circle = multiply(multiply(people, self.papers_of), self.bylines)
+        if not len(self.left_out_of.columns):
+            return circle
+        return add([circle, multiply(multiply(people, self.left_out_of), self.left_out_bylines)])
 
     def eligible(
         self,

@@ -6,17 +6,13 @@ import polars as pl
 
 from coscout.records import identifiers
 from coscout.records.draft import ITEM, PARALLEL, PART, filled, listed, one_line, replaced
+from coscout.records.emails import out_of_addresses
 from coscout.records.linking import link_emails, link_names
 from coscout.records.names import is_group, is_others, is_placeholder, split_names
 from coscout.records.places.joint import separate
 from coscout.records.source import ADDRESSES, AUTHOR, AUTHORS
 
 _EMAIL = r"[a-z0-9][a-z0-9._%+'-]*@[a-z0-9-]+(?:\.[a-z0-9-]+)+"
-# Wider than `_EMAIL`, so that nothing of a mistyped one stays in an address that will be shown.
-_EMAIL_IN_ADDRESS = (
-    r"(?:(?:[Ee]lectronic address|[Ee]-?[Mm]ail(?: [Aa]ddress)?) ?:? ?)?"
-    r"[^ ,;]*[^ ,;]@[^ ,;]+\.[^ ,;]+[,;]?"
-)
 # What journals print in the place of a long list. Those who share it share no organisation.
 _NO_ADDRESS = r"(?i)^.{0,40}affiliations (?:\w+ ){0,6}(?:are|can be) (?:listed|provided|found).*"
 
@@ -111,7 +107,7 @@ def _addresses(authors: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
 def _tidy_addresses(addresses: pl.DataFrame) -> pl.DataFrame:
     """Less e-mail addresses and repeats, and in the order of the bylines."""
     written = addresses["address"].unique()
-    bare = replaced(one_line(written), "@", _EMAIL_IN_ADDRESS, "")
+    bare = out_of_addresses(one_line(written))
     bare = replaced(bare, "ffiliations", _NO_ADDRESS, "")
     spellings = pl.DataFrame({"address": written, "tidy": bare.str.strip_chars(" .,;")})
     tidy = addresses.join(

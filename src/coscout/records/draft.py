@@ -12,7 +12,7 @@ ITEM = "\x1f"  # between the items of a list; in prose it counts as a space
 PART = "\x1e"  # between the affiliations of one author
 
 PROSE = ("title", "abstract", "venue")
-LISTS = ("types", "keywords", "mesh", "references", "groups")
+LISTS = ("types", "keywords", "mesh", "references", "groups", "retracts")
 # Lists with one item, perhaps empty, for each of `names`.
 PARALLEL = (
     "short_names",

@@ -1,7 +1,7 @@
 """Which records are copies of one paper. An empty value matches nothing."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import polars as pl
@@ -43,6 +43,10 @@ def _same_id(a: Copy, b: Copy, differing: set[str]) -> bool:
     return True
 
 
+def _same_source_id(a: Copy, b: Copy, differing: set[str]) -> bool:
+    return _agree(a, b, strictly=False)
+
+
 def _same_pmid(a: Copy, b: Copy, differing: set[str]) -> bool:
     return _agree(a, b, strictly=bool(differing - {"doi"}))
 
@@ -62,7 +66,7 @@ def _same_title(a: Copy, b: Copy, differing: set[str]) -> bool:
 
 _RULES: tuple[tuple[tuple[str, ...], Test], ...] = (
     (("own_id",), _same_id),
-    (("source_id",), _same_id),
+    (("source_id",), _same_source_id),
     (("pmid",), _same_pmid),
     (("doi", "title"), _same_doi),
     (("doi",), _same_doi),
@@ -81,6 +85,21 @@ def _agree(a: Copy, b: Copy, strictly: bool) -> bool:
     if strictly:
         return len(verdicts) == 2 and all(verdicts)
     return any(verdicts) or not verdicts
+
+
+def _are_several_papers(holders: Iterable[Copy]) -> bool:
+    """Whether an id was given to many papers, as by a converter or to a supplement's abstracts.
+
+    That shows in two records with neither title nor first author in common, or in three titles.
+    """
+    unlike: list[Copy] = []
+    for copy in holders:
+        title = copy.title or ""
+        if title and not any(_like_titles(title, seen.title or "", False) for seen in unlike):
+            if len(unlike) > 1 or (unlike and not _agree(copy, unlike[0], strictly=False)):
+                return True
+            unlike.append(copy)
+    return False
 
 
 def _same_family(a: str, b: str) -> bool:
@@ -154,6 +173,8 @@ def group_copies(records: pl.DataFrame) -> pl.Series:
     for key, test in _RULES:
         groups = numbered.filter(_shared(key)).group_by(key, maintain_order=True).agg("row")
         for group in groups["row"].to_list():
+            if test is not _same_id and _are_several_papers(copies[row] for row in group):
+                continue
             rivals: list[int] = []
             for row in group:
                 if (

@@ -5,6 +5,7 @@ import polars as pl
 from coscout.records.draft import filled
 
 ERRATUM = "erratum"
+RETRACTION = "retraction"
 RETRACTED = "retracted"
 
 _SYNONYMS = {
@@ -19,8 +20,9 @@ _SYNONYMS = {
     "report": "rprt; techreport",
     "case report": "case reports",
     "other": "gen; misc",
-    ERRATUM: "correction; correction, addition; published erratum; corrigendum; retraction; "
-    "retraction of publication; retraction notice; expression of concern",
+    ERRATUM: "correction; correction, addition; published erratum; corrigendum; "
+    "expression of concern",
+    RETRACTION: "retraction of publication; retraction notice",
     RETRACTED: "retracted publication; withdrawn publication",
 }
 USUAL = frozenset({*_SYNONYMS, "letter", "book", "preprint", "note"})
@@ -30,9 +32,12 @@ _FUNDING = "^ *research support,.*"  # PubMed lists it among the types
 # "Correction of scoliosis" is a paper, so these words count only before a colon or the like.
 _ERRATUM_TITLE = (
     r"(?i)^\W*(?:(?:errat(?:um|a)|corrigend(?:um|a))(?: (?:to|for|in)\b|\s*(?:[:.(\[-]|$))|"
-    r"(?:author |publisher )?(?:correction|retraction(?: not(?:ic)?e)?)(?: to| for)?\s*(?::|\.?$))"
+    r"(?:author |publisher )?correction(?: to| for)?\s*(?::|\.?$))"
 )
-_RETRACTED_TITLE = r"(?i)^\W*(?:retracted(?: article)?|withdrawn)\s*:"
+NOTICE_TITLE = (
+    r"(?i)^\W*(?:(?:notice|statement) of )?retraction(?: not(?:ic)?e| statement)?(?: to| for| of)?"
+    r"""\s*(?::|\.?$|["“‘']|[.–—-] )|\(retraction of vol[^()]*\)\W*$"""
+)
 
 
 def document_type(text: pl.Expr) -> pl.Expr:
@@ -42,15 +47,10 @@ def document_type(text: pl.Expr) -> pl.Expr:
 
 
 def is_erratum() -> pl.Expr:
-    """Whether a record corrects or retracts another."""
-    return _is(ERRATUM, _ERRATUM_TITLE)
+    """Whether a record corrects or retracts another, by its type or else its title.
 
-
-def is_retracted() -> pl.Expr:
-    return _is(RETRACTED, _RETRACTED_TITLE)
-
-
-def _is(kind: str, title: str) -> pl.Expr:
-    """By its type or, as many exports have none, its title. Users choose their own records."""
-    by_title = pl.col("title").str.contains(title).fill_null(False) & pl.col("own_id").is_null()
-    return pl.col("types").list.contains(kind) | by_title
+    Titles do not count against a record with an own id: users choose their own records.
+    """
+    by_title = pl.col("title").str.contains(f"{_ERRATUM_TITLE}|{NOTICE_TITLE}").fill_null(False)
+    typed = (pl.col("types").list.contains(kind) for kind in (ERRATUM, RETRACTION))
+    return pl.any_horizontal(*typed, by_title & pl.col("own_id").is_null())

@@ -13,9 +13,21 @@ from coscout.records.places.organisations import unify
 from coscout.records.reading import Paths, read_with_strays
 from coscout.records.selection import KEPT, Selection, decide, fingerprints
 from coscout.records.source import Source, Tables, gathered, stack
-from coscout.records.tables import AFFILIATIONS, AUTHORSHIPS, PAPERS, Records
+from coscout.records.tables import AFFILIATIONS, AUTHORSHIPS, LEFT_OUT, PAPERS, Records
 
 _EVERYTHING = Selection()
+_LABELLED_IDS = (
+    pl.col("own_id"),
+    "doi:" + pl.col("doi"),
+    "pmid:" + pl.col("pmid"),
+    pl.col("source_id"),
+)
+_STILL_JOINT = {
+    "undated": "undated",
+    "retracted": "retracted",
+    "errata": "an erratum or notice",
+    "other_types": "of a type that is left out",
+}
 
 
 def merge(sources: Iterable[Source], selection: Selection = _EVERYTHING) -> tuple[Records, Account]:
@@ -62,8 +74,22 @@ def _assembled(tables: Tables, decided: pl.DataFrame, aliases: Mapping[str, str]
         addresses.join(numbers, on="record", maintain_order="left"), authorships, aliases
     )
     return Records(
-        papers.select(PAPERS.names()), authorships.select(AUTHORSHIPS.names()), affiliations
+        papers.select(PAPERS.names()),
+        authorships.select(AUTHORSHIPS.names()),
+        affiliations,
+        _left_out(decided, tables[1]),
     )
+
+
+def _left_out(decided: pl.DataFrame, authors: pl.DataFrame) -> pl.DataFrame:
+    records = decided.filter(pl.col("fate").is_in(_STILL_JOINT)).select(
+        *("record", "year", "title", "doi", "pmid"),
+        paper_id=pl.coalesce(_LABELLED_IDS),
+        reason=pl.col("fate").replace(_STILL_JOINT),
+    )
+    records = records.sort("year", "paper_id", "title").with_row_index("number")
+    bylines = authors.join(records, on="record").with_columns(record="number")
+    return bylines.sort("record", "position").select(LEFT_OUT.names())
 
 
 def _fields(records: pl.DataFrame, copies: pl.DataFrame, order: pl.DataFrame) -> pl.DataFrame:
@@ -83,16 +109,10 @@ def _identified(kept: pl.DataFrame, members: pl.DataFrame, tables: Tables) -> pl
     The id is the user's own, or else the first of DOI, PMID and database id that no other paper
     has. The first two are the same in every database, so a second source seldom changes it.
     """
-    labelled = (
-        pl.col("own_id"),
-        "doi:" + pl.col("doi"),
-        "pmid:" + pl.col("pmid"),
-        pl.col("source_id"),
-    )
     ids = (
         pl.concat(
             members.select(record="best", kind=pl.lit(kind), id=text).drop_nulls()
-            for kind, text in enumerate(labelled)
+            for kind, text in enumerate(_LABELLED_IDS)
         )
         .unique(["record", "id"], keep="first", maintain_order=True)
         .sort("kind", "id")

@@ -8,6 +8,7 @@ import polars as pl
 from coscout.errors import CoscoutError
 from coscout.records import kinds
 from coscout.records.duplicates import group_copies, suspects
+from coscout.records.retractions import is_retracted
 from coscout.records.source import Source, Tables, gathered
 
 KEPT = "papers"
@@ -88,7 +89,7 @@ def _described(sources: Sequence[Source], tables: Tables) -> pl.DataFrame:
             abstract=pl.col("abstract").is_not_null(),
             references=pl.col("references").list.len() > 0,
             erratum=kinds.is_erratum(),
-            retracted=kinds.is_retracted(),
+            retracted=is_retracted(records),
             # Deleting a PMID withdraws PubMed's record of a paper, not another database's.
             withdrawn=pl.col("pmid").is_in(deleted.implode()).fill_null(False)
             & pl.all_horizontal(pl.col("own_id", "source_id").is_null()),

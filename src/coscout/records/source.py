@@ -26,6 +26,7 @@ RECORDS = pl.Schema(
         "mesh": TEXTS,
         "references": TEXTS,
         "groups": TEXTS,
+        "retracts": TEXTS,  # the PMIDs of which it is the retraction notice
         "shortened": pl.Boolean(),  # the export left out some of the authors
     }
 )

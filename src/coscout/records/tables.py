@@ -1,6 +1,6 @@
 """The tables that every export becomes. What is unknown is null or an empty list, never ""."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import polars as pl
 
@@ -54,6 +54,13 @@ AFFILIATIONS = pl.Schema(
     }
 )
 
+# The bylines of records that are not among the papers, though their authors did write together.
+LEFT_OUT = pl.Schema(
+    {"record": pl.UInt32(), "position": pl.UInt16(), "reason": pl.String()}
+    | {name: PAPERS[name] for name in ("paper_id", "year", "title", "doi", "pmid")}
+    | {name: AUTHORSHIPS[name] for name in ("family", "given", "own_id", "orcid")}
+)
+
 
 @dataclass(frozen=True)
 class Records:
@@ -66,3 +73,4 @@ class Records:
     papers: pl.DataFrame
     authorships: pl.DataFrame
     affiliations: pl.DataFrame
+    left_out: pl.DataFrame = field(default_factory=LEFT_OUT.to_frame)

@@ -4,7 +4,7 @@ import html
 
 import polars as pl
 
-from coscout.records import identifiers
+from coscout.records import emails, identifiers
 from coscout.records.bylines import read_bylines
 from coscout.records.draft import ITEM, composed, filled, one_line, replaced, rewritten
 from coscout.records.kinds import document_type
@@ -14,16 +14,19 @@ _MARKUP = (
     r"</?(?i:i|b|u|em|strong|sub|sup|inf|scp|p|span|italic|bold|(?:jats|mml):[a-z-]+)"
     r"(?: [^<>]*)?>"
 )
-# Unlike "Au@Ag" and "Fe3O4@SiO2.The", it ends in a domain.
-_EMAIL = r"[\w.%+'-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}\b"
-_SHOWN = ("title", "abstract", "keywords", "groups", "references")
+_SHOWN = ("title", "abstract", "venue", "types", "keywords", "mesh", "groups", "references")
 
 
 def tidy(draft: pl.DataFrame) -> Tables:
     """The records, authors and addresses of a draft's readable rows."""
     draft = draft.with_row_index("record")
     draft = draft.with_columns(_less_markup(draft[name]) for name in ("names", "affiliations"))
-    draft = draft.with_columns(replaced(draft[name], "@", _EMAIL, "…") for name in _SHOWN)
+    beside_names = pl.col("names").str.extract_all(emails.EMAIL).list.join(ITEM).replace("", None)
+    draft = draft.with_columns(
+        *(emails.out_of_prose(draft[name]) for name in _SHOWN),
+        emails.out_of_names(draft["names"]),
+        emails=pl.concat_str("emails", beside_names, separator=ITEM, ignore_nulls=True),
+    )
     bylines = read_bylines(draft)
     among_names = bylines.groups.group_by("record").agg(pl.col("group").str.join(ITEM))
     draft = draft.join(among_names, on="record", how="left", maintain_order="left")
@@ -45,6 +48,7 @@ def tidy(draft: pl.DataFrame) -> Tables:
         mesh=_list(pl.col("mesh"), filled(item)),
         references=_list(pl.col("references"), pl.coalesce(identifiers.doi(item), filled(item))),
         groups=_list(pl.lit(groups.to_series()), filled(item)),
+        retracts=_list(pl.col("retracts"), filled(item)),
         shortened=pl.col("cut").is_not_null() | pl.col("record").is_in(bylines.shortened.implode()),
     )
     return records.match_to_schema(RECORDS), bylines.authors, bylines.addresses

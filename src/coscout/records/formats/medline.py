@@ -9,6 +9,7 @@ import polars as pl
 
 from coscout.records.draft import CUT_OFF, ITEM, PART, Row, drafted, items
 from coscout.records.formats.tagged import Dialect, Fields, each_record
+from coscout.records.kinds import RETRACTED
 from coscout.records.pieces import Format, Piece
 
 _DIALECT = Dialect(re.compile(rb"([A-Z][A-Z0-9 ]{3})-"), 5, b" \n      ", "PMID")
@@ -17,7 +18,7 @@ _SIGNATURE = re.compile(r"^PMID- +\d+ *\n+[A-Z][A-Z ]{3}- ", re.MULTILINE)
 _NOT_AUTHORS = ("CN", "FED", "ED", "FIR", "IR", "FPS", "PS")
 _TAGS = (
     *("PMID", "LR", "DP", "DEP", "CTDT", "TI", "TT", "BTI", "AB", "JT", "TA", "PT", "MH", "OT"),
-    *("LID", "AID", "SO", "FAU", "AU", "AUID", "AD", *_NOT_AUTHORS),
+    *("LID", "AID", "SO", "FAU", "AU", "AUID", "AD", "RIN", "ROF", *_NOT_AUTHORS),
 )
 
 
@@ -61,7 +62,8 @@ def _record(fields: Fields) -> Row:
         "title": first("TI", "TT", "BTI"),
         "abstract": first("AB"),
         "venue": first("JT", "BTI", "TA"),
-        "types": items(values["PT"]),
+        "types": items([*values["PT"], *(RETRACTED for _ in values["RIN"])]),
+        "retracts": items(re.findall(r"PMID: *(\d+)", " ".join(values["ROF"]))),
         "keywords": items(word.lstrip("*") for word in values["OT"]),
         "mesh": items(heading.partition("/")[0].lstrip("*") for heading in values["MH"]),
         "groups": items(values["CN"]),

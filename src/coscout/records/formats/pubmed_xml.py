@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from coscout.records.draft import CUT_OFF, PART, Row, drafted, items
+from coscout.records.kinds import RETRACTED
 from coscout.records.pieces import Format, Piece
 
 if TYPE_CHECKING:
@@ -91,6 +92,8 @@ def _record(root: "Element") -> Row:
     titles = (article.get("ArticleTitle"), article.get("VernacularTitle"), source.get("BookTitle"))
     types = _each(article.get("PublicationTypeList", document), "PublicationType")
     headings = _each(citation.get("MeshHeadingList"))
+    comments = list(_each(citation.get("CommentsCorrectionsList")))
+    retracted = [RETRACTED for each in comments if each.get("RefType") == "RetractionIn"]
     return _byline(document, citation.get("Book")) | {
         "pmid": _text(citation.get("PMID")),
         "doi": _doi(ids, document, citation.get("ArticleIdList")),
@@ -101,7 +104,10 @@ def _record(root: "Element") -> Row:
         "title": next(filter(None, map(_text, titles)), None),
         "abstract": items(map(_text, _each(article.get("Abstract"), "AbstractText"))),
         "venue": _text(source.get("Title", source.get("BookTitle"))),
-        "types": items(map(_text, types)),
+        "types": items([*map(_text, types), *retracted]),
+        "retracts": items(
+            each.findtext("PMID") for each in comments if each.get("RefType") == "RetractionOf"
+        ),
         "keywords": items(_text(word) for words in _each(outer, "KeywordList") for word in words),
         "mesh": items(_text(heading[0]) for heading in headings if len(heading)),
     }

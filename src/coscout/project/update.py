@@ -1,0 +1,167 @@
+"""Taking a project from one set of sources and settings to the next. The caller holds the lock."""
+
+import errno
+import shutil
+import tempfile
+import weakref
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path, PurePath
+from typing import Any
+
+from coscout import progress
+from coscout.errors import CoscoutError, Damaged
+from coscout.project import stages, store
+from coscout.project.identities import knows_ids
+from coscout.project.manifest import (
+    FORMAT,
+    SOURCE_ID_LENGTH,
+    Manifest,
+    Part,
+    StoredSource,
+    corrections_digest,
+)
+from coscout.project.migration import upgrade_source
+from coscout.project.recovery import restore_corrections
+from coscout.project.settings import Settings
+from coscout.project.state import State
+from coscout.records import Source
+
+# An update keeps the trained model until the number of papers has changed by this share.
+RETRAIN_SHARE = 0.1
+
+Sources = Mapping[str, StoredSource]
+
+
+def rebuild(
+    project: Path,
+    old: Manifest,
+    added: list[Source],
+    unwanted: Sequence[str] = (),
+    changes: Mapping[str, Any] | None = None,
+    retrain: bool = False,
+) -> None:
+    """Switch to the `old` sources with the `added` and without the `unwanted`. Empties `added`."""
+    changes = changes or {}
+    dropped = [source.part for source in old.sources.values()]
+    new = {source.digest: source for source in added}
+    added.clear()
+    if old.settings.synthetic and new.keys() - old.sources.keys():
+        if not changes.get("synthetic"):
+            progress.note("These papers take the place of the demo's synthetic ones.")
+        old = Manifest()
+    settings = replace(old.settings, **changes)
+    kept = _without(old.sources, unwanted)
+    reusable = old.format == FORMAT and settings == old.settings and not retrain
+    earlier = {n: part for n, part in old.parts.items() if reusable and not part.changed(project)}
+    same_sources = kept.keys() | new.keys() == old.sources.keys()
+    whole = earlier and earlier == old.parts
+    if same_sources and whole and not any(s.part.changed(project) for s in kept.values()):
+        return
+    restore_corrections(project, old)
+    people = _earlier_people(project, old)
+
+    loaded = _load(project, {digest: kept[digest] for digest in kept.keys() - new.keys()}) | new
+    leaving = {digest: old.sources[digest] for digest in old.sources.keys() - loaded.keys()}
+    if people and new and leaving:
+        people = _bridge(project, settings, loaded, leaving, earlier, people)
+    records, account = stages.select_records(list(loaded.values()), settings)
+    for digest, source in loaded.items():
+        if digest in new or kept[digest].part.of_format_1:
+            kept[digest] = StoredSource(source.name, store.add_part(project, "source", source.save))
+    del loaded, new, source  # the sources' memory is needed for what follows
+
+    parts = {
+        "records": stages.store_records(project, records, account),
+        "index": stages.index_papers(project, records, earlier),
+    }
+    papers, trained_on = len(records.papers), old.trained_on
+    del records
+    parts["grouping"] = stages.group(project, settings, parts, earlier)
+    if "models" in earlier and abs(papers - trained_on) <= RETRAIN_SHARE * trained_on:
+        parts["models"] = earlier["models"]
+    else:
+        trained_on = papers
+    corrections = corrections_digest(project)
+    parts = stages.settle(project, settings, parts, people)
+    store.switch(project, Manifest(settings, kept, parts, corrections, trained_on), dropped)
+
+
+def migrate(project: Path) -> State:
+    """Bring a project of an earlier format up to date; a read-only one, in a temporary copy."""
+    try:
+        with store.writing(project):
+            if (old := Manifest.read(project)).format < FORMAT:
+                progress.note("An earlier coscout stored this project. Bringing it up to date.")
+                rebuild(project, old, [])
+            return State.open(project)
+    except OSError as error:
+        if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS):
+            raise
+    copy = Path(tempfile.mkdtemp(prefix="coscout-")) / "project"
+    for path in project.rglob("*"):
+        if path.is_file():  # copied without its permissions
+            (copy / path.relative_to(project)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, copy / path.relative_to(project))
+    state = migrate(copy)
+    weakref.finalize(state, shutil.rmtree, copy.parent, ignore_errors=True)
+    return state
+
+
+def _earlier_people(project: Path, old: Manifest) -> dict[str, Part]:
+    if "people" in old.parts and knows_ids(project, old.parts["people"]):
+        return {"people": old.parts["people"]}
+    if old.sources:
+        progress.note("The stored ids are damaged, so people may get new ones.")
+    return {}
+
+
+def _bridge(
+    project: Path,
+    settings: Settings,
+    staying: Mapping[str, Source],
+    leaving: Sources,
+    earlier: stages.Parts,
+    people: stages.Parts,
+) -> dict[str, Part]:
+    """The people of the old and new sources together, so that ids and corrections pass over."""
+    readable = {digest: s for digest, s in leaving.items() if not s.part.changed(project)}
+    both = [*staying.values(), *_load(project, readable).values()]
+    parts = {"records": stages.store_records(project, *stages.select_records(both, settings))}
+    parts["grouping"] = stages.group(project, settings, parts, earlier)
+    return {"people": stages.list_people(project, settings, parts, people)[0]}
+
+
+def _load(project: Path, sources: Sources) -> dict[str, Source]:
+    loaded = {}
+    for digest, stored in sources.items():
+        try:
+            if file := stored.part.changed(project):
+                raise Damaged(file)
+            source = Source.load(project / stored.part.folder)
+        except (OSError, ValueError, Damaged) as error:
+            raise CoscoutError(
+                f"The project's copy of {stored.name} is damaged. Give that file to `coscout "
+                f"build` again, or take it out with --remove {digest[:SOURCE_ID_LENGTH]}."
+            ) from error
+        loaded[digest] = upgrade_source(source) if stored.part.of_format_1 else source
+    return loaded
+
+
+def _without(sources: Sources, unwanted: Sequence[str]) -> dict[str, StoredSource]:
+    """Drop the sources named by id, by file name, or by the folder or archive that held them."""
+    kept = dict(sources)
+    for name in unwanted:
+        wanted = f"/{PurePath(name).as_posix()}/"
+        paths = {digest: f"/{source.name}/" for digest, source in sources.items()}
+        found = [d for d in sources if d[:SOURCE_ID_LENGTH] == name or wanted in paths[d]]
+        if not found:
+            raise CoscoutError(
+                f"No file of the project is called {name}. `coscout sources` lists them."
+            )
+        if len(found) > 1 and any(paths[digest].endswith(wanted) for digest in found):
+            ids = ", ".join(digest[:SOURCE_ID_LENGTH] for digest in found)
+            raise CoscoutError(f"Several files are called {name}. Give the id of one: {ids}.")
+        for digest in found:
+            kept.pop(digest, None)
+    return kept
