@@ -1,6 +1,5 @@
 """Sequences that must lose no data, bring back no hidden person and clear no conflict."""
 
-
 import pytest
 from small import paper, project_of
 
@@ -196,6 +195,8 @@ def test_a_doubt_that_the_model_never_judged_has_a_reason_and_no_number(tmp_path
     papers = [paper(2020, {"name": f"Amirault, {given}"}, *team) for given in ("Eitan", "Ethan")]
     project = project_of(papers, tmp_path)
     assert project.review().select("probability", "reason").rows() == [(None, "alike in name")]
+    pair = project.pair("Eitan Amirault", "Ethan Amirault")
+    assert (pair.same_person, pair.same_person_reason) == (None, "alike in name")
     for words in (["review"], ["show", "Eitan Amirault"]):
         shown = coscout("authors", *words, "-p", project.path).out
         assert "alike in name" in shown.lower() and "%" not in shown

@@ -23,7 +23,8 @@ class Pair:
 
     people: pl.DataFrame  # the one and the other, as in `Project.authors`
     chance: float | None  # None if they have written together, or if the model has no chances
-    same_person: float | None  # the probability, if they may be one person
+    same_person: float | None  # the model's probability, if they may be one person
+    same_person_reason: str | None  # why they may be, if the model never judged them
     joint_papers: pl.DataFrame
     steps: int | None  # of the chains: 2 if a co-author in common can introduce them
     common_coauthors: int  # those in both people's lists of co-authors
@@ -59,7 +60,8 @@ def describe_pair(witness: Witness, recommender: Recommender, one: int, other: i
     return Pair(
         corpus.people[[one, other]].drop("hidden"),
         None if np.isnan(chance) else float(chance),
-        max(doubts["probability"], default=None),
+        next(iter(doubts["probability"]), None),
+        next(iter(doubts["reason"]), None),
         corpus.papers.select(CITATION)[joint],
         int(chains.steps[0]) if chains.steps[0] > 0 else None,
         int(chains.common[0]),

@@ -32,8 +32,9 @@ def pair(
         return
     names = found.people["name"].to_list()
     say(" and ".join(names), "bold")
-    if found.same_person is not None:
-        say(f"They may be one person ({found.same_person:.0%}): see `coscout authors review`.")
+    if found.same_person or found.same_person_reason:
+        why = found.same_person_reason or f"{found.same_person:.0%}"
+        say(f"They may be one person ({why}): see `coscout authors review`.")
     if found.chance is not None:
         say(f"Chance of a first joint paper within three years: {percent(found.chance)}.")
     large = f"papers of over {found.max_authors} authors"

@@ -12,7 +12,7 @@ def describe_people(
     people, year = len(papers), pl.col("year")
     spelled_out = pl.col("given").str.contains(r"\p{Ll}").fill_null(False)
     # A year counts twice the one before it, and an author's first address more than the rest.
-    recent = 2.0 ** (year - now).clip(-40, 0)  # so that sums stay exact
+    recent = 2.0 ** (year - now).clip(-40, 1)  # so that sums stay exact
     first = pl.col("authorship").ne_missing(pl.col("authorship").shift())
     places = affiliations.select("person", "organisation", "country", weight=recent * (2 + first))
     places = places.drop_nulls("person")

@@ -32,7 +32,8 @@ class Doubt(Named):
     other_name: str
     other_organisation: str | None
     other_papers: int
-    probability: float
+    probability: float | None
+    reason: str | None
     evidence: str
 
 

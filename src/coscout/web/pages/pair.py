@@ -39,6 +39,7 @@ class Connection(BaseModel):
     people: list[Person]
     chance: float | None
     same_person: float | None
+    same_person_reason: str | None
     steps: int | None
     common_coauthors: int
     through_large_papers: int = Field(

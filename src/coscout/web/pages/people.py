@@ -38,7 +38,8 @@ class Workplace(BaseModel):
 
 
 class Duplicate(Placed):
-    probability: float
+    probability: float | None
+    reason: str | None
 
 
 class About(Placed):
