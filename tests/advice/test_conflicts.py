@@ -18,7 +18,7 @@ byline = st.dictionaries(
 
 
 def doubted(corpus, pairs, hidden=()):
-    rows = [(number(corpus, a), number(corpus, b), 0.5) for a, b in pairs]
+    rows = [(number(corpus, a), number(corpus, b), 0.5, None) for a, b in pairs]
     return replace(
         corpus,
         doubts=pl.DataFrame(rows, corpus.doubts.schema, orient="row"),

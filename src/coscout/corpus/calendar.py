@@ -26,8 +26,8 @@ def present_year(years: Years) -> int:
     """The year in which the corpus ends, which a few papers dated later cannot move.
 
     They are few if their number is below the square root of that of the others, and they either
-    follow a year without papers or are under 5% of the year before them. No year after
-    today's is the present.
+    follow a longer gap than is usual in the corpus or are under 5% of the year before them. No
+    year after today's is the present.
 
     >>> present_year(np.array([2012, 2013, 2013, 2013, 2019]))
     2013
@@ -36,7 +36,9 @@ def present_year(years: Years) -> int:
     distinct, counts = np.unique(past, return_counts=True)
     so_far = np.cumsum(counts)[:-1]
     later = len(past) - so_far
-    set_off = (np.diff(distinct) > 1) | (later < _TRICKLE * counts[:-1])
+    gaps = np.diff(distinct)
+    usual = [np.median(gaps[:at]) if at else 1 for at in range(len(gaps))]
+    set_off = (gaps > usual) | (later < _TRICKLE * counts[:-1])
     return int(distinct[np.argmax([*(set_off & (later**2 < so_far)), True])])
 
 
