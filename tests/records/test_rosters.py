@@ -138,6 +138,12 @@ def test_every_column_is_accounted_for_and_unread_names_are_kept_apart(save, cap
         "Columns of a.csv read: Applicant. Not read: Theme, Sponsor, Sum, column 5."
     ]
     assert read_roster(save(roster_text(roster)))["name", "unread"].rows() == expected
+    assert caplog.messages[-1].endswith("read: name. Not read: Sponsor, column 5.")
+
+
+def test_the_host_is_the_main_applicants_in_any_order_of_columns(save):
+    roster = read_roster(save(f"Co-Is,Host organisation,Applicant\n{CY},Tarnwick,{EVE}"))
+    assert roster["name", "organisation"].rows() == [(CY, None), (EVE, "Tarnwick")]
 
 
 def test_no_sheet_of_a_workbook_is_lost(tmp_path):

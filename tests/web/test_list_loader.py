@@ -1,5 +1,7 @@
 """Loading lists of people in a real browser."""
 
+from string import ascii_lowercase
+
 import pytest
 from playwright.sync_api import expect
 from python_calamine import CalamineWorkbook
@@ -62,15 +64,16 @@ def test_choosing_a_namesake_keeps_the_others_on_that_line(page):
 
 
 def test_the_page_and_its_downloads_name_all_who_were_left_out(page, tmp_path):
-    strangers = [f"Anne Nobody{letter}" for letter in "abcdefghijklmnopq"]
+    strangers = [f"Anne Nobody{letter}" for letter in ascii_lowercase]
     page.goto("/experts?text=gout")
     page.get_by_text("Filters").click()
     load(page, "roster", "\n".join(["Ada Quill", *strangers]))
     page.get_by_role("button", name="Find experts").click()
-    expect(page.locator("#results")).to_contain_text(strangers[-1])
+    page.get_by_text("Left out of your list: show all 26").click()
+    expect(page.locator("#results")).to_contain_text(strangers[-1], use_inner_text=True)
     book = CalamineWorkbook.from_path(download(page, "Excel", tmp_path))
     sheet = download(page, "CSV", tmp_path).read_text("utf-8")
-    for told in str(book.get_sheet_by_name("notes").to_python()), sheet:
+    for told in str(book.get_sheet_by_name("notes", load_merged_cells=False).to_python()), sheet:
         assert [name for name in strangers if name not in told] == []
 
 

@@ -123,7 +123,10 @@ def _on_roster(corpus: Corpus, path: Path) -> Mask:
         raise CoscoutError(f"Nobody in {path.name} could be identified in this project.")
     if len(missing):
         names = missing.select(pl.format("{} ({})", "written", "status")).to_series()
-        progress.note(f"Left out of {path.name}: {'; '.join(names)}.")
+        progress.note(
+            f"Left out of {path.name}: {'; '.join(names)}. That is {len(missing):,} of "
+            f"{len(roster):,}. An ORCID or an institution beside a name tells namesakes apart."
+        )
     loose = roster.filter("loosely").select("written", "person").rows()
     guesses = [f"{written} (as {corpus.people['name'][person]})" for written, person in loose]
     if strangers := _listed_elsewhere(corpus, roster) + guesses:

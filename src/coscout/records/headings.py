@@ -151,5 +151,7 @@ def _owner(people: list[Person], heading: Heading, at: int) -> Person | None:
     ]
     before = [person for person in fitting if min(person.columns.values()) < at][::-1]
     main = [person for person in before if not person.heading.is_further]
+    if heading.side:  # "Host organisation" is the main applicant's wherever it stands
+        main += [person for person in fitting if not person.heading.is_further]
     likely = main[:1] + before[:1] or fitting[:1]
     return next((person for person in likely if heading.part not in person.columns), None)

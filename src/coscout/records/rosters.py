@@ -228,6 +228,7 @@ def _of_columns(name: str, rows: Rows, header: _Header, role: str) -> Listed:
     people = [p for p in header.people if not titles[min(p.columns.values())].startswith(_UNREAD)]
     # Beside a plain "Name", co-investigators are on whichever side that is.
     plain = not any(p.heading.side for p in people if not p.heading.is_further)
+    titles = [title.removeprefix(_UNREAD) for title in titles]
     ours = [person for person in people if plain or _is_ours(person.heading.side, role)] or people
     read = sorted(at for person in ours for at in person.columns.values())
     left = [at for at in range(len(titles)) if at not in read and any(_column(body, at))]
@@ -238,11 +239,11 @@ def _of_columns(name: str, rows: Rows, header: _Header, role: str) -> Listed:
         yield from ((line, fields) for person in ours for fields in _of_row(person, cells))
     known = {at for person in people for at in person.columns.values()}
     for at in left:
-        marked = titles[at].startswith(_UNREAD)
+        marked = rows[0][1][at].startswith(_UNREAD)
         if marked or (
             at not in known and header.headings[at].part not in ("thing", "organisation")
         ):
-            yield from _unread(body, at, titles[at].removeprefix(_UNREAD))
+            yield from _unread(body, at, titles[at])
 
 
 def _of_row(person: Person, cells: list[str]) -> list[Fields]:
