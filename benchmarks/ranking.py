@@ -1,16 +1,18 @@
 """The ranker's accuracy, calibration and speed.
 
 python benchmarks/ranking.py accuracy        the judge and `backtest` on the real corpora
+python benchmarks/ranking.py chances         stated chances and what came true, band by band
 python benchmarks/ranking.py unseen          short and small corpora that the start never saw
 python benchmarks/ranking.py speed PROJECT   training and suggesting on a built project
 
-`accuracy` ends with status 1 if a target is missed. The first two need the folder ../shared.
+`accuracy` and `chances` end with status 1 if a target is missed. All but `speed` need ../shared.
 """
 
 import os
 import shlex
 import statistics
 import sys
+import tarfile
 import tempfile
 import time
 from pathlib import Path
@@ -20,6 +22,7 @@ import polars as pl
 from measuring import COSCOUT, SHARED, cost_of, print_header, print_row
 
 from coscout import Project, ranking
+from coscout.advice.partners import strongest_links
 from coscout.network import MAX_AUTHORS
 from coscout.project.models import prepare_serving
 from coscout.project.state import State
@@ -27,7 +30,7 @@ from coscout.ranking.profiles import Profiles
 from coscout.ranking.training import train_ranker
 from coscout.study import run_backtest
 from coscout.study.partnerships import new_partners
-from coscout.study.scoring import try_model
+from coscout.study.scoring import BANDS, calibration, try_model
 
 sys.path += [str(Path(__file__).resolve().parents[1] / "scripts"), str(SHARED / "bench")]
 from train_ranker import benchmarks, corpus_of, examples_of, papers_of, starting_model
@@ -41,7 +44,7 @@ def accuracy():
     os.environ["COSCOUT"] = shlex.join(COSCOUT)
     print_header(
         *("corpus", "nDCG@10", "× paper", "× best baseline", "hit rate", "candidate recall"),
-        *("`backtest` nDCG@10", "mean chance", "came true"),
+        "`backtest` nDCG@10",
     )
     ratios, missed = [], []
     for name, spec in benchmarks().items():
@@ -49,25 +52,75 @@ def accuracy():
         scores, ratio = judge_ranking(papers, spec)
         backtest = run_backtest(corpus_of(papers), spec["cutoff"])
         ours = backtest.models.filter(model="ranker").row(0, named=True)
-        stated = backtest.calibration.filter(model="ranker", band="all").row(0, named=True)
         print_row(
             *(name, f"{scores['ndcg']:.4f}", f"{ratio['paper']:.2f}", f"{ratio['best']:.2f}"),
             *(f"{scores['hit']:.1%}", f"{ours['candidate_recall']:.0%}", f"{ours['ndcg']:.4f}"),
-            *(f"{stated['chance']:.2%}", f"{stated['came_true']:.2%}"),
         )
         ratios.append((ratio["paper"], ratio["best"]))
         targets = {
             "the best baseline": ratio["best"] >= 1,
             "agreement": abs(ours["ndcg"] / scores["ndcg"] - 1) <= 0.03,
-            "calibration": 1 / 1.5 <= stated["chance"] / stated["came_true"] <= 1.5,
         }
         missed += [f"{target} on {name}" for target, met in targets.items() if not met]
     paper, best = map(statistics.geometric_mean, zip(*ratios, strict=True))
-    print_row("geometric mean", "", f"{paper:.2f}", f"{best:.2f}", *[""] * 5)
+    print_row("geometric mean", "", f"{paper:.2f}", f"{best:.2f}", *[""] * 3)
     if paper < 1.65 or best < 1.3:
         missed.append("the mean ratios")
     if missed:
         sys.exit(f"Missed: {', '.join(missed)}.")
+
+
+def chances():
+    """Each cell: the mean stated chance, the share that came true, and the count."""
+    specs, missed, columns = benchmarks(), [], {}
+    cuts = {name: (corpus_of(papers_of(name, 9999)), s["cutoff"]) for name, s in specs.items()}
+    with tempfile.TemporaryDirectory() as folder:
+        cuts["bone exports and Alzheimer"] = mixed_exports(Path(folder)), specs["bone"]["cutoff"]
+        for name, (corpus, cutoff) in cuts.items():
+            bands, links = stated_and_true(corpus, cutoff)
+            columns[name] = cells = {}
+            for row in (*bands, *links):
+                cell = f"{row['chance']:.2%} / {row['came_true']:.2%} ({row['suggestions']:,})"
+                off = row in bands and row["suggestions"] >= 200 and not borne_out(row)
+                cells[row["band"]] = f"**{cell}**" if off else cell
+                if off and name != "neuroimaging":  # which halves after its cutoff
+                    missed.append(f"{row['band']} on {name}")
+    print_header("stated chance", *columns)
+    for band in ("all", *BANDS, *(row["band"] for row in links)):
+        print_row(band, *(cells.get(band, "") for cells in columns.values()))
+    if missed:
+        sys.exit(f"Missed: {', '.join(missed)}.")
+
+
+def mixed_exports(folder):
+    """The exports on bone with 200 records of another field, and people told apart by coscout."""
+    for name in ("wos-bone", "pubmed-alzheimer"):
+        with tarfile.open(SHARED / "bench" / "raw" / f"{name}.tar.xz") as archive:
+            archive.extractall(folder, filter="data")
+    others = [folder / "pubmed-alzheimer" / f"pubmed_{n}_to_{n + 99}.xml" for n in (0, 100)]
+    project = Project(folder / "project").build(folder / "wos-bone", *others)
+    return State.open(project.path).corpus
+
+
+def stated_and_true(corpus, cutoff):
+    """The ranker's rows of the backtest's calibration table, and the same for `predict`."""
+    past = corpus.until(cutoff)
+    asked = past.active()
+    truth = new_partners(corpus, cutoff, asked, MAX_AUTHORS).with_columns(came_true=True)
+    ranker = ranking.recommender(past, ranking.train(past))
+    links = strongest_links(past, ranker.suggest(asked, 30), 1000)
+    links = links.join(truth, ["person", "candidate"], "left", maintain_order="left")
+    links = links.select("chance", pl.col("came_true").fill_null(False))
+    likeliest = [
+        {"band": f"likeliest {top:,}", "suggestions": top} | links.head(top).mean().to_dicts()[0]
+        for top in (1000, 100, 10)
+    ]
+    return calibration(try_model(ranker, truth, asked, asked[:1], 10)), likeliest
+
+
+def borne_out(row):
+    stated, true = row["chance"], row["came_true"]
+    return min(true / 1.5, row["came_true_low"]) <= stated <= max(true * 1.5, row["came_true_high"])
 
 
 def unseen():
@@ -149,6 +202,8 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["accuracy"]:
             accuracy()
+        case ["chances"]:
+            chances()
         case ["unseen"]:
             unseen()
         case ["speed", folder]:

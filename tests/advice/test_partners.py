@@ -316,6 +316,8 @@ def test_the_command_writes_a_file_and_names_its_model(coscout, project, tmp_pat
     assert pl.read_csv(tmp_path / "all.csv")[ids].rows() == project.recommend_all()[ids].rows()
     for words in [], ["ann", "--all"], ["--all", "--needs", "x"], ["ann", "--based-at", "Oslo"]:
         assert coscout("recommend", *words, "-p", project.path).status == 2
+    for unused in ["--beyond-circle"], ["--model", "svm"]:
+        assert coscout("recommend", "--about", "heart", *unused, "-p", project.path).status == 2
 
 
 @pytest.mark.parametrize("ending", ["csv", "json", "parquet"])

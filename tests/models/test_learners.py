@@ -10,6 +10,7 @@ from sklearn.svm import SVC
 from coscout.models import design as designs
 from coscout.models.design import lay_out, stratified_folds
 from coscout.models.linear import LEARNERS, cross_validate, fit_linear, prior_shift, probability
+from coscout.models.logistic import fit_weighted
 from coscout.models.measures import measure
 from coscout.models.svm import separate
 from coscout.models.wrapper import select_features
@@ -83,6 +84,20 @@ def test_logistic_maximises_the_likelihood(seed):
     twin = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10).fit(features, labels)
     ours = fit_linear("logistic", features, labels).log_odds(features)
     assert ours == pytest.approx(twin.decision_function(features), abs=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_weighted_fit_minimises_the_penalised_loss(seed):
+    rng = np.random.default_rng(seed)
+    terms, centre = rng.normal(size=(200, 3)), np.array([1.0, 0.0, -2.0])
+    labels, counts = rng.random(200) < probability(terms[:, 0]), rng.choice([0.3, 1, 40], 200)
+
+    def loss(point):
+        margins = np.where(labels, 1, -1) * (terms @ point[:-1] + point[-1])
+        return counts @ np.logaddexp(0, -margins) + 25 * ((point[:-1] - centre) ** 2).sum()
+
+    expected = optimize.minimize(loss, np.zeros(4)).x
+    assert fit_weighted(terms, labels, counts, centre, 25) == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("width", [1, 2, 6])

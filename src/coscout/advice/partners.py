@@ -70,13 +70,13 @@ def likeliest_links(
 ) -> pl.DataFrame:
     """The `top` pairs of the field, each from the side that rates it higher, given a first look."""
     corpus = witness.corpus
-    links, depth = _strongest_links(corpus, seen, top), FIRST_LOOK
+    links, depth = strongest_links(corpus, seen, top), FIRST_LOOK
     # Whoever has all that was seen of their list among the best may have more there. Those lists
     # hold about twice `top` rows at most, so a look never costs much more than the answer.
     while len(crowded := _among_best(seen.filter(rank=depth), links, top)["person"]):
         depth *= DEEPER
         seen = _suggest(corpus, recommender, crowded, depth, wishes.filters.allowed(corpus), wishes)
-        links = _strongest_links(corpus, pl.concat([links, seen]), top)
+        links = strongest_links(corpus, pl.concat([links, seen]), top)
     links = links.with_columns(rank=pl.int_range(1, pl.len() + 1, dtype=pl.UInt32))
     links = links.hstack(recommender.drivers(links["person"], links["candidate"]))
     described = _describe(witness, links, recommender.name, addressed=False)
@@ -157,7 +157,7 @@ def _likelihood() -> pl.Expr:
     return pl.coalesce("chance", "score")
 
 
-def _strongest_links(corpus: Corpus, suggestions: pl.DataFrame, top: int) -> pl.DataFrame:
+def strongest_links(corpus: Corpus, suggestions: pl.DataFrame, top: int) -> pl.DataFrame:
     ends = "person", "candidate"
     return (
         suggestions.join(corpus.dismissed, left_on=ends, right_on=ends[::-1], how="anti")

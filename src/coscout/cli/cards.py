@@ -150,7 +150,7 @@ def _print_foot(found: "pl.DataFrame") -> None:
     if "expertise" in found.columns:
         notes.append("Expertise and reach run from 0 to 1, where 1 is the best on offer.")
     if "chance" in found.columns and found["chance"].count():
-        notes.append("The chance is that of a first joint paper within three years.")
+        notes.append("The chance is that of a first joint paper in this field within three years.")
     if "author_id" in found.columns:
         notes.append("`coscout pair` with two ids lists the papers behind each reason.")
     screen = console()

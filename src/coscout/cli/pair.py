@@ -36,7 +36,7 @@ def pair(
         why = found.same_person_reason or f"{found.same_person:.0%}"
         say(f"They may be one person ({why}): see `coscout authors review`.")
     if found.chance is not None:
-        say(f"Chance of a first joint paper within three years: {percent(found.chance)}.")
+        say(f"Chance of a first joint paper in this field in three years: {percent(found.chance)}.")
     large = f"papers of over {found.max_authors} authors"
     common = f"Co-authors in common: {found.common_coauthors:,}"
     if found.through_large_papers:

@@ -61,6 +61,8 @@ def recommend(
         )
     if based_at is not None and about is None:
         raise CoscoutError("--based-at goes with --about. To narrow the list, use --organisation.")
+    if about is not None and (beyond_circle or model != "ranker"):
+        raise CoscoutError("--model and --beyond-circle need a person with papers, not --about.")
     filters = options.make_filters(
         country, organisation, other_organisation, roster, active_since, stage, exclude
     )

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from coscout import ranking
+from coscout import progress, ranking
 from coscout.corpus import Corpus
 from coscout.project.settings import Settings
 from coscout.project.state import State
@@ -32,6 +32,12 @@ def recommender(state: State, model_name: str = "ranker") -> ranking.Recommender
             prepared = prepare_serving(corpus, state.settings, state.part("serving"))
         except OSError:  # a read-only folder or a full disk: this process keeps them in memory
             prepared = None
+        if ranking.is_outdated(model):
+            progress.note(
+                "An earlier release trained the stored model, so it is trained anew. "
+                "`coscout build --retrain` does that once and for all."
+            )
+            model = ranking.train(corpus, "ranker", state.settings.max_authors, prepared)
         return ranking.recommender(corpus, model, prepared)
 
     def trained() -> ranking.Recommender:

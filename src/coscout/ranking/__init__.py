@@ -1,6 +1,13 @@
 """Who will write with whom: candidates, scores and chances for a corpus cut at a year."""
 
-from coscout.ranking.catalogue import MODELS, describe_pairs, prepare, recommender, train
+from coscout.ranking.catalogue import (
+    MODELS,
+    describe_pairs,
+    is_outdated,
+    prepare,
+    recommender,
+    train,
+)
 from coscout.ranking.interface import EVIDENCE, HORIZON, Recommender
 from coscout.ranking.model import Model, load_model
 
@@ -11,6 +18,7 @@ __all__ = [
     "Model",
     "Recommender",
     "describe_pairs",
+    "is_outdated",
     "load_model",
     "prepare",
     "recommender",

@@ -51,6 +51,11 @@ def train(
     return replace(rule, description=f"{cause} {rule.description}")
 
 
+def is_outdated(model: Model) -> bool:
+    """Whether the model has chances in a form that this release cannot use."""
+    return "calibration" in model.parameters
+
+
 def prepare(corpus: Corpus, folder: Path, max_authors: int | None = 100) -> None:
     """Store what the ranker needs to know of each person, so that serving starts at once."""
     folder.mkdir(parents=True, exist_ok=True)

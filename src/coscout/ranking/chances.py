@@ -1,13 +1,18 @@
-"""Turning a score into the chance of a first joint paper within three years."""
+"""Turning a score into the chance of a first joint paper within three years.
 
-from dataclasses import dataclass, replace
+A fit to all of the past's pairs gives log odds. Few of those pairs are ever suggested, so a `Curve`
+then holds the log odds to what came of the past's top tens.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from coscout.models.linear import probability
-from coscout.ranking.rows import Floats
+from coscout.models.logistic import fit_weighted
+from coscout.ranking.rows import Floats, Mask, Numbers
 
 Doubles = NDArray[np.float64]
 
@@ -16,8 +21,15 @@ TOP = 10
 
 # Between these quantiles of the new partners' scores, the log odds rise at a rate of their own.
 _KNOTS = (0.3, 0.6, 0.85, 0.96)
+# Likewise for the top tens' log odds. Below the first, where they tell little, the slope is 1.
+_TOP_KNOTS = (0.1, 0.5, 0.8)
 _LEAST_SLOPE = 0.05
-_RIDGE = 2.0
+_RIDGE = 1.0
+# A model has learned the past's best pairs in part by heart, the more so the fewer they are. With
+# n right suggestions in the past, the upper slope is divided by 1 + _OPTIMISM / √n.
+_OPTIMISM = 6.0
+# The highest thousandth of today's suggestions owe their lead mostly to the model's errors.
+_TIP, _TIP_SLOPE = 0.999, 0.25
 _YEARLY_WEIGHT = 0.6
 _MOST_NEGATIVES = 80_000
 # Good advice comes true early: a share s of the three years holds s^0.75 of it.
@@ -37,93 +49,116 @@ class Calibration:
     weights: list[float]  # the slopes, the traits' weights and the intercept
     usual_rate: float
 
-    def chance(self, scores: Floats, traits: Floats) -> Doubles:
-        terms = zip(_terms(self.knots, scores, traits), self.weights, strict=True)
-        return probability(sum((term * weight for term, weight in terms), np.zeros(len(scores))))
+    def log_odds(self, scores: Floats, traits: Floats) -> Doubles:
+        terms = [*_pieces(self.knots, scores), *traits.astype(float).T, np.ones(len(scores))]
+        return _weighted_sum(terms, self.weights)
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A rising broken line from a model's log odds to those that it states."""
+
+    knots: list[float]
+    slopes: list[float]
+    intercept: float
+
+    def chance(self, log_odds: Doubles) -> Doubles:
+        line = _weighted_sum(_pieces(self.knots, log_odds), self.slopes)
+        return probability(line + self.intercept)
 
 
 def calibrate(scores: Floats, traits: Floats, pairs: pl.DataFrame) -> Calibration:
-    """Fit to `Examples.pairs`, each counted as all the pairs that it stands for.
-
-    Each cutoff has a level of its own, and the result has the latest's. `levelled` sets today's.
-    """
+    """Fit to `Examples.pairs`, each counted as all the pairs that it stands for."""
     linked, observed = pairs["linked"].to_numpy(), pairs["observed"].to_numpy()
-    counts = pairs.select(_recency() * pl.col("authors") * pl.col("candidates")).to_numpy()[:, 0]
+    counts = pairs.select(_count()).to_numpy()[:, 0]
     usual_rate = float(counts[linked].sum() / (counts * observed).sum())
     knots = np.quantile(scores[linked], _KNOTS).tolist()
 
     stride = -(-len(scores) // _MOST_NEGATIVES)
     kept = linked | (np.arange(len(scores)) % stride == 0)
-    counts = (counts * np.where(linked, 1, stride) / counts[linked].mean())[kept]
+    counts = counts * np.where(linked, 1, stride)
     cutoffs = pairs["cutoff"].to_numpy()[kept]
-    levels = [cutoffs == cutoff for cutoff in np.unique(cutoffs)[:-1]]
-    design = np.stack([*levels, *_terms(knots, scores[kept], traits[kept])])
-    prior = np.zeros(len(design))
-    slopes = slice(len(levels), len(levels) + len(knots) + 1)
-    prior[slopes] = 1
-    weights = _logistic(design, linked[kept], counts, prior)
-    weights[slopes] = weights[slopes].clip(_LEAST_SLOPE)
-    return Calibration(knots, weights[len(levels) :].tolist(), usual_rate)
+    pieces = _pieces(knots, scores[kept])
+    weights = _fit(pieces, [*traits[kept].T], linked[kept], counts[kept], cutoffs)
+    return Calibration(knots, weights.tolist(), usual_rate)
 
 
-def top_rate(scores: Floats, pairs: pl.DataFrame) -> float:
-    """The share of the past's top tens that came true within three years.
+def top_tens(pairs: pl.DataFrame) -> pl.DataFrame:
+    """Those of `Examples.pairs`, with a `score`, that were suggested, and the `count` of each."""
+    ranked = pairs.filter("retrieved").sort("score", descending=True, maintain_order=True)
+    above = (pl.col("candidates").cum_sum() - pl.col("candidates")).over("cutoff", "person")
+    return ranked.with_columns(count=_count()).filter(above < TOP - 0.5)
+
+
+def top_rate(suggested: pl.DataFrame) -> float:
+    """The share of `top_tens` that came true within three years.
 
     Recent cutoffs count most, though the corpus ends before their three years do.
     """
-    author = ("cutoff", "person")
-    ranked = pairs.with_columns(score=scores).filter("retrieved").sort("score", descending=True)
-    above = (pl.col("candidates").cum_sum() - pl.col("candidates")).over(author)
-    right = pl.col("linked") & (above < TOP - 0.5)
-    offered = pl.struct(author).is_first_distinct() * TOP * pl.col("observed") ** _ACCRUAL
+    first = pl.struct("cutoff", "person").is_first_distinct()
+    offered = first * TOP * pl.col("observed") ** _ACCRUAL
     weight = _recency() * pl.col("authors")
-    hits, chances = ranked.select(hits=weight * right, chances=weight * offered).to_numpy().sum(0)
+    sums = suggested.select(hits=weight * pl.col("linked"), chances=weight * offered)
+    hits, chances = sums.to_numpy().sum(0)
     return float((hits + 1) / (chances + 2))
 
 
-def levelled(calibration: Calibration, chances: Doubles, rate: float) -> Calibration:
-    """Move all log odds by as much as makes `chances`, those of today's top tens, average `rate`.
+def fit_curve(suggested: pl.DataFrame, today: Doubles, rate: float) -> Curve:
+    """The shape comes from the past's top tens: their `log_odds`, `linked`, `count` and `cutoff`.
 
-    Scores rise as a corpus's history lengthens, but the share of advice that comes true does not.
+    The level makes the chances of `today`, the log odds of today's top tens, average `rate`. Scores
+    rise as a corpus's history lengthens, but the share of advice that comes true does not.
     """
-    log_odds, shift = np.log(chances / (1 - chances).clip(1e-12)), 0.0
+    log_odds, linked, counts, cutoffs = (
+        suggested[name].to_numpy() for name in ("log_odds", "linked", "count", "cutoff")
+    )
+    knots = np.quantile(log_odds, _TOP_KNOTS, weights=counts, method="inverted_cdf").tolist()
+    slopes = np.ones(len(knots) + 1)
+    if 0 < linked.sum() < len(linked):
+        slopes[1:] = _fit(_pieces(knots, log_odds), [], linked, counts, cutoffs)[1:-1]
+        right = counts[linked].astype(float)
+        slopes[-1] /= 1 + _OPTIMISM * np.sqrt((right**2).sum()) / right.sum()
+    today = today if len(today) else log_odds
+    knots.append(max(float(np.quantile(today, _TIP)), knots[-1]))
+    slopes = np.append(slopes, slopes[-1] * _TIP_SLOPE)
+    unlevelled = _weighted_sum(_pieces(knots, today), slopes.tolist())
+    intercept = 0.0
     for _ in range(20):
-        shift += np.log(rate / probability(log_odds + shift).mean())
-    *others, intercept = calibration.weights
-    return replace(calibration, weights=[*others, float(intercept + shift)])
+        intercept += float(np.log(rate / probability(unlevelled + intercept).mean()))
+    return Curve(knots, slopes.tolist(), intercept)
 
 
 def _recency() -> pl.Expr:
     return pl.lit(_YEARLY_WEIGHT) ** (pl.col("cutoff").max() - pl.col("cutoff"))
 
 
-def _terms(knots: list[float], scores: Floats, traits: Floats) -> list[Doubles]:
-    wide = scores.astype(float)
+def _count() -> pl.Expr:
+    return _recency() * pl.col("authors") * pl.col("candidates")
+
+
+def _pieces(knots: list[float], values: Floats | Doubles) -> list[Doubles]:
+    wide = values.astype(float)
     edges = zip([-np.inf, *knots], [*knots, np.inf], [knots[0], *knots], strict=True)
-    pieces = [wide.clip(low, high) - origin for low, high, origin in edges]
-    return [*pieces, *traits.astype(float).T, np.ones(len(wide))]
+    return [wide.clip(low, high) - origin for low, high, origin in edges]
 
 
-def _logistic(
-    design: Doubles, linked: NDArray[np.bool_], counts: Doubles, prior: Doubles
+def _weighted_sum(terms: list[Doubles], weights: list[float]) -> Doubles:
+    """Term by term, so that a pair's value does not depend on the pairs around it."""
+    products = (term * weight for term, weight in zip(terms, weights, strict=True))
+    return sum(products, np.zeros(len(terms[0])))
+
+
+def _fit(
+    pieces: list[Doubles], traits: list[Floats], linked: Mask, counts: Doubles, cutoffs: Numbers
 ) -> Doubles:
-    """Weighted logistic regression by Newton's method, shrunk to `prior` but for the intercept.
+    """The pieces' slopes, shrunk to 1, the traits' weights, and the intercept.
 
-    `design` is terms by pairs. Sums go through `einsum`, since BLAS's depend on its threads.
+    Each cutoff has a level of its own, and the result has the latest's.
     """
-    ridge = np.append(np.full(len(prior) - 1, _RIDGE), 1e-9)
-    weights = prior.copy()
-    odds = np.exp(np.einsum("t,tp->p", weights, design))
-    weights[-1] = np.log(counts[linked].sum() / (counts * odds).sum())
-    for _ in range(50):
-        chances = probability(np.einsum("t,tp->p", weights, design))
-        slope = np.einsum("tp,p->t", design, counts * (chances - linked)) + ridge * (
-            weights - prior
-        )
-        curve = np.einsum("sp,tp->st", design * (counts * chances * (1 - chances)), design)
-        step = np.linalg.solve(curve + np.diag(ridge), slope)
-        size = np.abs(step).max()
-        weights -= step / max(size, 1)
-        if size < 1e-3:
-            break
+    levels = [cutoffs == cutoff for cutoff in np.unique(cutoffs)[:-1]]
+    terms = np.stack([*levels, *pieces, *traits], axis=1)
+    prior = np.repeat([0.0, 1.0, 0.0], [len(levels), len(pieces), len(traits)])
+    weights = fit_weighted(terms, linked, counts / counts[linked].mean(), prior, _RIDGE)
+    weights = weights[len(levels) :]
+    weights[: len(pieces)] = weights[: len(pieces)].clip(_LEAST_SLOPE)
     return weights

@@ -5,6 +5,8 @@ learn from the whole network, over as many years as they are later applied to, a
 hold for every candidate.
 """
 
+from dataclasses import asdict
+
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
@@ -12,9 +14,10 @@ from numpy.typing import ArrayLike
 from coscout.corpus import Corpus
 from coscout.corpus.calendar import last_full_year
 from coscout.models.design import Floats
-from coscout.models.linear import LinearModel, fit_linear, prior_shift, probability
+from coscout.models.linear import LinearModel, fit_linear
 from coscout.network import FEATURES, Graph, coauthor_graph, pair_features, two_hop_pairs
 from coscout.network.graph import balanced_spans
+from coscout.ranking.chances import TOP, Curve, fit_curve
 from coscout.ranking.eligibility import Eligible
 from coscout.ranking.interface import HORIZON, Recommender, checked_people
 from coscout.ranking.model import Model
@@ -45,7 +48,8 @@ def train_paper_model(corpus: Corpus, name: str, max_authors: int | None) -> Mod
     graph, people, pairs = _some_candidates(
         corpus.until(cutoff), cutoff, max_authors, WALKS_AT_ONCE
     )
-    linked = coauthor_graph(corpus, cutoff + 1, last, max_authors).linked(pairs["u"], pairs["v"])
+    later = coauthor_graph(corpus, cutoff + 1, last, max_authors)
+    linked = later.linked(pairs["u"], pairs["v"])
     if not enough(linked):
         return None
     rows = balanced_rows(linked, np.random.default_rng(0))
@@ -53,12 +57,25 @@ def train_paper_model(corpus: Corpus, name: str, max_authors: int | None) -> Mod
     fitted = fit_linear(name, features, linked[rows])
     scale = fit_linear("logistic", _damped(fitted.log_odds(features)), linked[rows])
 
+    def top_tens(graph: Graph, pairs: pl.DataFrame) -> pl.DataFrame:
+        scores = fitted.log_odds(_features(graph, pairs))
+        rated = pairs.with_columns(score=scores, log_odds=scale.log_odds(_damped(scores)))
+        return rated.filter(pl.col("score").rank("ordinal", descending=True).over("u") <= TOP)
+
+    graph, _, pairs = _some_candidates(
+        corpus.until(cutoff), cutoff, max_authors, WALKS_AT_ONCE // 4
+    )
+    suggested = top_tens(graph, pairs)
+    right = later.linked(suggested["u"], suggested["v"])
     graph, today, pairs = _some_candidates(corpus, last, max_authors, WALKS_AT_ONCE // 4)
-    log_odds = scale.log_odds(_damped(fitted.log_odds(_features(graph, pairs))))
+    curve = fit_curve(
+        suggested.with_columns(linked=right, count=1.0, cutoff=cutoff),
+        top_tens(graph, pairs)["log_odds"].to_numpy(),
+        (right.sum() + 1) / (len(right) + 2),
+    )
     # As a network fills in, people get many more candidates but not many more partners. So today's
     # real rate is taken from the past's links per person, and is at most the past's own.
     rate = min(linked.sum() / people * today / max(len(pairs), 1), linked.mean())
-    shift = _shift_to(rate, log_odds) if len(pairs) else prior_shift(linked)
     first = max(cutoff - NETWORK_YEARS + 1, corpus.first_year)
     description = (
         f"Ranked by the {MODEL_NAMES[name]} of Yu et al. on six network features, learned from "
@@ -69,7 +86,8 @@ def train_paper_model(corpus: Corpus, name: str, max_authors: int | None) -> Mod
         "weights": dict(zip(FEATURES, fitted.weights.tolist(), strict=True)),
         "intercept": fitted.intercept,
         "chance_slope": float(scale.weights[0]),
-        "chance_intercept": scale.intercept + shift,
+        "chance_intercept": scale.intercept,
+        "curve": asdict(curve),
         "usual_rate": float(rate or linked.mean()),
     }
     return Model(name, description, max_authors, parameters)
@@ -95,14 +113,6 @@ def _features(graph: Graph, pairs: pl.DataFrame) -> Floats:
     return feature_matrix(pair_features(graph, pairs, length=WALK_LENGTH))
 
 
-def _shift_to(rate: float, log_odds: Floats) -> float:
-    """What to add to the log odds so that their probabilities average `rate`."""
-    shift = 0.0
-    for _ in range(20):
-        shift += float(np.log(rate / probability(log_odds + shift).mean()))
-    return shift
-
-
 def _damped(log_odds: Floats) -> Floats:
     """Log odds grow with features that have no bound, and would promise near certainty.
 
@@ -124,6 +134,7 @@ class PaperRecommender(Recommender):
         self._model = LinearModel(weights, model.parameters["intercept"])
         slope = np.array([model.parameters["chance_slope"]])
         self._scale = LinearModel(slope, model.parameters["chance_intercept"])
+        self._curve = Curve(**model.parameters["curve"])
         self._usual_rate = model.parameters["usual_rate"]
 
     def blocks(self, people: Numbers) -> list[Numbers]:
@@ -150,7 +161,7 @@ class PaperRecommender(Recommender):
         return chances[wanted]
 
     def _chance(self, rated: pl.DataFrame) -> Floats:
-        return probability(self._scale.log_odds(_damped(rated["score"].to_numpy())))
+        return self._curve.chance(self._scale.log_odds(_damped(rated["score"].to_numpy())))
 
     def _score(self, pairs: pl.DataFrame) -> pl.DataFrame:
         log_odds = self._model.log_odds(_features(self._graph, pairs))

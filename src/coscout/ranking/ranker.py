@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from coscout.corpus import Corpus
 from coscout.models.listwise import Scorer
-from coscout.ranking.chances import Calibration
+from coscout.ranking.chances import Calibration, Curve
 from coscout.ranking.eligibility import Eligible
 from coscout.ranking.features import as_table, columns_of, describe, describe_any
 from coscout.ranking.interface import EVIDENCE, Recommender
@@ -24,8 +24,10 @@ class Ranker(Recommender):
         self._profiles = profiles
         self._names: list[str] = model.parameters["features"]
         self._scorer = Scorer.from_json(model.parameters["scorer"])
-        calibration = model.parameters.get("calibration")
-        self._calibration = Calibration(**calibration) if calibration else None
+        self._calibration: Calibration | None = None
+        if chances := model.parameters.get("chances"):
+            self._calibration = Calibration(**chances["calibration"])
+            self._curve = Curve(**chances["curve"])
 
     def rate(self, eligible: Eligible, top: int | None, explain: bool) -> pl.DataFrame:
         walks = Walks.of(self._profiles, eligible.people)
@@ -50,6 +52,11 @@ class Ranker(Recommender):
         inputs = self._inputs(persons, candidates)
         return self._drivers(inputs, self._scorer.score(inputs))
 
+    def traits(self, persons: ArrayLike) -> Floats:
+        """What a `Calibration` is told of each person."""
+        people, rows = np.unique(persons, return_inverse=True)
+        return self._inputs(people, people)[:, columns_of("author", self._names)][rows]
+
     def _inputs(self, persons: ArrayLike, candidates: ArrayLike) -> Floats:
         features = describe_any(self._profiles, persons, candidates)
         return self._scorer.standardise(as_table(features, self._names))
@@ -57,7 +64,8 @@ class Ranker(Recommender):
     def _chance(self, inputs: Floats, scores: Floats) -> NDArray[np.float64]:
         if self._calibration is None:
             return np.full(len(scores), np.nan)
-        return self._calibration.chance(scores, inputs[:, columns_of("author", self._names)])
+        traits = inputs[:, columns_of("author", self._names)]
+        return self._curve.chance(self._calibration.log_odds(scores, traits))
 
     def _drivers(self, inputs: Floats, scores: Floats) -> pl.DataFrame:
         nothing = self._scorer.standardise(np.zeros((1, len(self._names)), np.float32))

@@ -8,7 +8,7 @@ import polars as pl
 
 from coscout.corpus import Corpus
 from coscout.models.listwise import Lists, Schedule, Scorer, fit
-from coscout.ranking.chances import TOP, Calibration, calibrate, levelled, top_rate
+from coscout.ranking.chances import TOP, calibrate, fit_curve, top_rate, top_tens
 from coscout.ranking.examples import Examples, gather_examples
 from coscout.ranking.features import columns_of
 from coscout.ranking.model import Model, load_model
@@ -44,15 +44,17 @@ def train_ranker(
     traits = scorer.standardise(examples.features)[:, of_author]
     model = ranker_model(scorer, examples.names, _learned_from(corpus, examples), max_authors)
 
-    def with_chances(calibration: Calibration) -> Model:
-        return replace(model, parameters=model.parameters | {"calibration": asdict(calibration)})
-
     calibration = calibrate(scores, traits, examples.pairs)
+    log_odds = calibration.log_odds(scores, traits)
+    suggested = top_tens(examples.pairs.with_columns(score=scores, log_odds=log_odds))
+
     asked = np.random.default_rng(0).permutation(corpus.active())[:_AUTHORS_TODAY]
-    today = Ranker(corpus, with_chances(calibration), profiles).suggest(asked, TOP)["chance"]
-    if len(today):
-        calibration = levelled(calibration, today.to_numpy(), top_rate(scores, examples.pairs))
-    return with_chances(calibration)
+    ranker = Ranker(corpus, model, profiles)
+    found = ranker.suggest(asked, TOP)
+    today = calibration.log_odds(found["score"].to_numpy(), ranker.traits(found["person"]))
+    curve = fit_curve(suggested, today, top_rate(suggested))
+    chances = {"calibration": asdict(calibration), "curve": asdict(curve)}
+    return replace(model, parameters=model.parameters | {"chances": chances})
 
 
 def ranker_model(

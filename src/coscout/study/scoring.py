@@ -17,6 +17,7 @@ PAIR = ["person", "candidate"]
 MEASURES = ("ndcg", "hit", "recall")
 PRODUCTIVITY = {"1": (1, 1), "2–4": (2, 4), "5–9": (5, 9), "10+": (10, np.inf)}
 CHANCE_BANDS = (0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 1)
+BANDS = [f"{100 * low:g}–{100 * high:g}%" for low, high in pairwise(CHANCE_BANDS)]
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def try_model(
 
 
 def _tally(suggestions: pl.DataFrame) -> pl.DataFrame:
-    """A band goes by its place in `CHANCE_BANDS`. Without a chance it is null, and the sum NaN."""
+    """A band goes by its place in `BANDS`. Without a chance it is null, and the sum NaN."""
     chance = pl.col("chance")
     band = pl.sum_horizontal(*(chance > low for low in CHANCE_BANDS[1:-1]), ignore_nulls=False)
     return suggestions.group_by("person", band.alias("band"), maintain_order=True).agg(
@@ -125,9 +126,9 @@ def by_distance(trial: Trial) -> list[Row]:
 def calibration(trial: Trial) -> list[Row]:
     """Over everyone asked, whether or not they wrote again. Null for a model without chances."""
     bands = {"all": trial.tallies}
-    for place, (low, high) in enumerate(pairwise(CHANCE_BANDS)):
+    for place, name in enumerate(BANDS):
         if len(band := trial.tallies.filter(band=place)):
-            bands[f"{100 * low:g}–{100 * high:g}%"] = band
+            bands[name] = band
     return [{"band": name, **_stated_and_true(band)} for name, band in bands.items()]
 
 
