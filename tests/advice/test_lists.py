@@ -118,7 +118,7 @@ def test_a_present_corpus_has_no_caveat():
     corpus = corpus_of([paper(date.today().year - 1, author) for author in authors])
     check = check_conflicts(corpus, ["a"], ["b"], 5)
     assert (check.caveats, len(check.conflicts)) == ((), 0)
-    assert check.sheets()["conflicts"]["kind"].to_list() == ["none found in this corpus"]
+    assert check.sheets()["conflicts"].is_empty()
 
 
 @pytest.mark.parametrize("room", [100, 3000, 30_000])

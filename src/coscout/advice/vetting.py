@@ -44,12 +44,7 @@ class Conflicts:
     """What the check cannot have seen, such as the years since the corpus ends."""
 
     def sheets(self) -> dict[str, pl.DataFrame]:
-        """The tables for a file. Where there is no conflict, one row says so for which years."""
-        rows = self.conflicts
-        if rows.is_empty():
-            window = Window(self.since, self.until, self.caveats)
-            rows = window.stamp(rows.clear(1).with_columns(kind=pl.lit(NONE_FOUND)))
-        return {"conflicts": rows, "pairs": self.pairs, "people": self.people}
+        return {"conflicts": self.conflicts, "pairs": self.pairs, "people": self.people}
 
 
 def check_conflicts(
