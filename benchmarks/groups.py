@@ -22,14 +22,15 @@ import tantivy
 from measuring import COSCOUT, SHARED, cost_of, print_header, print_row
 
 from coscout import Project, ranking
-from coscout.advice import Brief, Expertise, build_index, choose_team, find_experts
-from coscout.advice.experts import best
-from coscout.advice.reasons import explain
-from coscout.advice.themes import COVERED, strengths
+from coscout.advice import Brief, Expertise, choose_team, find_experts
+from coscout.advice.experts.scoring import best
+from coscout.advice.experts.themes import COVERED, strengths
+from coscout.advice.partners.reasons import explain
 from coscout.corpus import from_own_ids
 from coscout.project.partners import _advisers
 from coscout.records import Records, merge, read
 from coscout.text import tfidf, word_counts
+from coscout.text.indexing import build_index
 
 BENCH = SHARED / "bench"
 CORPORA = ("bone", "archaeology", "acl")
@@ -130,18 +131,18 @@ def frequent_coauthors(corpus, lead):
 
 def share_of_optimum(choice):
     """The search against every possible team, in a small pool around the chosen one."""
-    seating = choice.seating
-    rivals = best(seating.worth_with([0]), SMALL_POOL).tolist()
+    objective = choice.objective
+    rivals = best(objective.worth_with([0]), SMALL_POOL).tolist()
     rows = list(dict.fromkeys(choice.members + rivals))[:SMALL_POOL]
     rows = [0, *sorted(rows[1:])]
     square = np.ix_(rows, rows)
     small = replace(
-        seating,
-        cover=seating.cover[rows],
-        merit=seating.merit[rows],
-        bond=seating.bond[square],
-        apart=seating.apart[square],
-        places=seating.places[rows],
+        objective,
+        cover=objective.cover[rows],
+        merit=objective.merit[rows],
+        bond=objective.bond[square],
+        apart=objective.apart[square],
+        places=objective.places[rows],
     )
     teams = combinations(range(1, len(rows)), SIZE - 2)
     return small.worth(small.choose([0], SIZE)) / max(
@@ -199,7 +200,7 @@ def accuracy(options):
         records = merge(read([BENCH / "corpora" / f"{name}.jsonl.xz"]))[0]
         past = cut(records, cutoff)
         with tempfile.TemporaryDirectory() as folder:
-            build_index(past, Path(folder))
+            build_index(past.papers, Path(folder))
             expertise = Expertise(from_own_ids(past), Path(folder))
             later = later_papers(records, expertise.corpus, cutoff)
             if options.experts:
@@ -237,9 +238,9 @@ def speed(options):
     for name, job in jobs.items():
         times = [1000 * seconds(job, text) for text in abstracts][1:]
         print_row(name, f"{np.median(times):.0f}", f"{max(times):.0f}")
-    witness, recommender = _advisers(state, "ranker")
+    explainer, recommender = _advisers(state, "ranker")
     some = np.random.default_rng(0).choice(active, min(len(active), 10_000), replace=False)
-    rate = len(some) / seconds(explain, witness, recommender.suggest(some, explain=True))
+    rate = len(some) / seconds(explain, explainer, recommender.suggest(some, explain=True))
     print(f"\nReasons for ten suggestions each: {rate:,.0f} authors a second")
     for words in (["recommend", people[0]], ["experts", abstracts[0]]):
         runs = [cost_of(*COSCOUT, *words, "--project", options.project).seconds for _ in range(3)]
@@ -248,8 +249,8 @@ def speed(options):
     fewer = Records(records.papers[:-1000], records.authorships.filter(kept), records.affiliations)
     with tempfile.TemporaryDirectory() as folder:
         first, second = Path(folder, "first"), Path(folder, "second")
-        print(f"Indexing all but 1,000 papers: {seconds(build_index, fewer, first):.1f} s")
-        print(f"Adding those: {seconds(build_index, records, second, first):.1f} s")
+        print(f"Indexing all but 1,000 papers: {seconds(build_index, fewer.papers, first):.1f} s")
+        print(f"Adding those: {seconds(build_index, records.papers, second, first):.1f} s")
 
 
 def seconds(job, *arguments):

@@ -29,7 +29,7 @@ from coscout import Project
 from coscout.corpus.storage import load_records
 from coscout.identity import identify
 from coscout.identity.grouping import first_rows
-from coscout.identity.learned import group_by_model
+from coscout.identity.model.pipeline import group_by_model
 from coscout.project.manifest import Manifest
 from coscout.records import merge, read
 from coscout.spelling import fold_all

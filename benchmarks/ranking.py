@@ -22,10 +22,10 @@ import polars as pl
 from measuring import COSCOUT, SHARED, cost_of, print_header, print_row
 
 from coscout import Project, ranking
-from coscout.advice.partners import strongest_links
+from coscout.advice.partners.suggestions import strongest_links
 from coscout.network import MAX_AUTHORS
 from coscout.project.models import prepare_serving
-from coscout.project.state import State
+from coscout.project.snapshot import State
 from coscout.ranking.profiles import Profiles
 from coscout.ranking.training import train_ranker
 from coscout.study import run_backtest

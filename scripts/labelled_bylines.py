@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from coscout.identity.grouping import Rows, first_rows
-from coscout.identity.identifiers import trusted
-from coscout.identity.names import read_names
+from coscout.arrays import Int64s
+from coscout.identity.grouping import first_rows
+from coscout.identity.model.blocking import read_names
+from coscout.identity.model.identifiers import trusted
 from coscout.records import Records, merge, read
 from coscout.text import Bags, make_bags
 
@@ -25,7 +26,7 @@ class Labelled:
 
     records: Records
     bags: Bags
-    person: Rows
+    person: Int64s
 
 
 def load(name: str) -> Labelled:
@@ -85,13 +86,13 @@ def with_namesakes(corpus: Labelled, seed: int, least_crowd: int) -> Labelled:
     return replace(corpus, records=replace(corpus.records, authorships=renamed))
 
 
-def keeping(corpus: Labelled, papers: Rows) -> Labelled:
+def keeping(corpus: Labelled, papers: Int64s) -> Labelled:
     """The corpus of just these papers, given in order."""
     records = corpus.records
     kept = pl.col("paper").is_in(papers.tolist())
     rows = records.authorships.select(kept).to_series().arg_true().to_numpy()
 
-    def renumbered(column: str, among: Rows) -> pl.Expr:
+    def renumbered(column: str, among: Int64s) -> pl.Expr:
         return pl.col(column).replace_strict(among, np.arange(len(among)), return_dtype=pl.UInt32)
 
     smaller = Records(
@@ -114,7 +115,7 @@ def titles_only(corpus: Labelled, *, addresses: bool) -> Labelled:
     return Labelled(Records(papers, records.authorships, places), make_bags(papers), corpus.person)
 
 
-def b_cubed(person: Rows, group: Rows) -> tuple[float, float, float]:
+def b_cubed(person: Int64s, group: Int64s) -> tuple[float, float, float]:
     """F1, precision and recall over the bylines whose person is known."""
     known = pl.DataFrame({"person": person, "group": group}).filter(pl.col("person") >= 0)
     both = pl.len().over("person", "group")

@@ -16,13 +16,13 @@ import numpy as np
 import polars as pl
 from labelled_bylines import Labelled, keeping, load, titles_only, with_initials, with_namesakes
 
-from coscout.identity.batch import Bylines, Floats
-from coscout.identity.comparison import Comparison
-from coscout.identity.grouping import Rows
-from coscout.identity.learned import batches, describe, resolve
-from coscout.identity.pair_model import PairModel
+from coscout.arrays import Float32s, Int64s
+from coscout.identity.model.batch import Bylines
+from coscout.identity.model.classifier import PairModel
+from coscout.identity.model.pair_features import Comparison
+from coscout.identity.model.pipeline import batches, describe, resolve
 
-MODEL = Path(__file__).resolve().parents[1] / "src/coscout/identity/data/pairs.jsonl"
+MODEL = Path(__file__).resolve().parents[1] / "src/coscout/identity/model/pairs.jsonl"
 CORPORA = ("bone", "archaeology", "song", "alzheimer")
 
 _GRADED = ("coauthor_names", "coauthor_initials", "address", "team_address", "words", "references")
@@ -92,13 +92,13 @@ def examples_of(corpus: Labelled, name: str) -> pl.DataFrame:
     return examples.with_columns(pl.col("weight") * (stranger + (1 - stranger) * pl.col("same")))
 
 
-def _pairs_met(bylines: Bylines, person: Rows, model: PairModel | None) -> pl.DataFrame:
+def _pairs_met(bylines: Bylines, person: Int64s, model: PairModel | None) -> pl.DataFrame:
     met = []
     known_in_block = np.bincount(bylines.block, person >= 0)
     random = np.random.default_rng(1)
     for rows in batches(bylines, np.flatnonzero(known_in_block[bylines.block] > 1)):
 
-        def judge(pairs: Comparison, rows: Rows = rows) -> Floats:
+        def judge(pairs: Comparison, rows: Int64s = rows) -> Float32s:
             chance = model.probability(pairs) if model else np.zeros(len(pairs.a), np.float32)
             met.append(
                 _labelled_pairs(pairs, person[rows])
@@ -115,7 +115,7 @@ def _pairs_met(bylines: Bylines, person: Rows, model: PairModel | None) -> pl.Da
     return pairs.filter(~easy | (random.random(len(pairs)) < EASY_KEPT))
 
 
-def _labelled_pairs(pairs: Comparison, person: Rows) -> pl.DataFrame:
+def _labelled_pairs(pairs: Comparison, person: Int64s) -> pl.DataFrame:
     """`same` is null unless each group has one known person. A group's pairs share its weight."""
     known = person >= 0
     high, low = np.full(len(person), -1), np.full(len(person), person.max() + 1)

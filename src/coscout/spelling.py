@@ -1,6 +1,7 @@
 """Comparing text regardless of accents, script, letter case and punctuation."""
 
 import re
+from collections.abc import Callable
 
 import polars as pl
 from anyascii import anyascii
@@ -25,3 +26,13 @@ def fold_all(texts: pl.Series) -> pl.Series:
         texts = texts.replace(accented, [anyascii(text) for text in accented])
     plain = texts.str.to_lowercase().str.replace_all(_SILENT, "")
     return plain.str.replace_all(_BREAKS, " ").str.strip_chars()
+
+
+def rewritten(texts: pl.Series, sign: str, rewrite: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """A slow rewrite, spent only on the few texts that hold the pattern `sign`."""
+    rows = texts.str.contains(sign).arg_true()
+    return texts.clone().scatter(rows, rewrite(texts.gather(rows))) if len(rows) else texts
+
+
+def replaced(texts: pl.Series, sign: str, pattern: str, replacement: str) -> pl.Series:
+    return rewritten(texts, sign, lambda some: some.str.replace_all(pattern, replacement))

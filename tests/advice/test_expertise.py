@@ -5,7 +5,7 @@ from small import number, paper, project_of
 
 from coscout import CoscoutError, Filters
 from coscout.advice import Expertise, Newcomer, needs
-from coscout.advice.overlap import compare_profiles
+from coscout.advice.experts.topic_overlap import compare_profiles
 from coscout.project.groups import expertise
 from coscout.project.models import recommender
 

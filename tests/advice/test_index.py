@@ -5,12 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from small import paper, records_of
 
-from coscout.advice import Expertise, build_index, indexing, topics
-from coscout.advice.index import Index
-from coscout.advice.phrases import Phrasebook
-from coscout.advice.wording import words_of
+from coscout.advice import Expertise
 from coscout.corpus import from_own_ids
 from coscout.records import Records
+from coscout.text import indexing, topics
+from coscout.text.index import Index
+from coscout.text.indexing import build_index
+from coscout.text.phrases import Phrasebook
+from coscout.text.tokens import words_of
 
 
 def labels(papers, folder, mesh=None):
@@ -18,7 +20,7 @@ def labels(papers, folder, mesh=None):
     if mesh:
         with_mesh = records.papers.with_columns(mesh=pl.lit(mesh))
         records = Records(with_mesh, records.authorships, records.affiliations)
-    build_index(records, folder)
+    build_index(records.papers, folder)
     return set(Index(folder).topics["label"])
 
 
@@ -79,7 +81,7 @@ def test_words_of_a_listed_topic_must_stand_together(tmp_path):
         "The economics of health.",
         "Health was poor in a town which had no use for economics.",
     ]
-    build_index(records_of([paper(2020, "a", abstract=text) for text in texts]), tmp_path)
+    build_index(records_of([paper(2020, "a", abstract=text) for text in texts]).papers, tmp_path)
     index = Index(tmp_path)
     stems = index.read("health economics").tokens["stem"].drop_nulls().to_list()
     assert index.together(stems)[0].tolist() == [0]
@@ -88,12 +90,12 @@ def test_words_of_a_listed_topic_must_stand_together(tmp_path):
 def test_an_update_equals_a_fresh_index_in_any_blocks(clinic_papers, tmp_path, monkeypatch):
     named = [{**p, "id": f"p{n}"} for n, p in enumerate(clinic_papers)]
     gone = paper(2015, "z", title="Zebrafish")
-    build_index(records_of([gone, *named[::2]]), tmp_path / "old")
-    build_index(records_of(named), tmp_path / "fresh")
+    build_index(records_of([gone, *named[::2]]).papers, tmp_path / "old")
+    build_index(records_of(named).papers, tmp_path / "fresh")
     for module in (indexing, topics):
         monkeypatch.setattr(module, "BLOCK_TEXTS", 6)
-    build_index(records_of(named[::-1]), tmp_path / "updated", tmp_path / "old")
-    build_index(records_of(named), tmp_path / "again", tmp_path / "updated")
+    build_index(records_of(named[::-1]).papers, tmp_path / "updated", tmp_path / "old")
+    build_index(records_of(named).papers, tmp_path / "again", tmp_path / "updated")
     assert contents(tmp_path / "updated") == contents(tmp_path / "fresh")
     assert contents(tmp_path / "again") == contents(tmp_path / "fresh")
 
@@ -108,7 +110,7 @@ def test_asking_writes_nothing(clinic):
 @pytest.mark.parametrize("fields", [{}, {"title": "…"}, {"title": "骨质疏松"}, {"title": "The"}])
 def test_papers_without_topics_can_be_indexed(fields, tmp_path):
     records = records_of([paper(2020, "a", "b", **fields)])
-    build_index(records, tmp_path)
+    build_index(records.papers, tmp_path)
     expertise = Expertise(from_own_ids(records), tmp_path)
     assert expertise.compare([0], [1])["brings"].to_list() == [[]]
     assert expertise.compare([], []).is_empty()

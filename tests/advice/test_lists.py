@@ -10,7 +10,7 @@ from small import corpus_of, paper, project_of, room_for
 
 from coscout import CoscoutError, Filters
 from coscout.advice import check_conflicts
-from coscout.corpus.names import NameIndex
+from coscout.names.match import NameIndex
 from coscout.records import read_table
 
 

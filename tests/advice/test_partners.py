@@ -10,9 +10,9 @@ from polars.testing import assert_frame_equal
 from small import corpus_of, number, paper, project_of
 
 from coscout import CoscoutError, Filters
-from coscout.advice import partners
-from coscout.advice.chains import Introductions
-from coscout.advice.reasons import explain
+from coscout.advice.partners import suggestions
+from coscout.advice.partners.chains import Introductions
+from coscout.advice.partners.reasons import explain
 from coscout.project.partners import _advisers
 
 WALK = "recent_walk"
@@ -107,11 +107,11 @@ def test_someone_further_away_comes_with_a_chain(project):
 
 
 def test_reasons_follow_what_raised_the_score(project):
-    witness, _ = _advisers(project._state(), WALK)
-    ends = {"person": number(witness.corpus, "ann"), "candidate": number(witness.corpus, "cy")}
+    explainer, _ = _advisers(project._state(), WALK)
+    ends = {"person": number(explainer.corpus, "ann"), "candidate": number(explainer.corpus, "cy")}
     drivers = {"network": -1.0, "place": 0.5, "topic": 2.0, "activity": 1.0}
     pair = pl.DataFrame(ends | drivers).cast(dict.fromkeys(ends, pl.UInt32))
-    facts = explain(witness, pair).row(0, named=True)
+    facts = explain(explainer, pair).row(0, named=True)
     assert facts["reasons"] == [
         "Both have written on heart failure.",
         "They have 3 papers here, 2 since 2019.",
@@ -219,7 +219,7 @@ def test_a_pair_has_the_papers_behind_each_claim(project):
 
 @pytest.mark.parametrize("filters", [None, Filters(other_organisation=True)])
 def test_everyone_at_once_equals_one_at_a_time(demo_project, monkeypatch, filters):
-    monkeypatch.setattr(partners, "PAIRS_PER_BLOCK", 3000)
+    monkeypatch.setattr(suggestions, "PAIRS_PER_BLOCK", 3000)
     everyone = demo_project.recommend_all(3, filters=filters)
     assert everyone["author_id"].is_sorted()
     for person in everyone["author_id"].gather_every(1500):
@@ -228,7 +228,7 @@ def test_everyone_at_once_equals_one_at_a_time(demo_project, monkeypatch, filter
 
 
 def test_predict_lists_the_likeliest_links_once(demo_project, monkeypatch):
-    monkeypatch.setattr(partners, "FIRST_LOOK", 1)
+    monkeypatch.setattr(suggestions, "FIRST_LOOK", 1)
     found = demo_project.predict(30, filters=Filters(active_since=1900))
     likelihood = pl.coalesce("chance", "score")
     everyone = demo_project.recommend_all(30).sort(likelihood, descending=True)
@@ -251,7 +251,7 @@ def test_a_long_list_of_links_takes_few_more_suggestions_than_it_has(
         sizes.append(len(found := suggest(*arguments)))
         return found
 
-    monkeypatch.setattr(partners, "_suggest", counted)
+    monkeypatch.setattr(suggestions, "_suggest", counted)
     assert len(demo_project.predict(3000, model=model)) == 3000
     assert 0 < max(sizes) <= 8 * 3000
 
@@ -331,6 +331,6 @@ def test_everyones_advice_is_written_in_pieces_that_do_not_show(
         return getattr(pl, f"read_{ending}")(path)
 
     whole = written("whole")
-    monkeypatch.setattr("coscout.advice.partners.PAIRS_PER_BLOCK", 1000)
+    monkeypatch.setattr("coscout.advice.partners.suggestions.PAIRS_PER_BLOCK", 1000)
     assert len(whole) > 2000
     assert written("pieces").equals(whole)

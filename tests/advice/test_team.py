@@ -5,7 +5,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from coscout import CoscoutError, Filters
-from coscout.advice.seating import BROKEN, Seating
+from coscout.advice.team.objective import BROKEN, Objective
 
 CALL = (
     "We invite proposals on machine learning for atrial fibrillation after kidney transplantation, "
@@ -14,11 +14,11 @@ CALL = (
 )
 
 
-def random_seating(seed, people=14):
+def random_objective(seed, people=14):
     rng = np.random.default_rng(seed)
     bond = np.triu(rng.random((people, people)) * (rng.random((people, people)) < 0.2), 1) / 5
     apart = np.triu(rng.random((people, people)) < 0.03, 1)
-    return Seating(
+    return Objective(
         rng.random((people, 8)) * (rng.random((people, 8)) < 0.3) / 8,
         rng.random(people) / 15,
         bond + bond.T,
@@ -29,31 +29,31 @@ def random_seating(seed, people=14):
     )
 
 
-def slow_worth(seating, team):
-    if any(seating.apart[pair] for pair in combinations(team, 2)):
+def slow_worth(objective, team):
+    if any(objective.apart[pair] for pair in combinations(team, 2)):
         return -np.inf
-    places = {seating.places[member] for member in team} - {-1}
-    broken = max(seating.organisations - len(places), 0)
-    broken += seating.wanted is not None and not any(seating.wanted[member] for member in team)
+    places = {objective.places[member] for member in team} - {-1}
+    broken = max(objective.organisations - len(places), 0)
+    broken += objective.wanted is not None and not any(objective.wanted[member] for member in team)
     return (
-        sum(max(theme[member] for member in team) for theme in seating.cover.T)
-        + sum(seating.merit[a] + max(seating.bond[a, b] for b in team) for a in team)
+        sum(max(theme[member] for member in team) for theme in objective.cover.T)
+        + sum(objective.merit[a] + max(objective.bond[a, b] for b in team) for a in team)
         - BROKEN * broken
     )
 
 
 @pytest.mark.parametrize("seed", range(30))
 def test_the_search_is_within_five_percent_of_the_optimum(seed):
-    seating, fixed = random_seating(seed), [0][: seed % 2]
-    team = seating.choose(fixed, 4)
+    objective, fixed = random_objective(seed), [0][: seed % 2]
+    team = objective.choose(fixed, 4)
     teams = (t for t in combinations(range(14), 4) if set(fixed) <= set(t))
     assert len(set(team)) == 4
-    assert seating.worth(team) == pytest.approx(slow_worth(seating, team))
-    assert seating.worth(team) >= 0.95 * max(slow_worth(seating, t) for t in teams)
-    for seat, stand_in in enumerate(seating.stand_ins(team)):
+    assert objective.worth(team) == pytest.approx(slow_worth(objective, team))
+    assert objective.worth(team) >= 0.95 * max(slow_worth(objective, t) for t in teams)
+    for seat, stand_in in enumerate(objective.stand_ins(team)):
         if stand_in is not None:
             assert stand_in not in team
-            assert slow_worth(seating, [*team[:seat], stand_in, *team[seat + 1 :]]) > 0
+            assert slow_worth(objective, [*team[:seat], stand_in, *team[seat + 1 :]]) > 0
 
 
 def test_a_call_is_split_into_topics_without_its_small_print(clinic):

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from coscout import CoscoutError, records
 from coscout.demo import write_field
-from coscout.demo.chance import Urn, owners
+from coscout.demo.sampling import Urn, owners
 from coscout.demo.teams import simulate
 
 

@@ -32,7 +32,7 @@ def name(request):
 
 @pytest.fixture
 def server(request, name, monkeypatch):
-    monkeypatch.setattr("coscout.download.shelf.BATCH_RECORDS", 200)
+    monkeypatch.setattr("coscout.download.batches.BATCH_RECORDS", 200)
     server = request.getfixturevalue(name)
     server.papers = made_up_papers(len(ALL))
     return server
@@ -235,15 +235,15 @@ KILLER = """
 import collections, os, signal, sys, traceback
 import filelock, httpx
 from coscout import download
-from coscout.download import service, shelf
+from coscout.download import service, batches
 
 name, folder, *moments = sys.argv[1:]
-service.sleep, shelf.BATCH_RECORDS = lambda seconds: None, 200
+service.sleep, batches.BATCH_RECORDS = lambda seconds: None, 200
 visits = collections.Counter()
 
 def trace(frame, event, arg):
     global left
-    if not frame.f_code.co_filename.endswith(("shelf.py", "journal.py", "atomic.py", name + ".py")):
+    if not frame.f_code.co_filename.endswith(("batches.py", "journal.py", "atomic.py", name + ".py")):
         return None
     visits[place := (frame.f_code, frame.f_lineno)] += 1
     left -= visits[place] <= 2

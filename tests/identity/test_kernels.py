@@ -6,27 +6,27 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from coscout.identity.batch import Bylines, make_batch
-from coscout.identity.clues import Clue
-from coscout.identity.comparison import compare
-from coscout.identity.linking import link
-from coscout.identity.names import AMBIGUITY, MARKS
-from coscout.identity.neighbours import LOOK_BACK, NEIGHBOURS, PULL, neighbours
-from coscout.identity.pair_model import PairModel, shipped_model
+from coscout.identity.model.batch import Bylines, make_batch
+from coscout.identity.model.blocking import AMBIGUITY, MARKS
+from coscout.identity.model.candidates import LOOK_BACK, NEIGHBOURS, PULL, neighbours
+from coscout.identity.model.classifier import PairModel, shipped_model
+from coscout.identity.model.features import Feature
+from coscout.identity.model.pair_features import compare
+from coscout.identity.model.union_find import link
 
 pytestmark = pytest.mark.parametrize("seed", range(5))
 COUNT = 60
 
 
 def random_bylines(random):
-    def clue(items, density):
+    def feature(items, density):
         held = sparse.csr_array((random.random((COUNT, items)) < density).astype(np.float32))
         weight = (random.random(items) * (random.random(items) < 0.9)).astype(np.float32)
-        return Clue(held, weight, random.permutation(COUNT), random.integers(items, size=COUNT))
+        return Feature(held, weight, random.permutation(COUNT), random.integers(items, size=COUNT))
 
     rows = np.arange(COUNT)
     return Bylines(
-        {"words": clue(50, 0.2), "city": clue(8, 0.1), "paper": clue(100, 0.01)},
+        {"words": feature(50, 0.2), "city": feature(8, 0.1), "paper": feature(100, 0.01)},
         {t: random.random(COUNT).astype(np.float32) for t in (*AMBIGUITY, "year", "own_address")},
         rows // 25,
         rows // 5,
@@ -37,9 +37,9 @@ def random_bylines(random):
     )
 
 
-def items_of(clue, row):
-    held = clue.items[[clue.of_byline[row]]].indices
-    return [item for item in held if item != clue.own[row] and clue.weight[item] > 0]
+def items_of(feature, row):
+    held = feature.items[[feature.of_byline[row]]].indices
+    return [item for item in held if item != feature.own[row] and feature.weight[item] > 0]
 
 
 def conflicting(marks):
@@ -72,21 +72,21 @@ def test_batch_and_overlaps(seed):
     leads = np.unique(group)
     a, b = np.array([(x, y) for x in leads for y in leads if x < y and x // 25 == y // 25]).T.copy()
     pairs = compare(make_batch(bylines, np.arange(COUNT)), group, a, b)
-    for kind, clue in bylines.clues.items():
+    for kind, feature in bylines.features.items():
         for at, ends in enumerate(zip(a, b, strict=True)):
             sides = [
                 Counter(
-                    item for row in np.flatnonzero(group == end) for item in items_of(clue, row)
+                    item for row in np.flatnonzero(group == end) for item in items_of(feature, row)
                 )
                 for end in ends
             ]
             shared = list(sides[0].keys() & sides[1].keys())
             most = max(
-                sum(side[i] * clue.weight[i] for i in shared)
-                / (sum(n * clue.weight[i] for i, n in side.items()) or 1)
+                sum(side[i] * feature.weight[i] for i in shared)
+                / (sum(n * feature.weight[i] for i, n in side.items()) or 1)
                 for side in sides
             )
-            expected = clue.weight[shared].sum(), most, (1 - most) * all(sides)
+            expected = feature.weight[shared].sum(), most, (1 - most) * all(sides)
             found = [pairs.features[f"{kind}_{m}"][at] for m in ("shared", "most", "unlike")]
             assert found == pytest.approx(expected, abs=1e-5)
 
@@ -98,10 +98,10 @@ def test_neighbours(seed):
         earlier = [other for other in range(row) if bylines.block[other] == bylines.block[row]]
         score = Counter(dict.fromkeys(earlier[-NEIGHBOURS:], 1e-6))
         for kind in ("words", "city"):
-            clue = bylines.clues[kind]
-            for item in items_of(clue, row):
-                for other in [o for o in earlier if item in items_of(clue, o)][-LOOK_BACK:]:
-                    score[other] += PULL[kind] * clue.weight[item]
+            feature = bylines.features[kind]
+            for item in items_of(feature, row):
+                for other in [o for o in earlier if item in items_of(feature, o)][-LOOK_BACK:]:
+                    score[other] += PULL[kind] * feature.weight[item]
         free = [s for o, s in score.most_common() if not conflicting(bylines.marks[[row, o]])]
         assert [score[o] for o in b[a == row]] == pytest.approx(free[:NEIGHBOURS], abs=1e-5)
 

@@ -7,7 +7,7 @@ import pytest
 from small import paper, project_of, records_of
 
 from coscout.identity import group
-from coscout.identity.slips import near_words
+from coscout.names.typos import near_words
 from coscout.text import make_bags
 
 TEAM = [{"name": n} for n in ("Okonkwo, Adaeze", "Lindqvist, Torsten", "Brzezinski, Ottokar")]

@@ -8,7 +8,7 @@ from small import paper, records_of
 
 from coscout import identity
 from coscout.errors import CoscoutError
-from coscout.identity import learned
+from coscout.identity.model import pipeline
 from coscout.records import Records, merge, read
 from coscout.text import make_bags
 
@@ -126,30 +126,30 @@ def test_crowds_cause_no_blow_up():
     consortium = [{"name": f"Member{'abcdefghij'[n % 10]}x{n // 10}, Ann"} for n in range(300)]
     papers = [paper(2020, author("Wang, Y", f"Institute {n % 500}")) for n in range(5000)]
     records = records_of([*papers, paper(2020, *consortium), paper(2021, *consortium)])
-    bylines = learned.describe(records, make_bags(records.papers))[0]
+    bylines = pipeline.describe(records, make_bags(records.papers))[0]
     compared = []
 
     def judge(pairs):
         compared.append(len(pairs.a))
         return np.zeros(len(pairs.a), np.float32)
 
-    learned.resolve(bylines, np.flatnonzero(bylines.block == bylines.block[0]), judge)
+    pipeline.resolve(bylines, np.flatnonzero(bylines.block == bylines.block[0]), judge)
     assert sum(compared) <= 10 * 5000
-    assert np.diff(bylines.clues["coauthor_initials"].items.indptr).max() <= 40
+    assert np.diff(bylines.features["coauthor_initials"].items.indptr).max() <= 40
 
 
 def test_neither_order_nor_threads_nor_batches_change_the_result(demo_files, field, monkeypatch):
     expected = identity.identify(*field)
     monkeypatch.setenv("COSCOUT_THREADS", "3")
-    monkeypatch.setattr(learned, "BATCH_BYLINES", 500)
+    monkeypatch.setattr(pipeline, "BATCH_BYLINES", 500)
     records = merge(read(random.Random(1).sample(demo_files, len(demo_files))))[0]
     assert identity.identify(records, make_bags(records.papers)).equals(expected)
 
 
 def test_an_update_resolves_only_the_blocks_that_it_touches(field, monkeypatch):
     records, bags = field
-    monkeypatch.setattr(learned, "WORTH_REUSING", 0)
-    monkeypatch.setattr("coscout.identity.reuse.GROWTH", 1e6)
+    monkeypatch.setattr(pipeline, "WORTH_REUSING", 0)
+    monkeypatch.setattr("coscout.identity.model.incremental.GROWTH", 1e6)
     gone = (records.authorships["paper"] < 5).sum()
     fewer = Records(
         records.papers[5:],
@@ -160,8 +160,8 @@ def test_an_update_resolves_only_the_blocks_that_it_touches(field, monkeypatch):
     )
     previous = identity.group(fewer, make_bags(fewer.papers))
     fresh = identity.group(records, bags)
-    resolved, resolve = [], learned.resolve
-    monkeypatch.setattr(learned, "resolve", lambda *a: resolved.extend(a[1]) or resolve(*a))
+    resolved, resolve = [], pipeline.resolve
+    monkeypatch.setattr(pipeline, "resolve", lambda *a: resolved.extend(a[1]) or resolve(*a))
     updated = identity.group(records, bags, previous=previous)
     assert 0 < len(resolved) < len(records.authorships) / 4
     assert (updated.bylines["group"] == fresh.bylines["group"]).mean() > 0.998

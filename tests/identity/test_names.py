@@ -6,7 +6,7 @@ import pytest
 from small import paper, records_of
 
 from coscout.identity import identify
-from coscout.identity.names import MANY_NAMES
+from coscout.identity.model.blocking import MANY_NAMES
 from coscout.text import make_bags
 
 TEAM = ["Okonkwo, Adaeze", "Lindqvist, Torsten", "Brzezinski, Ottokar"]

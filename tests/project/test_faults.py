@@ -12,7 +12,7 @@ import pytest
 from small import paper, project_of, room_for, write_jsonl
 
 from coscout import Project
-from coscout.atomic import disk_errors
+from coscout.files.atomic import disk_errors
 from coscout.project.manifest import Manifest
 
 OLD = [paper(2019, "ann", "bo"), paper(2020, "bo", "cy")]

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from coscout.ranking.rows import Rows, add, look_up, multiply, overlap, strongest
+from coscout.arrays.csr import CSR, add, look_up, multiply, overlap, top_k
 
 
 def matrix(rng, height, width):
@@ -11,7 +11,7 @@ def matrix(rng, height, width):
     dense = rng.integers(0, 4, (height, width)) * (rng.random((height, 1)) < 0.8)
     stored = rng.random(dense.shape) < rng.random()
     rows, columns = rng.permutation(np.argwhere(stored)).reshape(-1, 2).T
-    return Rows.from_entries(rows, columns, dense[rows, columns], dense.shape), dense * stored
+    return CSR.from_entries(rows, columns, dense[rows, columns], dense.shape), dense * stored
 
 
 def dense(rows):
@@ -38,7 +38,7 @@ def test_the_largest_entries_are_kept_and_of_equals_the_first(rng):
     (left, _), (right, _) = matrix(rng, 20, 30), matrix(rng, 30, 30)
     keep = int(rng.integers(1, 30))
     for whole, kept in (
-        (left, strongest(left, keep)),
+        (left, top_k(left, keep)),
         (multiply(left, right), multiply(left, right, keep)),
     ):
         for row in range(whole.height):

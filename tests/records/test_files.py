@@ -52,17 +52,17 @@ def test_archives_are_not_unpacked(save, tmp_path, pack):
     assert sorted(tmp_path.rglob("*")) == [path.parent, path]
 
 
-def test_strays_in_a_folder_are_named_and_passed_over(save, tmp_path, caplog):
+def test_skipped_in_a_folder_are_named_and_passed_over(save, tmp_path, caplog):
     save(WOS, "a/savedrecs.txt")
-    strays = {"notes.txt": "To do", "logo.png": b"\x89PNG\r\n\x1a\n\0\0\x81", "empty": ""}
+    skipped = {"notes.txt": "To do", "logo.png": b"\x89PNG\r\n\x1a\n\0\0\x81", "empty": ""}
     unseen = {".DS_Store": "x", ".git/b.txt": WOS, "project/.coscout-lock": "", "project/c": WOS}
-    for name, content in (strays | unseen).items():
+    for name, content in (skipped | unseen).items():
         save(content, name)
     (tmp_path / "a/loop").symlink_to(tmp_path)
     assert [source.found for source in read(tmp_path)] == [3]
-    assert all(name in caplog.text for name in strays)
+    assert all(name in caplog.text for name in skipped)
     passed_over = inspect(tmp_path).passed_over
-    assert [stray.file for stray in passed_over] == sorted(str(tmp_path / name) for name in strays)
+    assert [stray.file for stray in passed_over] == sorted(str(tmp_path / name) for name in skipped)
 
 
 @pytest.mark.parametrize(

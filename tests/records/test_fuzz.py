@@ -9,7 +9,7 @@ from records.samples import PAPERS, SAMPLES
 
 from coscout.errors import CoscoutError
 from coscout.records import merge, read_aliases, read_roster, read_table
-from coscout.records.reading import read_with_strays
+from coscout.records.reading import read_with_skipped
 
 ROUNDS = range(int(os.environ.get("COSCOUT_FUZZ_ROUNDS", "1")))
 MARKS = [
@@ -48,14 +48,14 @@ def test_damaged_exports(name, seed, save, tmp_path):
     # An error in one file ends the reading, so that file is taken away and the rest read again.
     while True:
         try:
-            sources, strays = read_with_strays(tmp_path)
+            sources, skipped = read_with_skipped(tmp_path)
             break
         except CoscoutError as error:
             (culprit,) = (path for path in paths if str(path) in str(error))
             paths.remove(culprit)
             culprit.unlink()
     records, account = merge(sources)
-    assert len(sources) + len(strays) == len(paths)
+    assert len(sources) + len(skipped) == len(paths)
     assert account.papers + sum(account.left_out().values()) == account.records
     assert records.papers["paper_id"].n_unique() == account.papers >= 1
     assert records.authorships["paper"].n_unique() == account.papers

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from coscout.names.parse import split_names
 from coscout.records import parse_name, parse_orcid
 from coscout.records.formats.author_lists import split_authors
-from coscout.records.names import split_names
 
 
 @pytest.mark.parametrize(

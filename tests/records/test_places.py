@@ -3,8 +3,8 @@ import pytest
 from records.samples import json_lines
 
 from coscout.errors import CoscoutError
+from coscout.places.addresses import parse_addresses
 from coscout.records import parse_country
-from coscout.records.places.addresses import parse_addresses
 
 US, UK = "United States", "United Kingdom"
 ADDRESSES = {

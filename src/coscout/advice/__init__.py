@@ -1,13 +1,12 @@
 """Answers to people's questions: partners with reasons, experts, teams and conflicts."""
 
-from coscout.advice.complements import Newcomer, needs
-from coscout.advice.expertise import Expertise
-from coscout.advice.experts import find_experts
-from coscout.advice.indexing import build_index
-from coscout.advice.lineup import Team, describe_team
-from coscout.advice.panels import People
-from coscout.advice.team import Brief, choose_team
-from coscout.advice.vetting import Conflicts, check_conflicts, free_of_conflicts
+from coscout.advice.conflicts.check import Conflicts, check_conflicts, free_of_conflicts
+from coscout.advice.conflicts.parties import People
+from coscout.advice.experts.expertise import Expertise
+from coscout.advice.experts.scoring import find_experts
+from coscout.advice.partners.needs import Newcomer, needs
+from coscout.advice.team.description import Team, describe_team
+from coscout.advice.team.selection import Brief, choose_team
 
 __all__ = [
     "Brief",
@@ -16,7 +15,6 @@ __all__ = [
     "Newcomer",
     "People",
     "Team",
-    "build_index",
     "check_conflicts",
     "choose_team",
     "describe_team",

@@ -12,7 +12,7 @@ from coscout.cli.output import say
 if TYPE_CHECKING:
     import polars as pl
 
-    from coscout.advice.pairs import Pair
+    from coscout.advice.partners.pairs import Pair
 
 Person = Annotated[str, typer.Argument(help="A name, an ORCID or an id.")]
 LISTED = 10

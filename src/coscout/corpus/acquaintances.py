@@ -5,7 +5,7 @@ Such a record is no evidence of expertise, but it shows that its authors know ea
 
 import polars as pl
 
-from coscout.corpus.names import NameIndex
+from coscout.names.match import NameIndex
 from coscout.records.tables import LEFT_OUT, Records
 
 _ABOUT = ("record", "position", "reason", "paper_id", "year", "title", "doi", "pmid")

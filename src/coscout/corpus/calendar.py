@@ -7,12 +7,12 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
+
+from coscout.arrays import Float32s, Float64s, Int16s
 
 if TYPE_CHECKING:
     from coscout.corpus.corpus import Corpus
 
-Years = NDArray[np.int16]
 
 # An export's last year is seldom over, and papers in press can add a further one.
 _OPEN_YEARS = 2
@@ -22,7 +22,7 @@ _OLDEST = 30
 _NAMED_PAPERS = 10
 
 
-def present_year(years: Years) -> int:
+def present_year(years: Int16s) -> int:
     """The year in which the corpus ends, which a few papers dated later cannot move.
 
     They are few if their number is below the square root of that of the others, and they either
@@ -42,7 +42,7 @@ def present_year(years: Years) -> int:
     return int(distinct[np.argmax([*(set_off & (later**2 < so_far)), True])])
 
 
-def year_lengths(years: Years) -> NDArray[np.float64]:
+def year_lengths(years: Int16s) -> Float64s:
     """How much of each year, from the first to the present, the papers cover.
 
     That is all of it, except that the last two are measured against the leaner of the two years
@@ -56,14 +56,14 @@ def year_lengths(years: Years) -> NDArray[np.float64]:
     return lengths
 
 
-def last_full_year(years: Years) -> int:
+def last_full_year(years: Int16s) -> int:
     """The last year before any of which the papers cover less than 60%, or else the present."""
     lengths = year_lengths(years)
     partial = np.flatnonzero((lengths > 0) & (lengths < _FULL_YEAR))
     return int(years[years < years[0] + min(partial, default=len(lengths))][-1])
 
 
-def paper_ages(years: Years) -> NDArray[np.float32]:
+def paper_ages(years: Int16s) -> Float32s:
     """Years before the present: 0, 1, 2… where the last year is whole, and less where it is not."""
     lengths = year_lengths(years)
     since_middle = np.cumsum(lengths[::-1])[::-1] - lengths / 2

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from scipy import sparse
 
+from coscout.arrays import Float32s, Int16s, Int64s
 from coscout.corpus.calendar import paper_ages, present_year
-from coscout.corpus.names import NameIndex
 from coscout.corpus.people import describe_people
+from coscout.names.match import NameIndex
 from coscout.text import Bags
 
 ACTIVE_YEARS = 3
@@ -43,7 +43,7 @@ class Corpus:
         return NameIndex.of(self.authorships)
 
     @cached_property
-    def years(self) -> NDArray[np.int16]:
+    def years(self) -> Int16s:
         """The year of each paper."""
         return self.papers["year"].to_numpy()
 
@@ -61,7 +61,7 @@ class Corpus:
         return present_year(self.years)
 
     @cached_property
-    def ages(self) -> NDArray[np.float32]:
+    def ages(self) -> Float32s:
         """The age of each paper in years. One dated after `now` is of the present."""
         return paper_ages(self.years)
 
@@ -85,12 +85,12 @@ class Corpus:
         return self.papers_of.T.tocsr()
 
     @cached_property
-    def last_years(self) -> NDArray[np.int16]:
+    def last_years(self) -> Int16s:
         """The year of each person's latest paper."""
-        years: NDArray[np.int16] = self.years[self.papers_of.indices[self.papers_of.indptr[1:] - 1]]
+        years: Int16s = self.years[self.papers_of.indices[self.papers_of.indptr[1:] - 1]]
         return years
 
-    def active(self, since: int | None = None) -> NDArray[np.int64]:
+    def active(self, since: int | None = None) -> Int64s:
         """The people with a paper in the last three years, or from `since` on."""
         since = self.now - ACTIVE_YEARS + 1 if since is None else since
         return np.flatnonzero(self.last_years >= since)

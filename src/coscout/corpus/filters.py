@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from coscout import progress
+from coscout.arrays import Mask
 from coscout.corpus.corpus import Corpus
 from coscout.corpus.lookup import find_person, match_roster, names_place
 from coscout.errors import CoscoutError
@@ -18,8 +18,6 @@ from coscout.spelling import fold, fold_all
 
 # Years from the first paper in the corpus to the corpus's present.
 STAGES = {"early": (0, 4), "mid": (5, 11), "senior": (12, 9999)}
-
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ import polars as pl
 
 from coscout import progress
 from coscout.corpus.corpus import Corpus
-from coscout.corpus.names import Fit
 from coscout.errors import CoscoutError
+from coscout.names.match import Fit
+from coscout.names.parse import less_signature
 from coscout.records import parse_orcid
 from coscout.records.entries import looks_like_name
-from coscout.records.names import less_signature
 from coscout.spelling import fold
 
 LISTED = 12

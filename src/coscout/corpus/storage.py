@@ -10,9 +10,9 @@ import polars as pl
 
 from coscout.corpus.assembly import BULKY_COLUMNS, link_tables
 from coscout.corpus.corpus import Corpus
-from coscout.corpus.names import NameIndex
 from coscout.corpus.people import describe_changed
-from coscout.frames import load_frame, save_frame
+from coscout.files.stored import load_frame, save_frame
+from coscout.names.match import NameIndex
 from coscout.records import Records
 from coscout.text import Bags
 

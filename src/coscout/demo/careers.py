@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from coscout.demo.chance import Numbers, Reals, Urn, owners
+from coscout.arrays import Float64s, Int64s
 from coscout.demo.labs import Labs
+from coscout.demo.sampling import Urn, owners
 
 # Each year's share of the papers: the six years of the original study, after a thinner run.
 YEAR_SHARES = {
@@ -29,20 +30,20 @@ MOVERS = 0.15
 class Staff:
     """Arrays by person. Person n is the head of lab n, and stays there throughout."""
 
-    first_lab: Numbers
-    second_lab: Numbers
-    moves_in: Numbers
-    joins: Numbers
-    leaves: Numbers
-    drive: Reals
+    first_lab: Int64s
+    second_lab: Int64s
+    moves_in: Int64s
+    joins: Int64s
+    leaves: Int64s
+    drive: Float64s
 
     def __len__(self) -> int:
         return len(self.drive)
 
-    def lab(self, year: int) -> Numbers:
+    def lab(self, year: int) -> Int64s:
         return np.where(year < self.moves_in, self.first_lab, self.second_lab)
 
-    def output(self, year: int) -> Reals:
+    def output(self, year: int) -> Float64s:
         """How much each person writes in a year: it grows over a career's first four years."""
         return self.drive * np.clip((year - self.joins + 1) / 4, 0, 1) * (year <= self.leaves)
 

@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 from numpy.random import Generator
 
-from coscout.demo.chance import Numbers, owners
+from coscout.arrays import Int64s
 from coscout.demo.literature import Literature, doi
 from coscout.demo.names import Written, name_people
 from coscout.demo.prose import Prose, Writer
+from coscout.demo.sampling import owners
 from coscout.demo.teams import Field, simulate
 from coscout.errors import CoscoutError, whole_number
 from coscout.progress import task
@@ -67,7 +68,7 @@ class _Press:
         self._literature = Literature(rng, field, self._names)
         self._addresses = field.labs.addresses()
 
-    def records(self, papers: Numbers) -> Iterator[str]:
+    def records(self, papers: Int64s) -> Iterator[str]:
         field = self._field
         leading, first = field.lab[field.bounds[papers + 1] - 1], field.lab[field.bounds[papers]]
         for paper, (names, places), prose, references, source, chance in zip(
@@ -87,7 +88,7 @@ class _Press:
                 f"BP {page}\nEP {page + 7}\nDI {doi(paper)}\nUT WOS:SYNTH{paper + 1:010d}\nER\n\n"
             )
 
-    def _bylines(self, papers: Numbers) -> Iterator[tuple[str, str]]:
+    def _bylines(self, papers: Int64s) -> Iterator[tuple[str, str]]:
         """For each paper, the lines that name its authors and those that say where they are."""
         bounds = self._field.bounds[papers[0] : papers[-1] + 2]
         seats = slice(bounds[0], bounds[-1])

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from coscout.demo.chance import Numbers, Reals, weighted, zipf
+from coscout.arrays import Float64s, Int64s
 from coscout.demo.lexicon import coin, lexicon
+from coscout.demo.sampling import weighted, zipf
 
 PAPERS_PER_LAB = 12
 NICHES_PER_TOPIC = 5
@@ -24,16 +25,16 @@ class Labs:
     """Arrays by lab. A niche is a topic together with the lab's favourite subject in it."""
 
     organisations: list[Organisation]
-    organisation: Numbers
-    country: Numbers
-    niche: Numbers
-    vigour: Reals
+    organisation: Int64s
+    country: Int64s
+    niche: Int64s
+    vigour: Float64s
 
     def __len__(self) -> int:
         return len(self.niche)
 
     @property
-    def topic(self) -> Numbers:
+    def topic(self) -> Int64s:
         return self.niche // NICHES_PER_TOPIC
 
     def addresses(self) -> list[str]:

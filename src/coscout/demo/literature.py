@@ -5,10 +5,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.random import Generator
 
+from coscout.arrays import Int64s
 from coscout.demo.careers import FIRST_YEAR, LAST_YEAR
-from coscout.demo.chance import Numbers, Urn, owners, weighted, zipf
 from coscout.demo.lexicon import lexicon
 from coscout.demo.names import Names
+from coscout.demo.sampling import Urn, owners, weighted, zipf
 from coscout.demo.teams import Field
 
 OLDEST = FIRST_YEAR - 20
@@ -49,7 +50,7 @@ class Literature:
         self._citations = np.array(citations, dtype=object)[alphabetical]
         self._rank = np.argsort(alphabetical)
 
-    def sources(self, works: Numbers) -> list[tuple[str, int, int, int]]:
+    def sources(self, works: Int64s) -> list[tuple[str, int, int, int]]:
         """The journal, year, volume and first page of each work."""
         rows = np.column_stack([self._journal[works], self._year[works], self._page[works]])
         return [
@@ -57,7 +58,7 @@ class Literature:
             for journal, year, page in rows.tolist()
         ]
 
-    def references(self, papers: Numbers) -> list[list[str]]:
+    def references(self, papers: Int64s) -> list[list[str]]:
         """Each paper's cited references, all from earlier years, in alphabetical order."""
         counts = self._rng.negative_binomial(5, 5 / (5 + MEAN_REFERENCES), len(papers))
         citing = papers[owners(counts)]
@@ -73,7 +74,7 @@ class Literature:
         bounds = [*np.searchsorted(pairs, papers * works).tolist(), len(pairs)]
         return [citations[first:end] for first, end in pairwise(bounds)]
 
-    def _cite(self, works: Numbers, authors: list[str]) -> list[str]:
+    def _cite(self, works: Int64s, authors: list[str]) -> list[str]:
         rows = zip(works.tolist(), authors, self.sources(works), strict=True)
         short = {journal: _abbreviate(journal) for journal in self._journals}
         return [
@@ -82,7 +83,7 @@ class Literature:
         ]
 
 
-def _place_in_journals(rng: Generator, topic: Numbers) -> tuple[list[str], Numbers]:
+def _place_in_journals(rng: Generator, topic: Int64s) -> tuple[list[str], Int64s]:
     """The journals, and one for each work: of its topic, or for one in four a general one."""
     forms, topics = lexicon("prose"), lexicon("topics")["topics"]
     scopes = [*(each["journal"] for each in topics), forms["general_journal"]]

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 
-from coscout.demo.chance import Numbers, weighted, zipf
+from coscout.arrays import Int64s, Mask
 from coscout.demo.lexicon import coin, lexicon, words
+from coscout.demo.sampling import weighted, zipf
 from coscout.demo.teams import Field
 
 BORN_ABROAD = 0.12
@@ -34,17 +34,17 @@ class Names:
 
     families: list[str]
     givens: list[str]
-    family: Numbers
-    given: Numbers
-    middle: Numbers  # -1 for none
-    has_orcid: NDArray[np.bool_]
+    family: Int64s
+    given: Int64s
+    middle: Int64s  # -1 for none
+    has_orcid: Mask
 
-    def short(self, people: Numbers) -> list[str]:
+    def short(self, people: Int64s) -> list[str]:
         """Names as a cited reference has them: "Smith J"."""
         rows = zip(self.family[people].tolist(), self.given[people].tolist(), strict=True)
         return [f"{self.families[family]} {self.givens[given][0]}" for family, given in rows]
 
-    def written(self, rng: Generator, people: Numbers, paper: Numbers) -> Written:
+    def written(self, rng: Generator, people: Int64s, paper: Int64s) -> Written:
         """Authorships as printed. Some papers give initials alone; some bylines drop a part."""
         initials_only = (rng.random(paper.max() + 1) < INITIALS_ONLY)[paper]
         varies = rng.random(len(people)) < NAME_VARIES
@@ -94,7 +94,7 @@ def _givens(rng: Generator, tradition: dict[str, Any]) -> tuple[list[str], list[
 
 def _pick(
     rng: Generator, listed: list[str], common: list[str], rare: list[str], count: int
-) -> Numbers:
+) -> Int64s:
     """Add both kinds of name to `listed` and draw `count` rows; one in six is a common name."""
     rows = zipf(rng, len(common), count, flatness=8 if len(common) < 80 else 2)
     if rare:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from coscout.demo.chance import Numbers, starts, zipf
+from coscout.arrays import Int64s
 from coscout.demo.labs import NICHES_PER_TOPIC, Labs
 from coscout.demo.lexicon import coin, lexicon
+from coscout.demo.sampling import starts, zipf
 
 LOYALTY = 0.6  # how often a lab writes about its favourite
 NUMBERS = {
@@ -47,7 +48,7 @@ class Writer:
             self._favourite[kind] = rng.integers(0, 60, len(labs))
         self._favourite["subjects"] = labs.niche % NICHES_PER_TOPIC
 
-    def write(self, lab: Numbers, partner: Numbers) -> Iterator[Prose]:
+    def write(self, lab: Int64s, partner: Int64s) -> Iterator[Prose]:
         """The text of one paper for each leading lab and its partner, which may be itself."""
         forms = lexicon("prose")
         blanks = self._blanks(lab, partner)
@@ -64,7 +65,7 @@ class Writer:
                 list(dict.fromkeys(keywords)),
             )
 
-    def _blanks(self, lab: Numbers, partner: Numbers) -> dict[str, list[str]]:
+    def _blanks(self, lab: Int64s, partner: Int64s) -> dict[str, list[str]]:
         count = len(lab)
         approach, outcome = self._choice("approaches", lab), self._choice("outcomes", lab)
         other = self._rng.integers(1, 3, count)
@@ -94,20 +95,20 @@ class Writer:
             blanks[kind] = list(map(str, self._rng.integers(low, high, count).tolist()))
         return blanks
 
-    def _choice(self, kind: str, lab: Numbers) -> Numbers:
+    def _choice(self, kind: str, lab: Int64s) -> Int64s:
         loyal = self._rng.random(len(lab)) < LOYALTY
         return np.where(loyal, self._favourite[kind][lab], self._rng.integers(0, 60, len(lab)))
 
-    def _of_topic(self, kind: str, lab: Numbers, choice: Numbers) -> list[str]:
+    def _of_topic(self, kind: str, lab: Int64s, choice: Int64s) -> list[str]:
         first, end = self._bounds[kind][self._topic[lab]], self._bounds[kind][self._topic[lab] + 1]
         return self._at(kind, first + choice % (end - first))
 
-    def _coined(self, kind: str, lab: Numbers, loyalty: float) -> list[str]:
+    def _coined(self, kind: str, lab: Int64s, loyalty: float) -> list[str]:
         loyal = self._rng.random(len(lab)) < loyalty
         stray = zipf(self._rng, len(self._phrases[kind]), len(lab), flatness=20)
         return self._at(kind, np.where(loyal, self._favourite[kind][lab], stray))
 
-    def _at(self, kind: str, rows: Numbers) -> list[str]:
+    def _at(self, kind: str, rows: Int64s) -> list[str]:
         phrases = self._phrases[kind]
         return [phrases[row] for row in rows.tolist()]
 

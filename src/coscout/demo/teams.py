@@ -9,9 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from coscout.arrays import Int64s
 from coscout.demo.careers import YEAR_SHARES, Staff, hire_staff
-from coscout.demo.chance import Numbers, Urn, owners, starts, weighted
 from coscout.demo.labs import Labs, found_labs
+from coscout.demo.sampling import Urn, owners, starts, weighted
 
 # How a partner is found: earlier co-author, introduced, same organisation, country, niche.
 ROUTES = np.array([0.38, 0.44, 0.07, 0.03, 0.08])
@@ -28,14 +29,14 @@ class Field:
     """The truth behind the exports. Papers are in order of year, authorships in byline order."""
 
     labs: Labs
-    year: Numbers  # by paper
-    bounds: Numbers  # paper p has the authorships from bounds[p] up to bounds[p + 1]
-    person: Numbers  # by authorship
-    lab: Numbers  # by authorship
-    home_lab: Numbers  # by person: where they began
+    year: Int64s  # by paper
+    bounds: Int64s  # paper p has the authorships from bounds[p] up to bounds[p + 1]
+    person: Int64s  # by authorship
+    lab: Int64s  # by authorship
+    home_lab: Int64s  # by person: where they began
 
     @property
-    def leading_lab(self) -> Numbers:
+    def leading_lab(self) -> Int64s:
         """By paper: the lab of the last author."""
         return self.lab[self.bounds[1:] - 1]
 
@@ -44,9 +45,9 @@ class Field:
 class _Seats:
     """Places in bylines, sorted by paper, each paper's leader first."""
 
-    paper: Numbers
-    person: Numbers
-    lab: Numbers
+    paper: Int64s
+    person: Int64s
+    lab: Int64s
 
     @staticmethod
     def joined(parts: list["_Seats"]) -> "_Seats":
@@ -84,7 +85,7 @@ def simulate(rng: Generator, papers: int) -> Field:
 
 
 def _write_year(
-    rng: Generator, labs: Labs, staff: Staff, year: int, papers: Numbers, past: list[_Seats]
+    rng: Generator, labs: Labs, staff: Staff, year: int, papers: Int64s, past: list[_Seats]
 ) -> _Seats:
     output, lab = staff.output(year), staff.lab(year)
     sizes = _team_sizes(rng, len(papers), len(labs))
@@ -104,7 +105,7 @@ def _write_year(
     return _Seats(papers[paper], np.where(is_host, host, colleague), lab[host])
 
 
-def _team_sizes(rng: Generator, papers: int, labs: int) -> Numbers:
+def _team_sizes(rng: Generator, papers: int, labs: int) -> Int64s:
     """Mostly four to ten authors, with a power-law tail of consortia."""
     usual = np.ceil(rng.lognormal(2.0, 0.55, papers))
     usual[rng.random(papers) < 0.03] = 1
@@ -113,8 +114,8 @@ def _team_sizes(rng: Generator, papers: int, labs: int) -> Numbers:
 
 
 def _find_partners(
-    rng: Generator, labs: Labs, staff: Staff, year: int, leaders: Numbers, past: list[_Seats]
-) -> Numbers:
+    rng: Generator, labs: Labs, staff: Staff, year: int, leaders: Int64s, past: list[_Seats]
+) -> Int64s:
     """A partner for each leader. Where a route leads to nobody active, the niche supplies one."""
     output, lab = staff.output(year), staff.lab(year)
     everyone = np.arange(len(staff))
@@ -140,7 +141,7 @@ class _Acquaintance:
         evenly = np.ones(len(paper))
         self._papers_of, self._authors_of = Urn(paper, person, evenly), Urn(person, paper, evenly)
 
-    def coauthors(self, rng: Generator, people: Numbers, lab: Numbers) -> Numbers:
+    def coauthors(self, rng: Generator, people: Int64s, lab: Int64s) -> Int64s:
         """A co-author of each person, by preference from another lab; themselves if none."""
         found = people
         for _ in range(3):
@@ -150,7 +151,7 @@ class _Acquaintance:
         return found
 
 
-def _enrol_trainees(rng: Generator, seats: _Seats, years: Numbers, first: int) -> Numbers:
+def _enrol_trainees(rng: Generator, seats: _Seats, years: Int64s, first: int) -> Int64s:
     """Fill the trainees' seats with people numbered from `first`, and return their labs.
 
     Most write one paper; some also take their lab's next seat.
@@ -164,10 +165,10 @@ def _enrol_trainees(rng: Generator, seats: _Seats, years: Numbers, first: int) -
     return lab[np.flatnonzero(is_new)]
 
 
-def _byline_order(rng: Generator, seats: _Seats) -> Numbers:
+def _byline_order(rng: Generator, seats: _Seats) -> Int64s:
     """The seats in byline order, with the leader last and nobody twice on a paper."""
     _, kept = np.unique(seats.paper * (seats.person.max() + 1) + seats.person, return_index=True)
     leads = np.diff(seats.paper, prepend=-1)[kept] != 0
     place = np.where(leads, 0.9, rng.uniform(0, 0.8, len(kept)))
-    order: Numbers = kept[np.argsort(seats.paper[kept] + place, kind="stable")]
+    order: Int64s = kept[np.argsort(seats.paper[kept] + place, kind="stable")]
     return order

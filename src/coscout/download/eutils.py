@@ -10,7 +10,7 @@ from typing import TypeVar
 import httpx
 from lxml import etree
 
-from coscout.download.service import Provider, Refused, Service, Setback
+from coscout.download.service import Provider, Refused, Service, TransientError
 
 T = TypeVar("T")
 
@@ -88,7 +88,7 @@ class Eutils(Service):
             return self.bad_key()
         if _BAD_QUERY.search(complaint):
             return Refused(f"PubMed refuses the query ({self.quote(complaint)}). Correct it.")
-        return Setback(complaint)
+        return TransientError(complaint)
 
 
 def _parse(response: httpx.Response) -> etree._Element | None:

@@ -1,6 +1,6 @@
 """How far an unfinished fetch from OpenAlex has come, so that no budget is spent twice.
 
-It holds counts, cursors and listed ids. Only the shelf says which records have arrived, so the two
+It holds counts, cursors and listed ids. Only the store says which records have arrived, so the two
 need not be written in step.
 """
 

@@ -7,12 +7,12 @@ from functools import partial
 import orjson
 
 from coscout import progress
+from coscout.download.batches import BatchStore, Layout, open_store
+from coscout.download.completeness import Download, Hits, check_size, reconcile
 from coscout.download.journal import Journal
 from coscout.download.people import FEW, MANY, Person, Wording, choose_searches
 from coscout.download.request import Location, Request, Years
 from coscout.download.service import Refused
-from coscout.download.shelf import Layout, Shelf, stocking
-from coscout.download.tally import Download, Hits, check_size, reconcile
 from coscout.download.works import FIRST_PAGE, OPENALEX, PER_PAGE, Page, Work, Works
 from coscout.errors import CoscoutError
 
@@ -39,14 +39,14 @@ def fetch_openalex(
     request = Request.checked(query, years, roster)
     folder = request.folder(output, LAYOUT.prefix)
     topic = _topic(request) if request.query else None
-    with Works() as works, stocking(folder, LAYOUT) as shelf:
+    with Works() as works, open_store(folder, LAYOUT) as store:
         journal = Journal(folder, repr(request))
         searches = _searches(works, journal, request, topic)
-        hits = _list(works, journal, searches, shelf)
-        _complete(works, hits, shelf)
-        shelf.save()
+        hits = _list(works, journal, searches, store)
+        _complete(works, hits, store)
+        store.save()
         journal.discard()
-        return reconcile("OpenAlex", hits, shelf)
+        return reconcile("OpenAlex", hits, store)
 
 
 def count_openalex(query: str, *, years: Years | None = None) -> int:
@@ -110,7 +110,7 @@ def _searches(works: Works, journal: Journal, request: Request, topic: str | Non
     return list(searches)
 
 
-def _list(works: Works, journal: Journal, searches: list[str], shelf: Shelf) -> Hits:
+def _list(works: Works, journal: Journal, searches: list[str], store: BatchStore) -> Hits:
     walks = [journal.walks[search] for search in searches]
     total, listed = sum(walk.count for walk in walks), sum(len(walk.ids) for walk in walks)
     daily = KEYED_DAY if OPENALEX.key() else KEYLESS_DAY
@@ -123,15 +123,15 @@ def _list(works: Works, journal: Journal, searches: list[str], shelf: Shelf) -> 
     with progress.task(f"Going through {total:,} works", total) as advance:
         advance(listed)
         for search, walk in zip(searches, walks, strict=True):
-            for page in _pages(works, journal, search, shelf):
+            for page in _pages(works, journal, search, store):
                 advance(len(page.works))
             hits.add(walk.ids, walk.count)
     return hits
 
 
-def _pages(works: Works, journal: Journal, search: str, shelf: Shelf) -> Iterator[Page]:
+def _pages(works: Works, journal: Journal, search: str, store: BatchStore) -> Iterator[Page]:
     """Walk on from the last cursor. While most works are known, pages carry only their ids."""
-    walk, ids_only = journal.walks[search], bool(shelf.held)
+    walk, ids_only = journal.walks[search], bool(store.held)
     visited: set[str | None] = {None}
     while (cursor := walk.cursor) is not None:
         try:
@@ -146,25 +146,25 @@ def _pages(works: Works, journal: Journal, search: str, shelf: Shelf) -> Iterato
         is_last = len(page.works) < PER_PAGE and len(walk.ids | page.works.keys()) >= page.count
         goes_on = page.works and not is_last and page.next_cursor not in visited
         journal.record(search, page.count, page.next_cursor if goes_on else None, page.works)
-        is_known = len(shelf.lacking(page.works)) < len(page.works) / 2
+        is_known = len(store.lacking(page.works)) < len(page.works) / 2
         if not ids_only:
-            _shelve(works, page.works, shelf)
+            _shelve(works, page.works, store)
         ids_only = is_known
         yield page
 
 
-def _complete(works: Works, hits: Hits, shelf: Shelf) -> None:
+def _complete(works: Works, hits: Hits, store: BatchStore) -> None:
     """Fetch by id what was only listed, which costs a tenth of a search."""
-    wanted = shelf.lacking(hits.ids)
+    wanted = store.lacking(hits.ids)
     with progress.task(f"Downloading {len(wanted):,} works", len(wanted)) as advance:
         for start in range(0, len(wanted), PER_PAGE):
             ids = wanted[start : start + PER_PAGE]
             page = works.page("ids.openalex:" + "|".join(ids))
-            _shelve(works, {id_: page.works[id_] for id_ in page.works.keys() & ids}, shelf)
+            _shelve(works, {id_: page.works[id_] for id_ in page.works.keys() & ids}, store)
             advance(len(ids))
 
 
-def _shelve(works: Works, arrived: dict[str, Work], shelf: Shelf) -> None:
-    for id_ in shelf.lacking(arrived):
+def _shelve(works: Works, arrived: dict[str, Work], store: BatchStore) -> None:
+    for id_ in store.lacking(arrived):
         work = works.with_all_authors(id_, arrived[id_])
-        shelf.add({id_: orjson.dumps({"id": work["id"]} | work)})  # the layout wants the id first
+        store.add({id_: orjson.dumps({"id": work["id"]} | work)})  # the layout wants the id first

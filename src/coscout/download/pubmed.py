@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from coscout import progress
+from coscout.download.batches import BatchStore, Layout, open_store
+from coscout.download.completeness import Download, Hits, check_size, reconcile, some
 from coscout.download.eutils import Eutils
 from coscout.download.listing import list_pmids
 from coscout.download.people import FEW, MANY, Person, Wording, choose_searches
 from coscout.download.request import Location, Request, Years
-from coscout.download.shelf import Layout, Shelf, stocking
-from coscout.download.tally import Download, Hits, check_size, reconcile, some
 from coscout.errors import CoscoutError
 
 NCBI_NOTICE = (
@@ -61,10 +61,10 @@ def fetch_pubmed(
         progress.note(NCBI_NOTICE)
         searches = _searches(eutils, request)
         check_size("PubMed", len(hits.ids) + sum(searches.values()))
-        with stocking(folder, LAYOUT) as shelf:
+        with open_store(folder, LAYOUT) as store:
             _list(eutils, searches, hits)
-            _download(eutils, hits, shelf)
-            return reconcile("PubMed", hits, shelf)
+            _download(eutils, hits, store)
+            return reconcile("PubMed", hits, store)
 
 
 def count_pubmed(query: str, *, years: Years | None = None) -> int:
@@ -120,8 +120,8 @@ def _list(eutils: Eutils, searches: dict[str, int], hits: Hits) -> None:
             hits.add(listed, count)
 
 
-def _download(eutils: Eutils, hits: Hits, shelf: Shelf) -> None:
-    wanted = shelf.lacking(hits.ids)
+def _download(eutils: Eutils, hits: Hits, store: BatchStore) -> None:
+    wanted = store.lacking(hits.ids)
     if len(wanted) > LARGE_JOB:
         progress.note(
             "NCBI asks that large jobs run at weekends or from 21:00 to 05:00 US Eastern."
@@ -129,8 +129,8 @@ def _download(eutils: Eutils, hits: Hits, shelf: Shelf) -> None:
     with progress.task(f"Downloading {len(wanted):,} records", len(wanted)) as advance:
         for start in range(0, len(wanted), PER_REQUEST):
             pmids = wanted[start : start + PER_REQUEST]
-            shelf.add(eutils.records(pmids))
+            store.add(eutils.records(pmids))
             # A reply can be short without saying so.
-            if again := [pmid for pmid in pmids if pmid not in shelf.held]:
-                shelf.add(eutils.records(again))
+            if again := [pmid for pmid in pmids if pmid not in store.held]:
+                store.add(eutils.records(again))
             advance(len(pmids))

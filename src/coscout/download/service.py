@@ -34,7 +34,7 @@ class Refused(CoscoutError):
     """The service finds fault with a request, so that asking again is of no use."""
 
 
-class Setback(Exception):
+class TransientError(Exception):
     """A failure that may pass."""
 
     def __init__(self, reason: str, wait: float = 0) -> None:
@@ -95,13 +95,13 @@ class Service:
     def ask(
         self, send: Callable[[httpx.Client], httpx.Response], read: Callable[[httpx.Response], T]
     ) -> T:
-        """What `read` makes of the reply to `send`. It raises `Setback` to have it sent again."""
+        """What `read` makes of the reply to `send`. It raises `TransientError` to have it sent again."""
         waits = iter(BACKOFF)
         while True:
             try:
                 return read(self._attempt(send))
-            except Setback as setback:
-                reason, asked = self.quote(str(setback)), setback.wait
+            except TransientError as failure:
+                reason, asked = self.quote(str(failure)), failure.wait
             wait = next(waits, None)
             if wait is None:
                 raise CoscoutError(f"{self._provider.name} keeps failing ({reason}). {RESUME}")
@@ -126,7 +126,7 @@ class Service:
             reason = str(error) or type(error).__name__
             unreached = httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError
             if self._has_answered or not isinstance(error, unreached):
-                raise Setback(reason) from None
+                raise TransientError(reason) from None
             raise CoscoutError(
                 f"Cannot reach {self._provider.name} at {self._client.base_url.host} "
                 f"({self.quote(reason)}). Check the connection, and HTTPS_PROXY if you need one."
@@ -139,7 +139,7 @@ class Service:
             wait = _asked_wait(response.headers)
             if wait > LONGEST_WAIT:
                 raise self._spent(status, wait)
-            raise Setback(f"HTTP {status} {response.reason_phrase}", wait)
+            raise TransientError(f"HTTP {status} {response.reason_phrase}", wait)
         return response
 
     def _await_turn(self) -> None:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import httpx
 import orjson
 
-from coscout.download.service import Provider, Refused, Service, Setback
+from coscout.download.service import Provider, Refused, Service, TransientError
 
 T = TypeVar("T")
 Work = dict[str, Any]
@@ -73,7 +73,7 @@ class Works(Service):
         match self._body(response):
             case {"meta": {"count": int(count)} as meta, "results": list(results)}:
                 return Page(count, {_id(work): work for work in results}, meta.get("next_cursor"))
-        raise Setback("a reply without results")
+        raise TransientError("a reply without results")
 
     def _authorships(self, response: httpx.Response) -> list[Any]:
         if response.status_code == httpx.codes.NOT_FOUND:  # merged or deleted since it was listed
@@ -81,7 +81,7 @@ class Works(Service):
         match self._body(response):
             case {"authorships": list(authorships)}:
                 return authorships
-        raise Setback("a reply without authors")
+        raise TransientError("a reply without authors")
 
     def _body(self, response: httpx.Response) -> dict[str, Any]:
         try:
@@ -94,11 +94,11 @@ class Works(Service):
         if response.is_client_error and response.status_code != httpx.codes.REQUEST_TIMEOUT:
             raise Refused(f"OpenAlex refuses the request ({self.quote(complaint)}). Correct it.")
         if "error" in body or not response.is_success:
-            raise Setback(complaint)
+            raise TransientError(complaint)
         return body
 
 
 def _id(work: object) -> str:
     if isinstance(work, dict) and (found := _ID.fullmatch(str(work.get("id")))):
         return found[1]
-    raise Setback("a work without an id")
+    raise TransientError("a work without an id")

@@ -1,7 +1,12 @@
 """Who is who: bylines grouped into people, the user's corrections, and ids that last."""
 
-from coscout.identity.anchors import Anchor, anchor, locate
-from coscout.identity.corrections import Correction, append_correction, in_force, read_corrections
+from coscout.identity.corrections.anchors import Anchor, anchor, locate
+from coscout.identity.corrections.file import (
+    Correction,
+    append_correction,
+    in_force,
+    read_corrections,
+)
 from coscout.identity.grouping import Grouping
 from coscout.identity.ids import LEDGER
 from coscout.identity.keys import first_organisations

@@ -5,11 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from coscout.frames import load_frame, save_frame
-
-Rows = NDArray[np.int64]
+from coscout.arrays import Int64s, Mask
+from coscout.files.stored import load_frame, save_frame
 
 # What ties a byline to the rest of its person, strongest first.
 TIES = pl.Enum(
@@ -44,7 +42,7 @@ class Grouping:
     doubts: pl.DataFrame
 
     @classmethod
-    def certain(cls, group: Rows, tie: pl.Series) -> "Grouping":
+    def certain(cls, group: Int64s, tie: pl.Series) -> "Grouping":
         """A grouping by a rule that knows no doubt."""
         bylines = pl.DataFrame({"group": group, "tie": tie.cast(TIES)})
         bylines = bylines.with_columns(probability=pl.lit(None, pl.Float32))
@@ -59,13 +57,13 @@ class Grouping:
         return cls(*(load_frame(folder / f"{name}.parquet") for name in ("groups", "doubts")))
 
 
-def first_rows(keys: pl.DataFrame) -> Rows:
+def first_rows(keys: pl.DataFrame) -> Int64s:
     """For each row, the first row with the same values."""
     rows = keys.with_row_index("first_row").select(pl.col("first_row").min().over(keys.columns))
     return rows.to_series().cast(pl.Int64).to_numpy(writable=True)
 
 
-def has_several(keys: Rows, values: Rows) -> NDArray[np.bool_]:
+def has_several(keys: Int64s, values: Int64s) -> Mask:
     """For each pair, whether its key also comes with another value."""
     some = np.empty(keys.max(initial=0) + 1, np.int64)
     some[keys] = values

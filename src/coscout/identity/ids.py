@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from coscout.identity.anchors import paper_sources
-from coscout.identity.grouping import Rows, has_several
+from coscout.arrays import Int64s, Mask, UInt64s
+from coscout.identity.corrections.anchors import paper_sources
+from coscout.identity.grouping import has_several
 from coscout.records import Records
 
 LEDGER = pl.Schema(
@@ -34,14 +34,12 @@ class Naming:
     ledger: pl.DataFrame
 
 
-def fresh_ids(records: Records, group: Rows) -> pl.Series:
+def fresh_ids(records: Records, group: Int64s) -> pl.Series:
     """The id of each authorship: its person's own id, or a digest of their first byline."""
     return name_people(records, group, np.zeros(len(group), bool), LEDGER.to_frame()).author_ids
 
 
-def name_people(
-    records: Records, group: Rows, split_off: NDArray[np.bool_], ledger: pl.DataFrame
-) -> Naming:
+def name_people(records: Records, group: Int64s, split_off: Mask, ledger: pl.DataFrame) -> Naming:
     """Give each person the id that most of their bylines had, or else a new one.
 
     An id that nobody keeps becomes an alias of the person with most of its bylines, and returns
@@ -81,9 +79,7 @@ def name_people(
     )
 
 
-def _claims(
-    records: Records, group: Rows, split_off: NDArray[np.bool_], ledger: pl.DataFrame
-) -> pl.DataFrame:
+def _claims(records: Records, group: Int64s, split_off: Mask, ledger: pl.DataFrame) -> pl.DataFrame:
     """Each person's claims on earlier ids, the strongest first.
 
     Bylines that have another id to return to, or that a split has just moved, make the weaker
@@ -111,7 +107,7 @@ def _claims(
     return pl.concat([disputed.select(undisputed.columns), undisputed])
 
 
-def _present(records: Records, ledger: pl.DataFrame) -> tuple[Rows, Rows]:
+def _present(records: Records, ledger: pl.DataFrame) -> tuple[Int64s, Int64s]:
     """The ledger's entries whose bylines are in the records, and their rows there."""
     if ledger.is_empty():
         return np.empty(0, np.int64), np.empty(0, np.int64)
@@ -142,7 +138,7 @@ def _kept_ids(claims: pl.DataFrame, own: pl.DataFrame) -> pl.DataFrame:
         kept.append(granted)
 
 
-def _new_ids(records: Records, rows: Rows, taken: pl.Series) -> pl.DataFrame:
+def _new_ids(records: Records, rows: Int64s, taken: pl.Series) -> pl.DataFrame:
     """Ids for the people whose first bylines are `rows`; a clash is digested again."""
     papers, paper = np.unique(records.authorships["paper"].to_numpy()[rows], return_inverse=True)
     digests = b"".join(
@@ -162,14 +158,14 @@ def _new_ids(records: Records, rows: Rows, taken: pl.Series) -> pl.DataFrame:
         bits = np.where(clash.to_numpy(), _mix(bits + np.uint64(1)), bits)
 
 
-def _mix(bits: NDArray[np.uint64]) -> NDArray[np.uint64]:
+def _mix(bits: UInt64s) -> UInt64s:
     """The finaliser of SplitMix64, which is the same on every machine and in every release."""
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return bits ^ (bits >> np.uint64(31))
 
 
-def _spell(bits: NDArray[np.uint64]) -> pl.Series:
+def _spell(bits: UInt64s) -> pl.Series:
     """The letter "a" and nine base-32 digits: no spreadsheet takes that for a number or a date."""
     letters = np.full((len(bits), 1 + _LENGTH), ord("a"), np.uint8)
     for place in range(_LENGTH):

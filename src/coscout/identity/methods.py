@@ -21,7 +21,7 @@ def group(
     if not records.authorships["own_id"].has_nulls():
         return group_by_own_ids(records)
     if method == "learned":
-        from coscout.identity.learned import group_by_model
+        from coscout.identity.model.pipeline import group_by_model
 
         return group_by_model(records, bags, previous)
     return group_by_key(records, with_organisation=method != "name")

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from coscout.identity.corrections import Correction, in_force
+from coscout.identity.corrections.constraints import Regrouping
+from coscout.identity.corrections.file import Correction, in_force
+from coscout.identity.corrections.trail import Trail, extend_trail, locate_sides, note_unplaced
 from coscout.identity.grouping import PRIORITY, TIES, Grouping
 from coscout.identity.ids import name_people
-from coscout.identity.overruling import Regrouping
-from coscout.identity.trail import Trail, extend_trail, locate_sides, note_unplaced
 from coscout.records import Records
 
 

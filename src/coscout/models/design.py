@@ -3,11 +3,8 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
-Integers = NDArray[np.int64]
+from coscout.arrays import Float64s, Int64s, Mask
 
 # A fit on this many rows is close enough to spare a large table most of its Newton steps.
 PILOT_ROWS = 16_000
@@ -20,19 +17,19 @@ class Design:
     So `rows @ coefficients` is each row's margin, positive where the model is right.
     """
 
-    rows: Floats
-    bounds: Integers  # fold k is rows[bounds[k] : bounds[k + 1]]
-    order: Integers  # the place of each row in the table it came from
-    centre: Floats
-    spread: Floats
-    lowest: Floats  # of z, by fold and feature
-    highest: Floats
+    rows: Float64s
+    bounds: Int64s  # fold k is rows[bounds[k] : bounds[k + 1]]
+    order: Int64s  # the place of each row in the table it came from
+    centre: Float64s
+    spread: Float64s
+    lowest: Float64s  # of z, by fold and feature
+    highest: Float64s
 
     @property
     def folds(self) -> int:
         return len(self.bounds) - 1
 
-    def fold(self, number: int) -> Floats:
+    def fold(self, number: int) -> Float64s:
         return self.rows[self.bounds[number] : self.bounds[number + 1]]
 
     def select(self, features: tuple[int, ...]) -> "Design":
@@ -47,12 +44,12 @@ class Design:
             highest=self.highest[:, kept],
         )
 
-    def pilot_rows(self) -> Floats:
+    def pilot_rows(self) -> Float64s:
         """Evenly spaced rows, or all of a small table."""
         return np.ascontiguousarray(self.rows[:: max(len(self.rows) // PILOT_ROWS, 1)])
 
 
-def lay_out(features: Floats, labels: Flags, folds: Integers | None = None) -> Design:
+def lay_out(features: Float64s, labels: Mask, folds: Int64s | None = None) -> Design:
     """Without `folds`, all rows form one. Folds are numbered from 0, and none is empty."""
     if folds is None:
         folds = np.zeros(len(labels), np.int64)
@@ -74,7 +71,7 @@ def lay_out(features: Floats, labels: Flags, folds: Integers | None = None) -> D
     )
 
 
-def stratified_folds(labels: Flags, count: int, rng: np.random.Generator) -> Integers:
+def stratified_folds(labels: Mask, count: int, rng: np.random.Generator) -> Int64s:
     """Deal the rows of each class, shuffled, into `count` folds."""
     shuffled = rng.permutation(len(labels))
     folds = np.empty(len(labels), np.int64)

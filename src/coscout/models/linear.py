@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from coscout.models.design import Design, Flags, Floats, Integers, lay_out
+from coscout.arrays import Float64s, Int64s, Mask
+from coscout.models.design import Design, lay_out
 from coscout.models.logistic import fit_logistic
 from coscout.models.svm import fit_svm
 
-LEARNERS: dict[str, Callable[[Design, Flags, float], Floats]] = {
+LEARNERS: dict[str, Callable[[Design, Mask, float], Float64s]] = {
     "logistic": fit_logistic,
     "svm": fit_svm,
 }
@@ -20,10 +21,10 @@ TOLERANCE = 1e-8
 class LinearModel:
     """Log odds = weights · features + intercept, with the features in their own units."""
 
-    weights: Floats
+    weights: Float64s
     intercept: float
 
-    def log_odds(self, features: Floats) -> Floats:
+    def log_odds(self, features: Float64s) -> Float64s:
         # Summed column by column, so that a row's value does not depend on the rows around it.
         total = np.full(len(features), self.intercept)
         for column, weight in zip(features.T, self.weights, strict=True):
@@ -31,31 +32,31 @@ class LinearModel:
         return total
 
 
-def probability(log_odds: Floats) -> Floats:
+def probability(log_odds: Float64s) -> Float64s:
     """1 / (1 + exp(-log odds))."""
     with np.errstate(over="ignore"):
         return np.asarray(1 / (1 + np.exp(-log_odds)))
 
 
-def prior_shift(labels: Flags) -> float:
+def prior_shift(labels: Mask) -> float:
     """What to add to log odds learned on a balanced sample of these, to reach their real rate."""
     return float(np.log(labels.sum() / (~labels).sum()))
 
 
-def fit_linear(learner: str, features: Floats, labels: Flags) -> LinearModel:
+def fit_linear(learner: str, features: Float64s, labels: Mask) -> LinearModel:
     """Fit `logistic` or `svm` to all rows."""
     design = lay_out(features, labels)
     return _in_own_units(design, LEARNERS[learner](design, np.ones((1, 1), np.bool_), TOLERANCE)[0])
 
 
-def fit_folds(learner: str, features: Floats, labels: Flags, folds: Integers) -> list[LinearModel]:
+def fit_folds(learner: str, features: Float64s, labels: Mask, folds: Int64s) -> list[LinearModel]:
     """For each fold, the model fitted to all the others."""
     design = lay_out(features, labels, folds)
     fits = LEARNERS[learner](design, ~np.eye(design.folds, dtype=np.bool_), TOLERANCE)
     return [_in_own_units(design, fit) for fit in fits]
 
 
-def held_out_log_odds(models: list[LinearModel], features: Floats, folds: Integers) -> Floats:
+def held_out_log_odds(models: list[LinearModel], features: Float64s, folds: Int64s) -> Float64s:
     """Each row's log odds under the model of its fold."""
     log_odds = np.empty(len(folds))
     for fold, model in enumerate(models):
@@ -64,11 +65,11 @@ def held_out_log_odds(models: list[LinearModel], features: Floats, folds: Intege
     return log_odds
 
 
-def cross_validate(learner: str, features: Floats, labels: Flags, folds: Integers) -> Floats:
+def cross_validate(learner: str, features: Float64s, labels: Mask, folds: Int64s) -> Float64s:
     """Each row's log odds under the model that did not see its fold."""
     return held_out_log_odds(fit_folds(learner, features, labels, folds), features, folds)
 
 
-def _in_own_units(design: Design, coefficients: Floats) -> LinearModel:
+def _in_own_units(design: Design, coefficients: Float64s) -> LinearModel:
     weights = coefficients[:-1] / design.spread
     return LinearModel(weights, float(coefficients[-1] - weights @ design.centre))

@@ -4,11 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from coscout.arrays import Float32s, Int64s
 from coscout.blocks import kernel, spans
-
-Floats = NDArray[np.float32]
 
 _STRIP = 2000
 
@@ -17,10 +15,10 @@ _STRIP = 2000
 class Lists:
     """Rows of features in consecutive lists."""
 
-    features: Floats
-    sizes: NDArray[np.int64]  # by list
-    gains: Floats  # by row: how much it matters that the row comes first; 0 for most
-    stands_for: Floats  # by row: 1 / the chance with which it was sampled
+    features: Float32s
+    sizes: Int64s  # by list
+    gains: Float32s  # by row: how much it matters that the row comes first; 0 for most
+    stands_for: Float32s  # by row: 1 / the chance with which it was sampled
 
 
 @dataclass(frozen=True)
@@ -40,14 +38,14 @@ class Schedule:
 class Scorer:
     """Two rectified layers and a linear path past them, on standardised ln(1 + x / scale)."""
 
-    scale: Floats
-    centre: Floats
-    spread: Floats
-    weights: tuple[Floats, ...]  # first layer and its bias, second and its bias, output, skip
+    scale: Float32s
+    centre: Float32s
+    spread: Float32s
+    weights: tuple[Float32s, ...]  # first layer and its bias, second and its bias, output, skip
 
     @classmethod
     def untrained(
-        cls, features: Floats, widths: tuple[int, int] = (32, 16), seed: int = 0
+        cls, features: Float32s, widths: tuple[int, int] = (32, 16), seed: int = 0
     ) -> "Scorer":
         """Random weights. A feature's scale is the lower quartile of its values above 0."""
         scale = np.array([np.quantile(x[x > 0], 0.25) if x.any() else 1 for x in features.T], "f")
@@ -65,7 +63,7 @@ class Scorer:
         return cls(scale, centre, spread, tuple(w.astype("f") for w in weights))
 
     def to_json(self) -> dict[str, Any]:
-        def plain(array: Floats) -> Any:
+        def plain(array: Float32s) -> Any:
             return array.astype(str).astype(float).tolist()  # the fewest digits that read back
 
         vectors = {name: plain(getattr(self, name)) for name in ("scale", "centre", "spread")}
@@ -76,7 +74,7 @@ class Scorer:
         scale, centre, spread = (np.array(stored[n], "f") for n in ("scale", "centre", "spread"))
         return cls(scale, centre, spread, tuple(np.array(w, "f") for w in stored["weights"]))
 
-    def standardise(self, features: Floats) -> Floats:
+    def standardise(self, features: Float32s) -> Float32s:
         inputs = features / self.scale
         inputs += 1
         np.log(inputs, out=inputs)
@@ -84,11 +82,11 @@ class Scorer:
         inputs /= self.spread
         return inputs
 
-    def score(self, inputs: Floats) -> Floats:
+    def score(self, inputs: Float32s) -> Float32s:
         """The score of each row of standardised features."""
         return _forward(self.weights, inputs)[-1]
 
-    def rate(self, features: Floats) -> Floats:
+    def rate(self, features: Float32s) -> Float32s:
         """The score of each row of raw features, in strips that stay in the cache."""
         scores = np.empty(len(features), np.float32)
         for start, stop in spans(len(features), _STRIP):
@@ -130,7 +128,7 @@ def fit(start: Scorer, lists: Lists, schedule: Schedule) -> Scorer:
     return replace(start, weights=weights)
 
 
-def gradients(weights: tuple[Floats, ...], lists: Lists) -> tuple[Floats, ...]:
+def gradients(weights: tuple[Float32s, ...], lists: Lists) -> tuple[Float32s, ...]:
     """Of the mean loss of lists whose features are standardised, for each of `weights`."""
     inputs, sizes = lists.features, lists.sizes
     starts = np.cumsum(sizes) - sizes
@@ -150,12 +148,14 @@ def gradients(weights: tuple[Floats, ...], lists: Lists) -> tuple[Floats, ...]:
     )
 
 
-def _batch(lists: Lists, starts: NDArray[np.int64], sizes: NDArray[np.int64]) -> Lists:
+def _batch(lists: Lists, starts: Int64s, sizes: Int64s) -> Lists:
     rows = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
     return Lists(lists.features[rows], sizes, lists.gains[rows], lists.stands_for[rows])
 
 
-def _forward(weights: tuple[Floats, ...], inputs: Floats) -> tuple[Floats, Floats, Floats]:
+def _forward(
+    weights: tuple[Float32s, ...], inputs: Float32s
+) -> tuple[Float32s, Float32s, Float32s]:
     into_first, first_bias, into_second, second_bias, output, skip = weights
     across = np.ascontiguousarray(inputs.T)
     first = np.maximum(_times(into_first.T, across) + first_bias[:, None], 0)
@@ -163,12 +163,12 @@ def _forward(weights: tuple[Floats, ...], inputs: Floats) -> tuple[Floats, Float
     return first.T, second.T, (_times(output.T, second) + _times(skip.T, across))[0]
 
 
-def _times(left: Floats, right: Floats) -> Floats:
+def _times(left: Float32s, right: Float32s) -> Float32s:
     return product(np.ascontiguousarray(left), np.ascontiguousarray(right))
 
 
 @kernel
-def product(left: Floats, right: Floats) -> Floats:
+def product(left: Float32s, right: Float32s) -> Float32s:
     """The matrix product, added up in one fixed order.
 
     BLAS is twice as fast, but its rounding depends on threads and on an entry's place.

@@ -9,36 +9,37 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coscout.arrays import Float64s, Int64s, Mask
 from coscout.blocks import kernel
-from coscout.models.design import Design, Flags, Floats, Integers
+from coscout.models.design import Design
 
 RIDGE = 1e-8
 MAX_STEPS = 100
 
-Derivatives = tuple[Floats, Floats, Floats]
+Derivatives = tuple[Float64s, Float64s, Float64s]
 
 
 class _Table(NamedTuple):
-    rows: Floats  # as in `Design`
-    counts: Floats  # how many rows each stands for
-    bounds: Integers
+    rows: Float64s  # as in `Design`
+    counts: Float64s  # how many rows each stands for
+    bounds: Int64s
 
 
 class _Prior(NamedTuple):
     """The loss gains Σ ridge · (coefficient - centre)²."""
 
-    centre: Floats
-    ridge: Floats
+    centre: Float64s
+    ridge: Float64s
 
     @classmethod
-    def sparing_intercept(cls, centre: Floats, ridge: float) -> "_Prior":
+    def sparing_intercept(cls, centre: Float64s, ridge: float) -> "_Prior":
         return cls(np.append(centre, 0), np.append(np.full(len(centre), ridge), 0))
 
-    def penalty(self, points: Floats) -> Floats:
+    def penalty(self, points: Float64s) -> Float64s:
         return np.asarray((self.ridge * (points - self.centre) ** 2).sum(axis=1))
 
 
-def fit_logistic(design: Design, training: Flags, tolerance: float) -> Floats:
+def fit_logistic(design: Design, training: Mask, tolerance: float) -> Float64s:
     """Coefficients of the log odds for each row of `training`, which flags the folds to learn from.
 
     A fit ends with a step whose mean square change of the log odds, weighted by p(1 - p), is under
@@ -49,8 +50,8 @@ def fit_logistic(design: Design, training: Flags, tolerance: float) -> Floats:
 
 
 def fit_within(
-    design: Design, training: Flags, tolerance: float, whole_basis: Floats, bases: Floats
-) -> Floats:
+    design: Design, training: Mask, tolerance: float, whole_basis: Float64s, bases: Float64s
+) -> Float64s:
     """Like `fit_logistic`, but fit k is a combination of the columns of `bases[k]`.
 
     `whole_basis` is the same for a fit on all folds, from which the others start.
@@ -75,8 +76,8 @@ def fit_within(
 
 
 def fit_weighted(
-    terms: Floats, labels: Flags, counts: Floats, centre: Floats, ridge: float
-) -> Floats:
+    terms: Float64s, labels: Mask, counts: Float64s, centre: Float64s, ridge: float
+) -> Float64s:
     """Each term's coefficient, shrunk to `centre`, and the intercept. Both labels must occur.
 
     A row of `terms` stands for `counts` rows, and the loss gains ridge · (coefficient - centre)².
@@ -92,8 +93,8 @@ def fit_weighted(
 
 
 def _converge(
-    table: _Table, prior: _Prior, training: Flags, bases: Floats, start: Floats, tolerance: float
-) -> Floats:
+    table: _Table, prior: _Prior, training: Mask, bases: Float64s, start: Float64s, tolerance: float
+) -> Float64s:
     """Newton steps for all fits at once. A step that raises the loss is halved."""
     sizes = training @ np.add.reduceat(table.counts, table.bounds[:-1])
     # All coefficients zero is the point to fall back towards if the start itself is poor.
@@ -118,8 +119,8 @@ def _converge(
 
 
 def _newton_step(
-    points: Floats, gradient: Floats, hessian: Floats, prior: _Prior, bases: Floats
-) -> tuple[Floats, Floats]:
+    points: Float64s, gradient: Float64s, hessian: Float64s, prior: _Prior, bases: Float64s
+) -> tuple[Float64s, Float64s]:
     """The minimum of the quadratic model at each point, within its basis; and δᵀHδ."""
     ridge = 2 * prior.ridge
     hessian = hessian + np.diag(ridge)
@@ -132,7 +133,7 @@ def _newton_step(
 
 @kernel
 def derivatives(
-    rows: Floats, counts: Floats, bounds: Integers, training: Flags, points: Floats
+    rows: Float64s, counts: Float64s, bounds: Int64s, training: Mask, points: Float64s
 ) -> Derivatives:
     """Σ count · ln(1 + exp(-margin)) over each fit's folds, with its gradient and Hessian."""
     fits, width = points.shape

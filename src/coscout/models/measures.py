@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from coscout.arrays import Float64s, Int32s, Mask
 from coscout.blocks import kernel
-from coscout.models.design import Flags, Floats
 
 RESAMPLES = 500
 
 Draws = NDArray[np.uint8]
-Ends = NDArray[np.int32]  # by pair, its two authors as rows of the draws
+Ends = Int32s  # by pair, its two authors as rows of the draws
 
 
 def draw_authors(authors: int, rng: np.random.Generator, resamples: int = RESAMPLES) -> Draws:
@@ -20,14 +20,14 @@ def draw_authors(authors: int, rng: np.random.Generator, resamples: int = RESAMP
     return np.ascontiguousarray(draws.T)
 
 
-def interval(values: Floats) -> tuple[float, float, float]:
+def interval(values: Float64s) -> tuple[float, float, float]:
     """The value in the data, and the central 95% of the resamples in which it is defined."""
     defined = values[1:][np.isfinite(values[1:])]
     low, high = np.quantile(defined, [0.025, 0.975]) if len(defined) else (np.nan, np.nan)
     return float(values[0]), float(low), float(high)
 
 
-def measure(log_odds: Floats, labels: Flags, pairs: Ends, draws: Draws) -> dict[str, Floats]:
+def measure(log_odds: Float64s, labels: Mask, pairs: Ends, draws: Draws) -> dict[str, Float64s]:
     """Each measure in each resample, where a pair counts draws(u) · draws(v) times.
 
     A pair is predicted to link when its log odds exceed 0. `precision`, `recall` and `f1` are the
@@ -51,7 +51,7 @@ def measure(log_odds: Floats, labels: Flags, pairs: Ends, draws: Draws) -> dict[
         }
 
 
-def _class_measures(right: Floats, predicted: Floats, actual: Floats) -> dict[str, Floats]:
+def _class_measures(right: Float64s, predicted: Float64s, actual: Float64s) -> dict[str, Float64s]:
     return {
         "precision": right / np.maximum(predicted, 1),
         "recall": right / actual,
@@ -60,7 +60,7 @@ def _class_measures(right: Floats, predicted: Floats, actual: Floats) -> dict[st
 
 
 @kernel
-def tally(scores: Floats, labels: Flags, pairs: Ends, draws: Draws) -> Floats:
+def tally(scores: Float64s, labels: Mask, pairs: Ends, draws: Draws) -> Float64s:
     """One sweep down the falling scores for all resamples at once; tied pairs enter together.
 
     Rows: positives and negatives above 0, positives and negatives in all, the area under the ROC

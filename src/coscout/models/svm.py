@@ -9,22 +9,23 @@ import math
 
 import numpy as np
 
+from coscout.arrays import Float64s, Mask
 from coscout.blocks import kernel
-from coscout.models.design import Design, Flags, Floats
+from coscout.models.design import Design
 from coscout.models.logistic import fit_within
 
 CORNER = 1e-3
 MAX_STEPS = 200
 
 
-def fit_svm(design: Design, training: Flags, tolerance: float) -> Floats:
+def fit_svm(design: Design, training: Mask, tolerance: float) -> Float64s:
     """Coefficients of the log odds, from a logistic fit to each machine's training margins."""
     whole = separate(design)
     planes = _separate_folds(design, training, whole)
     return fit_within(design, training, tolerance, _bases(whole[None])[0], _bases(planes))
 
 
-def separate(design: Design) -> Floats:
+def separate(design: Design) -> Float64s:
     """The separating plane of all rows, as coefficients of the design's columns."""
     penalty = _penalties(design, np.ones((1, design.folds), np.bool_))[0]
     plane, pull, pilot = np.zeros(len(penalty)), np.zeros(len(penalty)), design.pilot_rows()
@@ -35,7 +36,7 @@ def separate(design: Design) -> Floats:
     return plane
 
 
-def _penalties(design: Design, training: Flags) -> Floats:
+def _penalties(design: Design, training: Mask) -> Float64s:
     """A weight on [0, 1] is the weight on z times the range of z among the training rows."""
     used = training[:, :, None]
     highest = np.where(used, design.highest, -np.inf).max(axis=1)
@@ -43,7 +44,7 @@ def _penalties(design: Design, training: Flags) -> Floats:
     return np.column_stack([np.where(ranges > 0, ranges**2, 1), np.zeros(len(training))])
 
 
-def _bases(planes: Floats) -> Floats:
+def _bases(planes: Float64s) -> Float64s:
     """A calibrated model is a multiple of the plane's direction plus an intercept."""
     bases = np.zeros((*planes.shape, 2))
     length = np.linalg.norm(planes[:, :-1], axis=1, keepdims=True)
@@ -52,7 +53,7 @@ def _bases(planes: Floats) -> Floats:
     return bases
 
 
-def _separate_folds(design: Design, training: Flags, whole: Floats) -> Floats:
+def _separate_folds(design: Design, training: Mask, whole: Float64s) -> Float64s:
     """Each plane from the few rows that can cross the margin while it stays near `whole`.
 
     With S the rows' second moments, a move δ changes a row's margin by at most √(xᵀS⁻¹x)·√(δᵀSδ).
@@ -82,7 +83,9 @@ def _separate_folds(design: Design, training: Flags, whole: Floats) -> Floats:
 
 
 @kernel
-def descend(rows: Floats, pull: Floats, penalty: Floats, plane: Floats, corner: float) -> None:
+def descend(
+    rows: Float64s, pull: Float64s, penalty: Float64s, plane: Float64s, corner: float
+) -> None:
     """Move `plane` to the minimum of ½Σ penalty·plane² - pull·plane + Σ hinge(1 - row·plane)."""
     count, width = rows.shape
     shortfall, rate = np.empty(count), np.empty(count)
@@ -122,7 +125,7 @@ def descend(rows: Floats, pull: Floats, penalty: Floats, plane: Floats, corner: 
 
 
 @kernel
-def _solve(matrix: Floats, vector: Floats) -> float:
+def _solve(matrix: Float64s, vector: Float64s) -> float:
     """Overwrite v with M⁻¹v and return vᵀM⁻¹v, for a positive definite M, which is spoilt."""
     width, product = len(vector), 0.0
     for j in range(width):
@@ -141,7 +144,7 @@ def _solve(matrix: Floats, vector: Floats) -> float:
 
 @kernel
 def _line_search(
-    shortfall: Floats, rate: Floats, slope: float, curvature: float, corner: float, gain: float
+    shortfall: Float64s, rate: Float64s, slope: float, curvature: float, corner: float, gain: float
 ) -> float:
     """A length in (0, 1] at which the slope along the step, at first -gain, is nearly level."""
     low, high, length = 0.0, 1.0, 1.0

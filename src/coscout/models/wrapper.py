@@ -5,8 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
+from coscout.arrays import Float64s, Int64s, Mask
 from coscout.blocks import map_blocks
-from coscout.models.design import Design, Flags, Floats, Integers, lay_out
+from coscout.models.design import Design, lay_out
 from coscout.models.linear import LEARNERS
 
 # Only the sign of the log odds counts here, so a looser fit than a reported one will do.
@@ -20,13 +21,13 @@ class Selection:
     """A tie between subsets goes to the smaller, then to the earlier features."""
 
     subsets: list[Subset]
-    accuracy: Floats  # of each subset
+    accuracy: Float64s  # of each subset
     best: Subset
     best_without: list[Subset]  # for each fold, the choice made without seeing it
-    nested_log_odds: Floats  # of each row, from features and weights chosen without its fold
+    nested_log_odds: Float64s  # of each row, from features and weights chosen without its fold
 
 
-def select_features(learner: str, features: Floats, labels: Flags, folds: Integers) -> Selection:
+def select_features(learner: str, features: Float64s, labels: Mask, folds: Int64s) -> Selection:
     """The best subset over all folds, and the nested estimate of what choosing it is worth.
 
     For the nested estimate, each fold's subset is chosen by cross-validation among the other folds.
@@ -47,7 +48,7 @@ def select_features(learner: str, features: Floats, labels: Flags, folds: Intege
     return Selection(subsets, outer / len(labels), subsets[outer.argmax()], best_without, nested)
 
 
-def _try_subset(shared: tuple[str, Design], subset: Subset) -> tuple[Integers, Floats]:
+def _try_subset(shared: tuple[str, Design], subset: Subset) -> tuple[Int64s, Float64s]:
     """right[i, j]: the rows of fold j that a fit without folds i and j gets right.
 
     Also returns the fits without one fold.

@@ -10,7 +10,7 @@ import polars as pl
 from coscout.errors import CoscoutError
 from coscout.network.edge_tables import Network, column_roles, from_edges, named_ends
 from coscout.records.decoding import decode
-from coscout.records.files import Stray, streams
+from coscout.records.files import SkippedFile, streams
 from coscout.records.sheets import guess_separator, split_rows
 
 _SAVE_EDGES = "Save the edges as a table with the columns u, v and, if you like, weight."
@@ -63,7 +63,7 @@ def _text(path: Path) -> str:
         texts = [
             decode(stream.whole(), stream.name)
             for stream in islice(found, 8)
-            if not isinstance(stream, Stray)
+            if not isinstance(stream, SkippedFile)
         ]
     # Gephi's workbooks and archives have the nodes beside the edges.
     if len(texts) > 1:

@@ -4,8 +4,9 @@ from numbers import Real
 
 import polars as pl
 
+from coscout.arrays import Float64s, UInt32s
 from coscout.errors import CoscoutError, whole_number
-from coscout.network.graph import Graph, Nodes, Values
+from coscout.network.graph import Graph
 from coscout.network.katz import katz
 from coscout.network.propflow import propflow
 
@@ -41,12 +42,14 @@ def check_walks(beta: object, length: object) -> None:
         raise CoscoutError(f"Katz's beta must be above 0 and at most 1, not {beta!r}.")
 
 
-def ends_of(pairs: pl.DataFrame) -> tuple[Nodes, Nodes]:
+def ends_of(pairs: pl.DataFrame) -> tuple[UInt32s, UInt32s]:
     u, v = (pairs[end].cast(pl.UInt32).to_numpy(writable=True) for end in "uv")
     return u, v
 
 
-def with_walks(pairs: pl.DataFrame, walks: Values, there: Values, back: Values) -> pl.DataFrame:
+def with_walks(
+    pairs: pl.DataFrame, walks: Float64s, there: Float64s, back: Float64s
+) -> pl.DataFrame:
     return pairs.with_columns(
         katz=walks, propflow_uv=there, propflow_vu=back, propflow=(there + back) / 2
     )

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
+from coscout.arrays import Float64s, Mask, UInt32s
+
 # Unsigned, so that Numba leaves out its test for a negative index.
-Nodes = NDArray[np.uint32]
-Values = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,9 +21,9 @@ class Graph:
     Every edge stands under both of its ends with one positive weight, and there are no self-loops.
     """
 
-    starts: Nodes
-    neighbours: Nodes
-    weights: Values
+    starts: UInt32s
+    neighbours: UInt32s
+    weights: Float64s
 
     @classmethod
     def from_edges(cls, size: int, u: ArrayLike, v: ArrayLike, weights: ArrayLike) -> Self:
@@ -54,7 +54,7 @@ class Graph:
         return len(self.neighbours) // 2
 
     @cached_property
-    def degrees(self) -> Nodes:
+    def degrees(self) -> UInt32s:
         return np.diff(self.starts)
 
     @cached_property
@@ -64,34 +64,34 @@ class Graph:
         return sparse.csr_array(arrays, shape=(self.size, self.size))
 
     @cached_property
-    def two_step_walks(self) -> Values:
+    def two_step_walks(self) -> Float64s:
         """By node, the walks of two steps that leave it: what a look at its pairs costs."""
         return self.row_sums(self.degrees[self.neighbours])
 
-    def row_sums(self, by_edge: NDArray[Any]) -> Values:
+    def row_sums(self, by_edge: NDArray[Any]) -> Float64s:
         """Add up, for each node, a value that is given for every entry of `neighbours`."""
         sums = np.zeros(self.size)
         linked = np.flatnonzero(self.degrees)
         sums[linked] = np.add.reduceat(by_edge, self.starts[linked], dtype=np.float64)
         return sums
 
-    def neighbours_of(self, node: int) -> Nodes:
+    def neighbours_of(self, node: int) -> UInt32s:
         return self.neighbours[self.starts[node] : self.starts[node + 1]]
 
-    def edges(self) -> tuple[Nodes, Nodes, Values]:
+    def edges(self) -> tuple[UInt32s, UInt32s, Float64s]:
         """Each edge once, as (u, v, weight) with u < v, in ascending order."""
         owners = np.repeat(np.arange(self.size, dtype=np.uint32), self.degrees)
         once = owners < self.neighbours
         return owners[once], self.neighbours[once], self.weights[once]
 
-    def linked(self, u: ArrayLike, v: ArrayLike) -> NDArray[np.bool_]:
+    def linked(self, u: ArrayLike, v: ArrayLike) -> Mask:
         """Whether each (u[i], v[i]) is an edge."""
         if not np.size(u):
             return np.zeros(0, np.bool_)
         return np.asarray(self.matrix[np.array(u, np.int32), np.array(v, np.int32)] != 0)
 
 
-def starts_of(lengths: ArrayLike) -> Nodes:
+def starts_of(lengths: ArrayLike) -> UInt32s:
     """Where each of a run of rows begins, and last where the run ends."""
     return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64))).astype(np.uint32)
 

@@ -4,14 +4,15 @@ from typing import Any
 
 import numpy as np
 
+from coscout.arrays import Float64s, UInt32s
 from coscout.blocks import kernel
-from coscout.network.graph import Graph, Nodes, Values
-from coscout.network.lanes import LANES, every_lane, lane_table, plus, prefetch, row_of, set_row
+from coscout.network.graph import Graph
 from coscout.network.layout import layout_of
 from coscout.network.searches import LOOK_AHEAD, Searches, clear, search_pairs
+from coscout.network.simd import LANES, every_lane, lane_table, plus, prefetch, row_of, set_row
 
 
-def katz(graph: Graph, u: Nodes, v: Nodes, beta: float, length: int) -> Values:
+def katz(graph: Graph, u: UInt32s, v: UInt32s, beta: float, length: int) -> Float64s:
     """For pairs two hops apart, the sum for k = 1..length of β^k times their walks of k steps.
 
     Weights are ignored. Walks are counted before they are scaled, so that a value is the same to
@@ -22,7 +23,7 @@ def katz(graph: Graph, u: Nodes, v: Nodes, beta: float, length: int) -> Values:
     return search_pairs(_block, shared, graph, [(u, v)], "Counting walks for Katz").ravel()
 
 
-def _block(shared: tuple[tuple[Nodes, Nodes], Values], searches: Searches) -> Values:
+def _block(shared: tuple[tuple[UInt32s, UInt32s], Float64s], searches: Searches) -> Float64s:
     graph, scales = shared
     asked = searches.sources, searches.starts, searches.targets
     size = len(graph[0]) - 1
@@ -31,11 +32,11 @@ def _block(shared: tuple[tuple[Nodes, Nodes], Values], searches: Searches) -> Va
 
 @kernel
 def _katz(
-    graph: tuple[Nodes, Nodes],
-    scales: Values,
-    asked: tuple[Nodes, Nodes, Nodes],
-    tables: tuple[Values, Values],
-) -> Values:
+    graph: tuple[UInt32s, UInt32s],
+    scales: Float64s,
+    asked: tuple[UInt32s, UInt32s, UInt32s],
+    tables: tuple[Float64s, Float64s],
+) -> Float64s:
     sources, starts, targets = asked
     walks, longer = tables
     values = np.zeros(len(targets))
@@ -68,7 +69,12 @@ def _katz(
 
 @kernel
 def _push(
-    graph: tuple[Nodes, Nodes], seen: Any, reached: Nodes, count: int, walks: Values, longer: Values
+    graph: tuple[UInt32s, UInt32s],
+    seen: Any,
+    reached: UInt32s,
+    count: int,
+    walks: Float64s,
+    longer: Float64s,
 ) -> int:
     """Move the walks one step on, out of `walks` and into `longer`; gives the nodes reached."""
     starts, neighbours = graph
@@ -86,7 +92,9 @@ def _push(
 
 
 @kernel
-def _pull(graph: tuple[Nodes, Nodes], nodes: Nodes, walks: Values, longer: Values) -> None:
+def _pull(
+    graph: tuple[UInt32s, UInt32s], nodes: UInt32s, walks: Float64s, longer: Float64s
+) -> None:
     """Count into `longer` the walks that reach `nodes` with one more step."""
     starts, neighbours = graph
     for i, x in enumerate(nodes):
@@ -100,7 +108,7 @@ def _pull(graph: tuple[Nodes, Nodes], nodes: Nodes, walks: Values, longer: Value
 
 
 @kernel
-def _list_neighbours(graph: tuple[Nodes, Nodes], seen: Any, listed: Nodes, count: int) -> int:
+def _list_neighbours(graph: tuple[UInt32s, UInt32s], seen: Any, listed: UInt32s, count: int) -> int:
     """Add the unseen neighbours of `listed[:count]` to the list, and give its new length."""
     starts, neighbours = graph
     tail = np.uint64(count)
@@ -114,7 +122,7 @@ def _list_neighbours(graph: tuple[Nodes, Nodes], seen: Any, listed: Nodes, count
 
 
 @kernel
-def _list_new(nodes: Nodes, seen: Any, listed: Nodes) -> int:
+def _list_new(nodes: UInt32s, seen: Any, listed: UInt32s) -> int:
     """List each of `nodes` once, and mark it as seen; gives their number."""
     count = np.uint64(0)
     for node in nodes:

@@ -5,7 +5,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from coscout.network.graph import Graph, Nodes, Values, starts_of
+from coscout.arrays import Float64s, UInt32s
+from coscout.network.graph import Graph, starts_of
 
 
 @dataclass(frozen=True)
@@ -15,10 +16,10 @@ class Layout:
     A row keeps its neighbours in the order of their numbers in the graph, as PropFlow needs.
     """
 
-    nodes: Nodes  # by place: the node's number in the graph
-    places: Nodes  # by node
-    edges: tuple[Nodes, Nodes]  # starts and neighbours, in places
-    shares: Values  # by edge: its part of its row's total weight
+    nodes: UInt32s  # by place: the node's number in the graph
+    places: UInt32s  # by node
+    edges: tuple[UInt32s, UInt32s]  # starts and neighbours, in places
+    shares: Float64s  # by edge: its part of its row's total weight
 
 
 _layouts: WeakKeyDictionary[Graph, Layout] = WeakKeyDictionary()
@@ -36,7 +37,7 @@ def layout_of(graph: Graph) -> Layout:
     return _layouts[graph]
 
 
-def _kindred_order(graph: Graph) -> Nodes:
+def _kindred_order(graph: Graph) -> UInt32s:
     """Sort by the four best-connected among each node and its neighbours."""
     linked = np.flatnonzero(graph.degrees)
     ranks = np.empty(graph.size, np.uint32)

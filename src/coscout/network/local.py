@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from coscout.arrays import UInt32s, UInt64s
 from coscout.blocks import kernel, map_blocks
-from coscout.network.graph import Graph, Nodes, balanced_spans
-from coscout.network.lanes import trailing_zeros
+from coscout.network.graph import Graph, balanced_spans
+from coscout.network.simd import trailing_zeros
 
 COLUMNS = ("u", "v", "common_neighbors", "jaccard", "adamic_adar", "preferential_attachment")
 WALKS_PER_BLOCK = 1 << 20
@@ -39,7 +40,7 @@ def pair_blocks(graph: Graph, sources: ArrayLike, *, upwards: bool) -> Iterator[
     return map_blocks(_block, (graph, upwards), [nodes[start:stop] for start, stop in spans])
 
 
-def _block(shared: tuple[Graph, bool], sources: Nodes) -> pl.DataFrame:
+def _block(shared: tuple[Graph, bool], sources: UInt32s) -> pl.DataFrame:
     graph, upwards = shared
     room = int(np.minimum(graph.two_step_walks[sources], graph.size).sum())
     kinds = np.uint32, np.uint32, np.uint32, np.float64, np.float64, np.int64
@@ -52,7 +53,7 @@ def _block(shared: tuple[Graph, bool], sources: Nodes) -> pl.DataFrame:
 
 @kernel
 def _find_pairs(
-    starts: Nodes, neighbours: Nodes, sources: Nodes, upwards: bool, columns: tuple[Any, ...]
+    starts: UInt32s, neighbours: UInt32s, sources: UInt32s, upwards: bool, columns: tuple[Any, ...]
 ) -> int:
     us, vs, commons, jaccards, adamic_adars, attachments = columns
     size = len(starts) - 1
@@ -87,7 +88,7 @@ def _find_pairs(
 
 
 @kernel
-def _drain(bits: NDArray[np.uint64], words: NDArray[np.uint64], nodes: Nodes) -> int:
+def _drain(bits: UInt64s, words: UInt64s, nodes: UInt32s) -> int:
     """Empty a set of nodes into `nodes`, ascending: much cheaper than sorting them.
 
     `bits` has a bit for each node, and `words` one for each word of `bits` that is in use.

@@ -10,7 +10,7 @@ import polars as pl
 from scipy import sparse
 
 from coscout.errors import CoscoutError, Damaged
-from coscout.frames import load_frame
+from coscout.files.stored import load_frame
 from coscout.network.edge_tables import Network, column_roles, from_edges
 from coscout.network.features import BETA, LENGTH, check_walks
 from coscout.network.graph import Graph

@@ -5,9 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from coscout.arrays import Float64s, UInt32s
 from coscout.blocks import kernel
-from coscout.network.graph import Graph, Nodes, Values
-from coscout.network.lanes import (
+from coscout.network.graph import Graph
+from coscout.network.layout import Layout, layout_of
+from coscout.network.searches import LOOK_AHEAD, Searches, clear, search_pairs
+from coscout.network.simd import (
     LANES,
     every_lane,
     lane_table,
@@ -17,8 +20,6 @@ from coscout.network.lanes import (
     set_row,
     times,
 )
-from coscout.network.layout import Layout, layout_of
-from coscout.network.searches import LOOK_AHEAD, Searches, clear, search_pairs
 
 # Nodes deeper than three hops have no neighbour two hops from the source.
 DEEPEST = 4
@@ -26,7 +27,7 @@ DEEPEST = 4
 LANES_OF_MASK = (np.arange(1 << LANES)[:, None] >> np.arange(LANES) & 1).astype(np.float64)
 
 
-def propflow(graph: Graph, directions: Sequence[tuple[Nodes, Nodes]], length: int) -> Values:
+def propflow(graph: Graph, directions: Sequence[tuple[UInt32s, UInt32s]], length: int) -> Float64s:
     """For pairs two hops apart, the flow from u that arrives at v: a row for each (u, v).
 
     Start with score(u) = 1 and search breadth first, first in first out, taking neighbours in
@@ -38,7 +39,7 @@ def propflow(graph: Graph, directions: Sequence[tuple[Nodes, Nodes]], length: in
     return search_pairs(_block, shared, graph, directions, "Spreading PropFlow")
 
 
-def _block(shared: tuple[Layout, int], searches: Searches) -> Values:
+def _block(shared: tuple[Layout, int], searches: Searches) -> Float64s:
     layout, length = shared
     asked = searches.sources, searches.starts, searches.targets
     scratch = lane_table(len(layout.nodes)), LANES_OF_MASK
@@ -47,13 +48,13 @@ def _block(shared: tuple[Layout, int], searches: Searches) -> Values:
 
 @kernel
 def _propflow(
-    graph: tuple[Nodes, Nodes],
-    shares: Values,
-    numbers: Nodes,
+    graph: tuple[UInt32s, UInt32s],
+    shares: Float64s,
+    numbers: UInt32s,
     length: int,
-    asked: tuple[Nodes, Nodes, Nodes],
-    scratch: tuple[Values, Values],
-) -> Values:
+    asked: tuple[UInt32s, UInt32s, UInt32s],
+    scratch: tuple[Float64s, Float64s],
+) -> Float64s:
     """Eight searches share one queue, whose entries are a node and a mask of lanes.
 
     Each lane meets its own entries in just the order of its own search, so the result is exact.
@@ -83,7 +84,12 @@ def _propflow(
 
 @kernel
 def _enqueue_first_hop(
-    graph: tuple[Nodes, Nodes], numbers: Nodes, batch: Nodes, seen: Any, queue: Nodes, masks: Any
+    graph: tuple[UInt32s, UInt32s],
+    numbers: UInt32s,
+    batch: UInt32s,
+    seen: Any,
+    queue: UInt32s,
+    masks: Any,
 ) -> int:
     """The sources, then their neighbours merged by their `numbers`; gives the queue's length."""
     starts, neighbours = graph
@@ -111,7 +117,7 @@ def _enqueue_first_hop(
 
 @kernel
 def _enqueue_next_hop(
-    graph: tuple[Nodes, Nodes], seen: Any, queue: Nodes, masks: Any, first: int, count: int
+    graph: tuple[UInt32s, UInt32s], seen: Any, queue: UInt32s, masks: Any, first: int, count: int
 ) -> int:
     """Add what each lane newly reaches from `queue[first:count]`; gives the queue's length."""
     starts, neighbours = graph
@@ -129,12 +135,12 @@ def _enqueue_next_hop(
 
 @kernel
 def _spread(
-    graph: tuple[Nodes, Nodes],
-    shares: Values,
-    queue: Nodes,
+    graph: tuple[UInt32s, UInt32s],
+    shares: Float64s,
+    queue: UInt32s,
     masks: Any,
-    lanes_of_mask: Values,
-    scores: Values,
+    lanes_of_mask: Float64s,
+    scores: Float64s,
 ) -> None:
     starts, neighbours = graph
     for entry, x in enumerate(queue):

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from coscout.arrays import Float64s, UInt32s
 from coscout.blocks import kernel, map_blocks
-from coscout.network.graph import Graph, Nodes, Values, balanced_spans, starts_of
-from coscout.network.lanes import LANES, every_lane, set_row
+from coscout.network.graph import Graph, balanced_spans, starts_of
 from coscout.network.layout import layout_of
+from coscout.network.simd import LANES, every_lane, set_row
 
 WALKS_PER_BLOCK = 1 << 19
 LOOK_AHEAD = 3  # nodes: how early their edges are asked into the cache
@@ -19,9 +20,9 @@ LOOK_AHEAD = 3  # nodes: how early their edges are asked into the cache
 class Searches:
     """The search from `sources[i]` is asked about `targets[starts[i]:starts[i + 1]]`."""
 
-    sources: Nodes
-    starts: Nodes
-    targets: Nodes
+    sources: UInt32s
+    starts: UInt32s
+    targets: UInt32s
 
     def between(self, first: int, stop: int) -> "Searches":
         starts = self.starts[first : stop + 1]
@@ -30,12 +31,12 @@ class Searches:
 
 
 def search_pairs(
-    search: Callable[[Any, Searches], Values],
+    search: Callable[[Any, Searches], Float64s],
     shared: Any,
     graph: Graph,
-    directions: Sequence[tuple[Nodes, Nodes]],
+    directions: Sequence[tuple[UInt32s, UInt32s]],
     label: str | None,
-) -> Values:
+) -> Float64s:
     """A row of values for each of the equally long (sources, targets) in `directions`.
 
     `search(shared, searches)` gives the values of a block.
@@ -65,13 +66,13 @@ def search_pairs(
 
 @kernel
 def _group(
-    slots: Nodes,
-    places: Nodes,
-    sources: Nodes,
-    targets: Nodes,
+    slots: UInt32s,
+    places: UInt32s,
+    sources: UInt32s,
+    targets: UInt32s,
     first: int,
-    rows: Nodes,
-    grouped: Nodes,
+    rows: UInt32s,
+    grouped: UInt32s,
 ) -> None:
     """Counting sort: each source's rows from `first` on, and their targets' places, at its slot."""
     for row in range(len(sources)):
@@ -81,7 +82,7 @@ def _group(
 
 
 @kernel
-def clear(nodes: Nodes, seen: Any, table: Values) -> None:
+def clear(nodes: UInt32s, seen: Any, table: Float64s) -> None:
     """Reset scratch space only where it was used: all of it would make the cost quadratic."""
     for node in nodes:
         seen[node] = 0

@@ -13,9 +13,10 @@ import numpy as np
 import polars as pl
 
 from coscout import progress
+from coscout.arrays import Float64s, UInt32s
 from coscout.errors import CoscoutError
 from coscout.network.features import ends_of, pair_features, with_walks
-from coscout.network.graph import Graph, Nodes, Values
+from coscout.network.graph import Graph
 from coscout.network.katz import katz
 from coscout.network.layout import layout_of
 from coscout.network.local import pair_blocks
@@ -81,7 +82,7 @@ def _bundles(blocks: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 
 
 def _search_all(
-    graph: Graph, beta: float, length: int, lowest: Nodes, folder: Path, total: int
+    graph: Graph, beta: float, length: int, lowest: UInt32s, folder: Path, total: int
 ) -> None:
     blocks = pair_blocks(graph, layout_of(graph).nodes, upwards=False)
     with progress.task("Searching from every node", total) as advance:
@@ -94,7 +95,7 @@ def _search_all(
             advance(len(u))
 
 
-def _spill(stem: Path, lowest: Nodes, u: Nodes, v: Nodes, values: Values) -> None:
+def _spill(stem: Path, lowest: UInt32s, u: UInt32s, v: UInt32s, values: Float64s) -> None:
     """Append each pair's value to the file of its band, given each band's lowest u."""
     bands = np.searchsorted(lowest[1:], u, side="right").astype(np.uint16)
     order = np.argsort(bands, kind="stable")
@@ -106,8 +107,8 @@ def _spill(stem: Path, lowest: Nodes, u: Nodes, v: Nodes, values: Values) -> Non
             file.write(part.data)
 
 
-def _collect(path: Path) -> Values:
+def _collect(path: Path) -> Float64s:
     entries = np.fromfile(path, _SPILLED)
     path.unlink()
-    values: Values = entries["value"][np.argsort(entries["pair"])]
+    values: Float64s = entries["value"][np.argsort(entries["pair"])]
     return values

@@ -9,7 +9,7 @@ from coscout.errors import Damaged
 from coscout.project import store
 from coscout.project.manifest import CORRECTIONS, FORMAT, MANIFEST, Manifest, corrections_digest
 from coscout.project.recovery import restore_corrections
-from coscout.project.state import State
+from coscout.project.snapshot import Snapshot
 
 DEFAULT_FOLDER = "coscout-project"
 
@@ -17,7 +17,7 @@ DEFAULT_FOLDER = "coscout-project"
 class ProjectBase:
     def __init__(self, path: str | Path = DEFAULT_FOLDER) -> None:
         self.path = Path(path).expanduser().absolute()
-        self._opened: tuple[object, State] | None = None
+        self._opened: tuple[object, Snapshot] | None = None
 
     def __repr__(self) -> str:
         return f"Project({str(self.path)!r})"
@@ -26,7 +26,7 @@ class ProjectBase:
         """Whether anything has been built in the folder yet."""
         return store.holds_project(self.path)
 
-    def _state(self) -> State:
+    def _state(self) -> Snapshot:
         """The current state. Ask once for each answer, so that the answer is of one state."""
         stamp = self._stamp()
         opened = self._opened
@@ -49,14 +49,14 @@ class ProjectBase:
         self._opened = (stamp, state)
         return state
 
-    def _stored(self) -> State:
+    def _stored(self) -> Snapshot:
         """The state that the manifest names, with whatever of it is loaded already."""
         opened = self._opened
         if opened is not None and opened[1].manifest == Manifest.read(self.path):
             return opened[1]
-        return State.open(self.path)
+        return Snapshot.open(self.path)
 
-    def _correct(self, edit: Callable[[State, Path], object], *, wait: bool = True) -> State:
+    def _correct(self, edit: Callable[[Snapshot, Path], object], *, wait: bool = True) -> Snapshot:
         """Let `edit` change the corrections file, then switch to the state that reflects it."""
         from coscout.project.stages import settle
 
@@ -75,8 +75,8 @@ class ProjectBase:
                 state = self._switch(replace(manifest, parts=parts, corrections=digest))
         return state
 
-    def _switch(self, manifest: Manifest) -> State:
-        state = State(self.path, manifest)
+    def _switch(self, manifest: Manifest) -> Snapshot:
+        state = Snapshot(self.path, manifest)
         store.switch(self.path, manifest)
         self._opened = (None, state)
         return state

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from coscout.project.base import ProjectBase
 from coscout.project.manifest import CORRECTIONS
-from coscout.project.state import State
+from coscout.project.snapshot import Snapshot
 
 if TYPE_CHECKING:
     import polars as pl
@@ -78,14 +78,14 @@ class Correcting(ProjectBase):
         state = self._state()
         return listed(state.corpus, state, read_corrections(self.path / CORRECTIONS))
 
-    def _record(self, draft: Callable[[State, list["Correction"]], "Correction"]) -> Corrected:
+    def _record(self, draft: Callable[[Snapshot, list["Correction"]], "Correction"]) -> Corrected:
         from coscout.identity import append_correction, read_corrections
         from coscout.project.drafting import listed
 
         entries: list[Correction] = []
         before: Corpus
 
-        def edit(state: State, path: Path) -> None:
+        def edit(state: Snapshot, path: Path) -> None:
             nonlocal before
             before = state.corpus
             entries.extend(read_corrections(path))

@@ -8,11 +8,11 @@ import polars as pl
 from coscout.corpus import Corpus, find_person
 from coscout.errors import CoscoutError
 from coscout.identity import Anchor, Correction, anchor, in_force
-from coscout.identity.anchors import id_forms
-from coscout.identity.trail import locate_sides
+from coscout.identity.corrections.anchors import id_forms
+from coscout.identity.corrections.trail import locate_sides
 from coscout.project.identities import stored_ids, stored_trail
 from coscout.project.profiles import rows_of, ties
-from coscout.project.state import State
+from coscout.project.snapshot import Snapshot
 
 _LISTING = pl.Schema(
     {
@@ -33,7 +33,7 @@ _WORDING = {
 }
 
 
-def merge(state: State, names: Sequence[str]) -> Correction:
+def merge(state: Snapshot, names: Sequence[str]) -> Correction:
     corpus = state.corpus
     people = _distinct_people(corpus, names)
     rows = [rows_of(corpus, person) for person in people]
@@ -51,7 +51,7 @@ def merge(state: State, names: Sequence[str]) -> Correction:
     return Correction("merge", _anchors(corpus, rows[0]), _anchors(corpus, pl.concat(rows[1:])))
 
 
-def split(state: State, name: str, papers: Sequence[str]) -> Correction:
+def split(state: Snapshot, name: str, papers: Sequence[str]) -> Correction:
     corpus = state.corpus
     person = find_person(corpus, name, typos=False)
     rows, called = rows_of(corpus, person), corpus.people["name"][person]
@@ -81,7 +81,7 @@ def split(state: State, name: str, papers: Sequence[str]) -> Correction:
     )
 
 
-def about(action: str, state: State, *names: str) -> Correction:
+def about(action: str, state: Snapshot, *names: str) -> Correction:
     """An entry about the whole of one person, or of two."""
     corpus = state.corpus
     sides = [
@@ -102,7 +102,7 @@ def undo(earlier: Sequence[Correction], number: int | None) -> Correction:
     return Correction("undo", undoes=number or standing[-1])
 
 
-def listed(corpus: Corpus, state: State, corrections: Sequence[Correction]) -> pl.DataFrame:
+def listed(corpus: Corpus, state: Snapshot, corrections: Sequence[Correction]) -> pl.DataFrame:
     """The corrections in words, with what has become of each. Undos show as a status.
 
     Only the bylines are taken from `corpus`, so it may be that of the state before a correction.
@@ -158,5 +158,5 @@ def _anchors(corpus: Corpus, rows: pl.Series) -> tuple[Anchor, ...]:
     return anchor(corpus.papers, corpus.authorships[rows])
 
 
-def _has_own_id(state: State, rows: pl.Series) -> pl.Series:
+def _has_own_id(state: Snapshot, rows: pl.Series) -> pl.Series:
     return ties(state)["tie"].gather(rows).eq_missing("your id")

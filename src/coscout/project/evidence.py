@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from coscout.project.base import ProjectBase
 from coscout.project.settings import IDENTITIES
-from coscout.project.state import State
+from coscout.project.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from coscout.corpus import Corpus
@@ -80,7 +80,7 @@ class Evidence(ProjectBase):
         return state.memo("evidence digest", partial(_digest, state))
 
 
-def _digest(state: State) -> str:
+def _digest(state: Snapshot) -> str:
     made_from = (version("coscout"), sorted(state.manifest.sources), state.settings)
     digest = hashlib.sha256(repr(made_from).encode())
     for column in (state.corpus.authorships["person"], state.corpus.ids["hidden"]):
@@ -88,7 +88,7 @@ def _digest(state: State) -> str:
     return digest.hexdigest()
 
 
-def _identities(state: State) -> tuple["Origin", dict[str, Callable[[], "Corpus"]]]:
+def _identities(state: Snapshot) -> tuple["Origin", dict[str, Callable[[], "Corpus"]]]:
     """How the project's people were identified, and the corpus under each of the other ways."""
     from coscout.corpus import assemble
     from coscout.corpus.storage import load_records

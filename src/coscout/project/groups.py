@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING
 from coscout import progress
 from coscout.errors import CoscoutError, whole_number
 from coscout.project.base import ProjectBase
-from coscout.project.state import State
+from coscout.project.snapshot import Snapshot
 
 if TYPE_CHECKING:
     import polars as pl
 
     from coscout.advice import Conflicts, Expertise, People, Team
-    from coscout.advice.experts import Mask
+    from coscout.arrays import Mask
     from coscout.corpus import Filters
 
 CONFLICT_YEARS = 5
 
 
-def expertise(state: State) -> "Expertise":
+def expertise(state: Snapshot) -> "Expertise":
     from coscout.advice import Expertise
 
     return state.load("expertise", lambda: Expertise(state.corpus, state.part("index")))
@@ -35,8 +35,8 @@ class Groups(ProjectBase):
 
     def needs(self, text: str, size: int = 5) -> "pl.DataFrame":
         """The topics that a call needs, as in `team`: `topic`, `weight`, `papers_in_corpus`."""
-        from coscout.advice.search import ask
-        from coscout.advice.themes import split_call, tabulate
+        from coscout.advice.experts.themes import split_call, tabulate
+        from coscout.text.search import ask
 
         index = expertise(self._state()).index
         return tabulate(split_call(index, ask(index, text), size))
@@ -59,7 +59,7 @@ class Groups(ProjectBase):
         import polars as pl
 
         from coscout.advice import find_experts, free_of_conflicts
-        from coscout.advice.vetting import NONE_FOUND, UNCHECKED
+        from coscout.advice.conflicts.check import NONE_FOUND, UNCHECKED
         from coscout.corpus import Filters
 
         state = self._state()
@@ -140,7 +140,7 @@ class Groups(ProjectBase):
         return check_conflicts(state.corpus, applicants, reviewers, years, _final(state))
 
 
-def _final(state: State) -> "Mask":
+def _final(state: Snapshot) -> "Mask":
     """Whose id is the user's own."""
     from coscout.corpus.storage import load_records
 

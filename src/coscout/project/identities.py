@@ -7,9 +7,9 @@ import polars as pl
 
 from coscout import identity
 from coscout.errors import Damaged
-from coscout.frames import load_frame, save_frame
+from coscout.files.stored import load_frame, save_frame
 from coscout.identity import People
-from coscout.identity.trail import Trail, trail_from_json, trail_to_json
+from coscout.identity.corrections.trail import Trail, trail_from_json, trail_to_json
 from coscout.project.manifest import Part
 from coscout.records import Records
 from coscout.text import Bags

@@ -6,8 +6,8 @@ import zlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from coscout.atomic import replacing
 from coscout.errors import CoscoutError, Damaged
+from coscout.files.atomic import replacing
 from coscout.project.settings import Settings
 
 FORMAT = 2

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import polars as pl
 
+from coscout.names.parse import split_names
 from coscout.records import Source, emails
-from coscout.records.names import split_names
 from coscout.records.source import AUTHORS, RECORDS
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from coscout import progress, ranking
 from coscout.corpus import Corpus
 from coscout.project.settings import Settings
-from coscout.project.state import State
+from coscout.project.snapshot import Snapshot
 from coscout.project.store import fill_once
 
 _RANKER = "ranker.json"
@@ -22,7 +22,7 @@ def prepare_serving(corpus: Corpus, settings: Settings, part: Path) -> Path:
     return fill_once(part, lambda folder: ranking.prepare(corpus, folder, settings.max_authors))
 
 
-def recommender(state: State, model_name: str = "ranker") -> ranking.Recommender:
+def recommender(state: Snapshot, model_name: str = "ranker") -> ranking.Recommender:
     """The named model on the whole corpus. Any but the ranker is trained when first asked for."""
     corpus = state.corpus
 

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 from coscout.errors import whole_number
 from coscout.project.base import ProjectBase
 from coscout.project.groups import expertise
-from coscout.project.state import State
+from coscout.project.snapshot import Snapshot
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from coscout.advice.pairs import Pair
-    from coscout.advice.partners import Wishes
-    from coscout.advice.reasons import Witness
+    from coscout.advice.partners.pairs import Pair
+    from coscout.advice.partners.reasons import Explainer
+    from coscout.advice.partners.suggestions import Constraints
     from coscout.corpus import Filters
     from coscout.ranking import Recommender
 
@@ -38,14 +38,17 @@ class Partners(ProjectBase):
         With `needs`, the partners are those who know that subject and are within reach, and
         `expertise`, `reach`, `knows` and `papers` show both parts.
         """
-        from coscout.advice.partners import partners_of, partners_who_know
+        from coscout.advice.partners.suggestions import partners_of, partners_who_know
         from coscout.corpus import find_person
 
         top, state = _list_length(top), self._state()
-        number, wishes = find_person(state.corpus, person), _wishes(filters, beyond_circle)
+        number, constraints = (
+            find_person(state.corpus, person),
+            _constraints(filters, beyond_circle),
+        )
         if needs is not None:
-            return partners_who_know(*_advisers(state, model), number, needs, top, wishes)
-        return partners_of(*_advisers(state, model), number, top, wishes)
+            return partners_who_know(*_advisers(state, model), number, needs, top, constraints)
+        return partners_of(*_advisers(state, model), number, top, constraints)
 
     def recommend_all(
         self,
@@ -73,12 +76,12 @@ class Partners(ProjectBase):
         beyond_circle: bool = False,
     ) -> "Iterator[pl.DataFrame]":
         """The rows of `recommend_all`, some at a time: a large field's would not fit in memory."""
-        from coscout.advice.partners import partners_of_all
+        from coscout.advice.partners.suggestions import partners_of_all
         from coscout.ranking.interface import MOST_EACH
 
         top = whole_number(top, "The number of suggestions a person", most=MOST_EACH)
         advisers = _advisers(self._state(), model)
-        return partners_of_all(*advisers, top, _wishes(filters, beyond_circle))
+        return partners_of_all(*advisers, top, _constraints(filters, beyond_circle))
 
     def recommend_newcomer(
         self,
@@ -94,11 +97,11 @@ class Partners(ProjectBase):
         They know what the newcomer `needs`, or else work on what the newcomer does.
         """
         from coscout.advice import Newcomer
-        from coscout.advice.partners import partners_of_newcomer
+        from coscout.advice.partners.suggestions import partners_of_newcomer
 
         top = _list_length(top)
         advisers, newcomer = _advisers(self._state(), "ranker"), Newcomer(about, organisation)
-        return partners_of_newcomer(*advisers, newcomer, needs, top, _wishes(filters).filters)
+        return partners_of_newcomer(*advisers, newcomer, needs, top, _constraints(filters).filters)
 
     def predict(
         self,
@@ -112,21 +115,23 @@ class Partners(ProjectBase):
 
         Both people of a link pass the filters. `top` is at most 100,000.
         """
-        from coscout.advice.partners import first_look, likeliest_links
+        from coscout.advice.partners.suggestions import first_look, likeliest_links
 
         top = _list_length(top, "links")
-        state, wishes = self._state(), _wishes(filters, beyond_circle)
-        witness, adviser = _advisers(state, model)
+        state, constraints = self._state(), _constraints(filters, beyond_circle)
+        explainer, adviser = _advisers(state, model)
 
         def look() -> "pl.DataFrame":
-            return first_look(state.corpus, adviser, wishes)
+            return first_look(state.corpus, adviser, constraints)
 
-        seen = state.memo(("first look", model), look) if wishes == _wishes(None) else look()
-        return likeliest_links(witness, adviser, seen, top, wishes)
+        seen = (
+            state.memo(("first look", model), look) if constraints == _constraints(None) else look()
+        )
+        return likeliest_links(explainer, adviser, seen, top, constraints)
 
     def pair(self, one: str, other: str, *, model: str = "ranker") -> "Pair":
         """Two people's chance, joint papers, chains of co-authors, topics and places."""
-        from coscout.advice.pairs import describe_pair
+        from coscout.advice.partners.pairs import describe_pair
         from coscout.corpus import find_person
 
         state = self._state()
@@ -138,16 +143,16 @@ class Partners(ProjectBase):
         return _advisers(self._state(), model)[1].description
 
 
-def _advisers(state: State, model: str) -> "tuple[Witness, Recommender]":
-    from coscout.advice.chains import Introductions
-    from coscout.advice.reasons import Witness
+def _advisers(state: Snapshot, model: str) -> "tuple[Explainer, Recommender]":
+    from coscout.advice.partners.chains import Introductions
+    from coscout.advice.partners.reasons import Explainer
     from coscout.project.models import recommender
 
-    def witness() -> Witness:
+    def explainer() -> Explainer:
         introductions = Introductions(state.corpus, state.settings.max_authors)
-        return Witness(state.corpus, expertise(state), introductions)
+        return Explainer(state.corpus, expertise(state), introductions)
 
-    return state.memo("witness", witness), recommender(state, model)
+    return state.memo("explainer", explainer), recommender(state, model)
 
 
 def _list_length(top: int, of: str = "suggestions") -> int:
@@ -156,8 +161,8 @@ def _list_length(top: int, of: str = "suggestions") -> int:
     return whole_number(top, f"The number of {of}", most=MOST_LISTED)
 
 
-def _wishes(filters: "Filters | None", beyond_circle: bool = False) -> "Wishes":
-    from coscout.advice.partners import Wishes
+def _constraints(filters: "Filters | None", beyond_circle: bool = False) -> "Constraints":
+    from coscout.advice.partners.suggestions import Constraints
     from coscout.corpus import Filters
 
-    return Wishes(filters or Filters(), bool(beyond_circle))
+    return Constraints(filters or Filters(), bool(beyond_circle))

@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from coscout.corpus import Corpus
-from coscout.frames import load_frame
+from coscout.files.stored import load_frame
 from coscout.identity.grouping import PRIORITY
-from coscout.project.state import State
+from coscout.project.snapshot import Snapshot
 
 _NAMED_COAUTHORS = 2
 _ABOUT = ("name", "organisation", "papers", "first_year", "last_year")
@@ -37,7 +37,7 @@ class Profile:
     duplicates: pl.DataFrame  # who may be the same: as in `authors()`, probability, reason
 
 
-def profile(state: State, person: int) -> Profile:
+def profile(state: Snapshot, person: int) -> Profile:
     corpus = state.corpus
     who = corpus.people.row(person, named=True)
     rows = rows_of(corpus, person)
@@ -75,12 +75,12 @@ def rows_of(corpus: Corpus, person: int) -> pl.Series:
     return (corpus.authorships["person"] == person).arg_true()
 
 
-def ties(state: State) -> pl.DataFrame:
+def ties(state: Snapshot) -> pl.DataFrame:
     """By authorship: what ties it to its person, and the model's probability."""
     return state.load("ties", lambda: load_frame(state.part("people") / "ties.parquet").rechunk())
 
 
-def doubtful_pairs(state: State, top: int) -> pl.DataFrame:
+def doubtful_pairs(state: Snapshot, top: int) -> pl.DataFrame:
     """Pairs by probability times the geometric mean of their papers; never two of one paper."""
     corpus = state.corpus
     pairs: list[tuple[int, int, float | None, str | None, str]] = []
@@ -173,7 +173,7 @@ def _duplicates(corpus: Corpus, person: int) -> pl.DataFrame:
     return others.hstack(doubts.drop("a", "b")).filter(hidden=False).drop("hidden")
 
 
-def _papers(state: State, person: int, rows: pl.Series, places: pl.DataFrame) -> pl.DataFrame:
+def _papers(state: Snapshot, person: int, rows: pl.Series, places: pl.DataFrame) -> pl.DataFrame:
     """A paper's evidence is what it shares with the person's other papers."""
     corpus = state.corpus
     bylines = corpus.authorships.select("paper", "position", "name")[rows]

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from coscout import progress
-from coscout.atomic import replacing
 from coscout.errors import CoscoutError, Damaged
+from coscout.files.atomic import replacing
 from coscout.project.manifest import (
     CORRECTIONS,
     MANIFEST,

@@ -21,7 +21,7 @@ from coscout.project.identities import group_bylines, settle_people
 from coscout.project.manifest import CORRECTIONS, Part
 from coscout.project.recovery import SETTINGS
 from coscout.project.settings import Settings
-from coscout.project.state import ACCOUNT
+from coscout.project.snapshot import ACCOUNT
 from coscout.project.store import add_part
 from coscout.records import Account, Records, Selection, Source, merge
 from coscout.text import Bags, make_bags
@@ -55,10 +55,10 @@ def store_records(project: Path, records: Records, account: Account) -> Part:
 
 
 def index_papers(project: Path, records: Records, earlier: Parts) -> Part:
-    from coscout.advice import build_index
+    from coscout.text.indexing import build_index
 
     previous = _folder(project, earlier, "index")
-    return add_part(project, "index", lambda folder: build_index(records, folder, previous))
+    return add_part(project, "index", lambda folder: build_index(records.papers, folder, previous))
 
 
 def group(project: Path, settings: Settings, parts: Parts, earlier: Parts) -> Part:

@@ -14,9 +14,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from coscout.atomic import DRAFT_PREFIX, disk_errors, flush
 from coscout.errors import CoscoutError, Damaged
-from coscout.locks import holding
+from coscout.files.atomic import DRAFT_PREFIX, disk_errors, flush
+from coscout.files.locks import holding
 from coscout.project.manifest import (
     CHECKSUMS,
     MANIFEST,

@@ -24,7 +24,7 @@ from coscout.project.manifest import (
 from coscout.project.migration import upgrade_source
 from coscout.project.recovery import restore_corrections
 from coscout.project.settings import Settings
-from coscout.project.state import State
+from coscout.project.snapshot import Snapshot
 from coscout.records import Source
 
 # An update keeps the trained model until the number of papers has changed by this share.
@@ -87,14 +87,14 @@ def rebuild(
     store.switch(project, Manifest(settings, kept, parts, corrections, trained_on), dropped)
 
 
-def migrate(project: Path) -> State:
+def migrate(project: Path) -> Snapshot:
     """Bring a project of an earlier format up to date; a read-only one, in a temporary copy."""
     try:
         with store.writing(project):
             if (old := Manifest.read(project)).format < FORMAT:
                 progress.note("An earlier coscout stored this project. Bringing it up to date.")
                 rebuild(project, old, [])
-            return State.open(project)
+            return Snapshot.open(project)
     except OSError as error:
         if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS):
             raise

@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
+from coscout.arrays.csr import ALL, add, multiply, top_k
 from coscout.corpus import Corpus
 from coscout.ranking.eligibility import Eligible
 from coscout.ranking.interface import Recommender, scored_pairs
 from coscout.ranking.model import Model
-from coscout.ranking.rows import ALL, add, multiply, strongest
 from coscout.ranking.ties import shares, ties
 
 # Walks go on from this many people. The rest hold too little weight to change a top ten.
@@ -28,7 +28,7 @@ class RecentWalk(Recommender):
     def rate(self, eligible: Eligible, top: int | None, explain: bool) -> pl.DataFrame:
         walks = [self._steps.take(eligible.people)]
         for _ in range(3):
-            walks.append(multiply(strongest(walks[-1], _FRONTIER), self._steps))
+            walks.append(multiply(top_k(walks[-1], _FRONTIER), self._steps))
         scores = add(walks[1:], (1, 0.7, 0.5))
         return scored_pairs(eligible.people, eligible.best(scores, top or ALL))
 

@@ -4,20 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from coscout.arrays import Integers, Mask
+from coscout.arrays.csr import CSR, add, look_up, multiply, top_k
 from coscout.corpus import Corpus
-from coscout.ranking.rows import Mask, Numbers, Rows, add, look_up, multiply, strongest
 
 
 @dataclass(frozen=True)
 class Eligible:
     """A block of people, in ascending order, and whom each may be offered."""
 
-    people: Numbers
+    people: Integers
     allowed: Mask
-    barred: Rows
-    apart: Numbers | None = None  # by person: those with one number, unless -1, are not paired
+    barred: CSR
+    apart: Integers | None = None  # by person: those with one number, unless -1, are not paired
 
-    def admits(self, pairs: Rows) -> Mask:
+    def admits(self, pairs: CSR) -> Mask:
         """For each entry of a matrix of these people by candidates, whether it may be suggested."""
         admitted: Mask = self.allowed[pairs.columns] & (look_up(self.barred, pairs) == 0)
         if self.apart is not None:
@@ -25,7 +26,7 @@ class Eligible:
             admitted &= (own != self.apart[pairs.columns]) | (own < 0)
         return admitted
 
-    def most_refused(self) -> Numbers:
+    def most_refused(self) -> Integers:
         """For each person, a bound on how many of the allowed people `admits` turns down."""
         if self.apart is None:
             return self.barred.sizes
@@ -33,26 +34,26 @@ class Eligible:
         fellows = np.bincount(self.apart[self.allowed & (self.apart >= 0)], minlength=own.max() + 2)
         return self.barred.sizes + np.where(own < 0, 0, fellows[own])
 
-    def best(self, scores: Rows, count: int) -> Rows:
+    def best(self, scores: CSR, count: int) -> CSR:
         """Each person's `count` highest-scoring candidates among those who may be suggested."""
-        return strongest(scores.holding(scores.values * self.admits(scores)), count)
+        return top_k(scores.holding(scores.values * self.admits(scores)), count)
 
-    def pairs(self, persons: Numbers, candidates: Numbers) -> Rows:
+    def pairs(self, persons: Integers, candidates: Integers) -> CSR:
         """Pairs sorted by person, as a matrix of these people by candidates."""
         shape = (len(self.people), len(self.allowed))
-        return Rows.from_entries(np.searchsorted(self.people, persons), candidates, None, shape)
+        return CSR.from_entries(np.searchsorted(self.people, persons), candidates, None, shape)
 
 
 @dataclass(frozen=True)
 class Circles:
     """Everyone's co-authors on papers of any size, and who may be the same person as whom."""
 
-    papers_of: Rows
-    bylines: Rows
-    doubles: Rows
+    papers_of: CSR
+    bylines: CSR
+    doubles: CSR
     visible: Mask
-    left_out_of: Rows  # people by the records that are not among the papers
-    left_out_bylines: Rows
+    left_out_of: CSR  # people by the records that are not among the papers
+    left_out_bylines: CSR
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Circles":
@@ -60,17 +61,17 @@ class Circles:
         a, b = corpus.doubts["a"].to_numpy(), corpus.doubts["b"].to_numpy()
         known = corpus.acquaintances.filter("likeliest")
         person, record = known["person"].to_numpy(), known["record"].to_numpy()
-        left_out = Rows.from_entries(person, record, None, (count, int(record.max(initial=0)) + 1))
+        left_out = CSR.from_entries(person, record, None, (count, int(record.max(initial=0)) + 1))
         return cls(
-            Rows.from_csr(corpus.papers_of).ones(),
-            Rows.from_csr(corpus.bylines).ones(),
-            Rows.from_entries(np.concatenate([a, b]), np.concatenate([b, a]), None, (count, count)),
+            CSR.from_csr(corpus.papers_of).ones(),
+            CSR.from_csr(corpus.bylines).ones(),
+            CSR.from_entries(np.concatenate([a, b]), np.concatenate([b, a]), None, (count, count)),
             ~corpus.ids["hidden"].to_numpy(),
             left_out,
             left_out.transposed(),
         )
 
-    def widen(self, people: Rows) -> Rows:
+    def widen(self, people: CSR) -> CSR:
         """Each row's people together with everyone who ever shared a byline with one of them."""
         circle = multiply(multiply(people, self.papers_of), self.bylines)
         if not len(self.left_out_of.columns):
@@ -79,14 +80,14 @@ class Circles:
 
     def eligible(
         self,
-        people: Numbers,
+        people: Integers,
         allowed: Mask,
         beyond_circle: bool = False,
-        barred: Rows | None = None,
-        apart: Numbers | None = None,
+        barred: CSR | None = None,
+        apart: Integers | None = None,
     ) -> Eligible:
         """Bar oneself, one's co-authors, probable duplicates of either, and the `barred` pairs."""
-        circle = self.widen(Rows.pointing_at(people, len(self.visible)))
+        circle = self.widen(CSR.pointing_at(people, len(self.visible)))
         parts = [self.widen(circle) if beyond_circle else circle, multiply(circle, self.doubles)]
         if barred is not None:
             parts.append(barred.take(people))

@@ -6,6 +6,8 @@ import numpy as np
 import polars as pl
 
 from coscout import progress
+from coscout.arrays import Float32s, Integers, Mask
+from coscout.arrays.csr import CSR, add, look_up, multiply, top_k
 from coscout.blocks import map_blocks, spans
 from coscout.corpus import Corpus
 from coscout.corpus.calendar import year_lengths
@@ -14,7 +16,6 @@ from coscout.ranking.features import as_table, describe
 from coscout.ranking.interface import BLOCK, HORIZON
 from coscout.ranking.profiles import Profiles
 from coscout.ranking.retrieval import Walks, retrieve
-from coscout.ranking.rows import Floats, Mask, Numbers, Rows, add, look_up, multiply, strongest
 
 # Years before the last, most useful first. Each costs a pass over the corpus, so a large corpus,
 # which has examples enough, gets only the first few.
@@ -31,7 +32,7 @@ class Examples:
     """Pairs, those of one author at one cutoff together, with a row of features each."""
 
     names: list[str]
-    features: Floats
+    features: Float32s
     # cutoff, observed (the share of its three years that the corpus covers), person, candidate,
     # linked, retrieved, partners (the person's new ones), and two inverse chances of being sampled:
     # authors (of the person) and candidates (of the pair, given the person)
@@ -42,8 +43,8 @@ class Examples:
 class _Cut:
     profiles: Profiles
     circles: Circles
-    later_papers: Rows  # people by their papers of the next three years
-    later_bylines: Rows  # papers by their authors who were known at the cutoff
+    later_papers: CSR  # people by their papers of the next three years
+    later_bylines: CSR  # papers by their authors who were known at the cutoff
 
 
 def gather_examples(corpus: Corpus, max_authors: int | None, authors: int) -> Examples | None:
@@ -90,7 +91,9 @@ def _at_cutoff(
     ]
 
 
-def _sample_authors(cut: _Cut, active: Numbers, wanted: int, seed: int) -> tuple[Numbers, Floats]:
+def _sample_authors(
+    cut: _Cut, active: Integers, wanted: int, seed: int
+) -> tuple[Integers, Float32s]:
     """Authors who found a new partner teach the ranking; a few of the rest keep chances honest."""
     rng = np.random.default_rng(abs(seed))
     searched = np.sort(rng.permutation(active)[:_AUTHORS_SEARCHED])
@@ -103,16 +106,16 @@ def _sample_authors(cut: _Cut, active: Numbers, wanted: int, seed: int) -> tuple
     return searched[stands_for > 0], stands_for[stands_for > 0]
 
 
-def _found_partners(cut: _Cut, people: Numbers) -> Mask:
+def _found_partners(cut: _Cut, people: Integers) -> Mask:
     return _new_partners(cut, people).sizes > 0
 
 
-def _new_partners(cut: _Cut, people: Numbers) -> Rows:
+def _new_partners(cut: _Cut, people: Integers) -> CSR:
     coauthors = multiply(cut.later_papers.take(people), cut.later_bylines)
     return coauthors.where(cut.circles.eligible(people, cut.circles.visible).admits(coauthors))
 
 
-def _examples_of(cut: _Cut, block: tuple[int, Numbers, Floats]) -> Examples:
+def _examples_of(cut: _Cut, block: tuple[int, Integers, Float32s]) -> Examples:
     """New partners, a share of the other retrieved candidates, and strangers for all the rest."""
     cutoff, people, stands_for = block
     rng = np.random.default_rng([abs(cutoff), int(people[0])])
@@ -126,7 +129,7 @@ def _examples_of(cut: _Cut, block: tuple[int, Numbers, Floats]) -> Examples:
     strangers = eligible.pairs(np.repeat(people, _STRANGERS), drawn)
     unmet = look_up(add([retrieved, partners]), strangers) == 0
     strangers = strangers.where(unmet & eligible.admits(strangers))
-    positives = strongest(partners.holding(1 + rng.random(len(partners.columns))), _PARTNERS)
+    positives = top_k(partners.holding(1 + rng.random(len(partners.columns))), _PARTNERS)
     positives = positives.holding(positives.each(np.maximum(partners.sizes / _PARTNERS, 1)))
     pairs = add([positives, negatives, strangers], (1, 1 / _NEGATIVES, partners.width / _STRANGERS))
 

@@ -8,24 +8,15 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from coscout.arrays import Float32s, Integers, Mask, UInt32s
+from coscout.arrays.csr import CSR, look_up, multiply, overlap, top_k
 from coscout.blocks import kernel, map_blocks, spans
 from coscout.errors import CoscoutError
 from coscout.ranking.interface import BLOCK, checked_people
 from coscout.ranking.profiles import Profiles
 from coscout.ranking.retrieval import Walks
-from coscout.ranking.rows import (
-    Floats,
-    Indices,
-    Mask,
-    Numbers,
-    Rows,
-    look_up,
-    multiply,
-    overlap,
-    strongest,
-)
 
-Features = dict[str, Floats]
+Features = dict[str, Float32s]
 
 AUTHOR_TRAITS = (
     "activity",
@@ -41,9 +32,9 @@ AUTHOR_TRAITS = (
 _NEAREST = 12
 
 
-def describe(profiles: Profiles, walks: Walks, pairs: Rows) -> Features:
+def describe(profiles: Profiles, walks: Walks, pairs: CSR) -> Features:
     """The features of each entry of `pairs`, a matrix of the walks' people by candidates."""
-    kinds: dict[str, Callable[[Profiles, Walks, Rows], Features]] = {
+    kinds: dict[str, Callable[[Profiles, Walks, CSR], Features]] = {
         "network": _network,
         "place": _place,
         "topic": _topic,
@@ -62,7 +53,7 @@ def describe_any(profiles: Profiles, persons: ArrayLike, candidates: ArrayLike) 
     count = len(profiles.careers)
     persons, candidates = checked_people(persons, count), checked_people(candidates, count)
     people, rows = np.unique(persons, return_inverse=True)
-    pairs = Rows.from_entries(rows, candidates, None, (len(people), count))
+    pairs = CSR.from_entries(rows, candidates, None, (len(people), count))
     blocks = [
         (people[start:stop], pairs.between(start, stop))
         for start, stop in spans(len(people), BLOCK) or [(0, 0)]
@@ -72,7 +63,7 @@ def describe_any(profiles: Profiles, persons: ArrayLike, candidates: ArrayLike) 
     return {name: np.concatenate([part[name] for part in parts])[order] for name in parts[0]}
 
 
-def as_table(features: Features, names: list[str]) -> Floats:
+def as_table(features: Features, names: list[str]) -> Float32s:
     """Pairs by the features that a model was trained on."""
     if list(features) != names:
         raise CoscoutError("Another release trained this model. Run `coscout build --retrain`.")
@@ -83,12 +74,12 @@ def columns_of(kind: str, names: list[str]) -> Mask:
     return np.array([name.startswith(f"{kind}.") for name in names])
 
 
-def _describe_block(profiles: Profiles, block: tuple[Numbers, Rows]) -> Features:
+def _describe_block(profiles: Profiles, block: tuple[Integers, CSR]) -> Features:
     people, pairs = block
     return describe(profiles, Walks.of(profiles, people), pairs)
 
 
-def _network(profiles: Profiles, walks: Walks, pairs: Rows) -> Features:
+def _network(profiles: Profiles, walks: Walks, pairs: CSR) -> Features:
     network = profiles.network
     features = {
         f"{name}_walk_{length}": look_up(ends, pairs)
@@ -104,10 +95,10 @@ def _network(profiles: Profiles, walks: Walks, pairs: Rows) -> Features:
     }
 
 
-def _place(profiles: Profiles, walks: Walks, pairs: Rows) -> Features:
+def _place(profiles: Profiles, walks: Walks, pairs: CSR) -> Features:
     places, people = profiles.places, walks.people
-    circle, colleagues = strongest(walks.fresh[0], _NEAREST), strongest(walks.place, _NEAREST)
-    wider_circle = strongest(walks.lasting[1], 2 * _NEAREST)
+    circle, colleagues = top_k(walks.fresh[0], _NEAREST), top_k(walks.place, _NEAREST)
+    wider_circle = top_k(walks.lasting[1], 2 * _NEAREST)
     circle_places = multiply(circle, places.belongs, _NEAREST)
     allies = multiply(places.organisation.take(people), profiles.allies)
     return {
@@ -123,7 +114,7 @@ def _place(profiles: Profiles, walks: Walks, pairs: Rows) -> Features:
     }
 
 
-def _topic(profiles: Profiles, walks: Walks, pairs: Rows) -> Features:
+def _topic(profiles: Profiles, walks: Walks, pairs: CSR) -> Features:
     alike = _dots(profiles.themes, walks.people.astype(np.uint32), pairs)
     return {
         "themes": np.expm1(3 * alike.clip(0)),
@@ -134,33 +125,33 @@ def _topic(profiles: Profiles, walks: Walks, pairs: Rows) -> Features:
     }
 
 
-def _activity(profiles: Profiles, walks: Walks, pairs: Rows) -> Features:
+def _activity(profiles: Profiles, walks: Walks, pairs: CSR) -> Features:
     careers = profiles.careers.take(pairs.columns)
     return {name: careers[name] for name in careers.dtype.names or ()}
 
 
-def _author(profiles: Profiles, walks: Walks, pairs: Rows) -> Features:
+def _author(profiles: Profiles, walks: Walks, pairs: CSR) -> Features:
     careers = profiles.careers.take(walks.people)
     return {name: pairs.each(careers[name]) for name in AUTHOR_TRAITS}
 
 
-def _common_coauthors(own: Rows, ties: Rows, pairs: Rows) -> Floats:
+def _common_coauthors(own: CSR, ties: CSR, pairs: CSR) -> Float32s:
     theirs = ties.take(own.columns).ones()
-    each = Rows.of(own.starts, np.arange(theirs.height), np.ones(theirs.height), theirs.height)
+    each = CSR.of(own.starts, np.arange(theirs.height), np.ones(theirs.height), theirs.height)
     return look_up(multiply(each, theirs), pairs)
 
 
-def _cosine(profile: Rows, people: Numbers, pairs: Rows) -> Floats:
+def _cosine(profile: CSR, people: Integers, pairs: CSR) -> Float32s:
     return overlap(profile.take(people), profile, pairs)
 
 
-def _like_theirs(company: Rows, profile: Rows, pairs: Rows) -> Floats:
+def _like_theirs(company: CSR, profile: CSR, pairs: CSR) -> Float32s:
     """The cosine between a candidate's profile and the blended profiles of a person's company."""
     return overlap(multiply(company, profile).normalised(2), profile, pairs)
 
 
 @kernel
-def _dots(vectors: Floats, people: Indices, pairs: Rows) -> Floats:
+def _dots(vectors: Float32s, people: UInt32s, pairs: CSR) -> Float32s:
     found = np.empty(len(pairs.columns), np.float32)
     for row, person in enumerate(people):
         for pair in range(pairs.starts[row], pairs.starts[row + 1]):

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from coscout.arrays import Float64s, Integers, Mask
+from coscout.arrays.csr import CSR
 from coscout.blocks import map_blocks, spans
 from coscout.corpus import Corpus
 from coscout.errors import CoscoutError, whole_number
 from coscout.ranking.eligibility import Circles, Eligible
 from coscout.ranking.model import Model
-from coscout.ranking.rows import Mask, Numbers, Rows
 
 HORIZON = 3
 """The years within which a suggestion is to come true."""
@@ -43,10 +44,10 @@ class _Request:
     recommender: "Recommender"
     allowed: Mask
     beyond_circle: bool = False
-    barred: Rows | None = None
+    barred: CSR | None = None
     top: int | None = None
     explain: bool = False
-    apart: Numbers | None = None
+    apart: Integers | None = None
 
 
 class Recommender(ABC):
@@ -70,7 +71,7 @@ class Recommender(ABC):
         may be among the rows, and those past a person's `top` eligible ones may be left out.
         """
 
-    def blocks(self, people: Numbers) -> list[Numbers]:
+    def blocks(self, people: Integers) -> list[Integers]:
         """How people are shared out among calls of `rate`."""
         return [people[start:stop] for start, stop in spans(len(people), BLOCK)]
 
@@ -82,7 +83,7 @@ class Recommender(ABC):
         beyond_circle: bool = False,
         barred: ArrayLike | None = None,
         explain: bool = False,
-        apart: Numbers | None = None,
+        apart: Integers | None = None,
     ) -> pl.DataFrame:
         """Each person's best new partners: person, rank, candidate, score, chance, lift.
 
@@ -102,7 +103,7 @@ class Recommender(ABC):
         """`person` and `candidate` for all whom the model scores: what it could have found."""
         return _answer(_Request(self, self.circles.visible), people).select("person", "candidate")
 
-    def chances(self, person: int, candidates: ArrayLike) -> NDArray[np.float64]:
+    def chances(self, person: int, candidates: ArrayLike) -> Float64s:
         """The chance of a first joint paper within three years; NaN if the model has none."""
         return np.full(np.shape(candidates), np.nan)
 
@@ -114,21 +115,21 @@ class Recommender(ABC):
         count = np.size(candidates)
         return pl.DataFrame({kind: np.full(count, float(kind == "network")) for kind in EVIDENCE})
 
-    def _matrix(self, pairs: ArrayLike | None) -> Rows | None:
+    def _matrix(self, pairs: ArrayLike | None) -> CSR | None:
         if pairs is None or not np.size(pairs):
             return None
         persons, candidates = np.asarray(pairs, np.int64).reshape(-1, 2).T
         count = len(self.circles.visible)
-        return Rows.from_entries(persons, candidates, None, (count, count))
+        return CSR.from_entries(persons, candidates, None, (count, count))
 
 
-def batches(people: Numbers, top: int) -> list[Numbers]:
+def batches(people: Integers, top: int) -> list[Integers]:
     """People in their order, so many at a time that their suggestions fit in memory."""
     bounds = spans(len(people), max(ROWS_AT_ONCE // top, 1))
     return [people[start:stop] for start, stop in bounds] or [people]
 
 
-def checked_people(people: ArrayLike, count: int) -> Numbers:
+def checked_people(people: ArrayLike, count: int) -> Integers:
     """Person numbers that the kernels, which check no bounds, can be trusted with."""
     numbers = np.asarray(people, np.int64).ravel()
     if len(numbers) and not 0 <= numbers.min() <= numbers.max() < count:
@@ -136,7 +137,7 @@ def checked_people(people: ArrayLike, count: int) -> Numbers:
     return numbers
 
 
-def scored_pairs(people: Numbers, scores: Rows) -> pl.DataFrame:
+def scored_pairs(people: Integers, scores: CSR) -> pl.DataFrame:
     """A matrix of people by candidates as the frame that `Recommender.rate` returns."""
     return pl.DataFrame(
         {"person": scores.each(people), "candidate": scores.columns, "score": scores.values}
@@ -154,7 +155,7 @@ def _answer(request: _Request, people: ArrayLike) -> pl.DataFrame:
     return pl.concat([empty, *ranked], how="diagonal_relaxed").cast(empty.schema)
 
 
-def _rank_block(request: _Request, people: Numbers) -> pl.DataFrame:
+def _rank_block(request: _Request, people: Integers) -> pl.DataFrame:
     recommender = request.recommender
     eligible = recommender.circles.eligible(
         people, request.allowed, request.beyond_circle, request.barred, request.apart

@@ -11,13 +11,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
+from coscout.arrays import Float64s, Integers
 from coscout.corpus import Corpus
 from coscout.corpus.calendar import last_full_year
-from coscout.models.design import Floats
 from coscout.models.linear import LinearModel, fit_linear
 from coscout.network import FEATURES, Graph, coauthor_graph, pair_features, two_hop_pairs
 from coscout.network.graph import balanced_spans
-from coscout.ranking.chances import TOP, Curve, fit_curve
+from coscout.ranking.calibration import TOP, Curve, fit_curve
 from coscout.ranking.eligibility import Eligible
 from coscout.ranking.interface import HORIZON, Recommender, checked_people
 from coscout.ranking.model import Model
@@ -28,7 +28,6 @@ from coscout.ranking.protocol import (
     feature_matrix,
     span,
 )
-from coscout.ranking.rows import Numbers
 
 NETWORK_YEARS = 6
 # PropFlow searches from every candidate. At the study's five steps each search crosses much of a
@@ -109,11 +108,11 @@ def _some_candidates(
     return graph, len(people), pairs.filter(~earlier.linked(pairs["u"], pairs["v"]))
 
 
-def _features(graph: Graph, pairs: pl.DataFrame) -> Floats:
+def _features(graph: Graph, pairs: pl.DataFrame) -> Float64s:
     return feature_matrix(pair_features(graph, pairs, length=WALK_LENGTH))
 
 
-def _damped(log_odds: Floats) -> Floats:
+def _damped(log_odds: Float64s) -> Float64s:
     """Log odds grow with features that have no bound, and would promise near certainty.
 
     So chances come from a second fit, to their asinh, which keeps the order of the pairs.
@@ -137,7 +136,7 @@ class PaperRecommender(Recommender):
         self._curve = Curve(**model.parameters["curve"])
         self._usual_rate = model.parameters["usual_rate"]
 
-    def blocks(self, people: Numbers) -> list[Numbers]:
+    def blocks(self, people: Integers) -> list[Integers]:
         spans = balanced_spans(self._graph.two_step_walks[people], WALKS_AT_ONCE)
         return [people[start:stop] for start, stop in spans if stop > start]
 
@@ -151,7 +150,7 @@ class PaperRecommender(Recommender):
         chance = self._chance(rated)
         return rated.with_columns(chance=chance, lift=chance / self._usual_rate)
 
-    def chances(self, person: int, candidates: ArrayLike) -> Floats:
+    def chances(self, person: int, candidates: ArrayLike) -> Float64s:
         """NaN for a candidate who is not two hops away, of whom the model knows nothing."""
         wanted = checked_people(candidates, self._graph.size)
         pairs = two_hop_pairs(self._graph, checked_people(person, self._graph.size))
@@ -160,7 +159,7 @@ class PaperRecommender(Recommender):
         chances[rated["candidate"].to_numpy()] = self._chance(rated)
         return chances[wanted]
 
-    def _chance(self, rated: pl.DataFrame) -> Floats:
+    def _chance(self, rated: pl.DataFrame) -> Float64s:
         return self._curve.chance(self._scale.log_odds(_damped(rated["score"].to_numpy())))
 
     def _score(self, pairs: pl.DataFrame) -> pl.DataFrame:

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from coscout.models.design import Flags, Floats, Integers
+from coscout.arrays import Float64s, Int64s, Mask
 from coscout.network import FEATURES
 
 Years = tuple[int, int]
@@ -18,17 +18,17 @@ def span(years: Years) -> str:
     return "–".join(map(str, dict.fromkeys(years)))
 
 
-def enough(linked: Flags) -> bool:
+def enough(linked: Mask) -> bool:
     """Whether both classes are large enough to learn from."""
     return min(int(linked.sum()), int((~linked).sum())) >= MIN_LINKS
 
 
-def balanced_rows(linked: Flags, rng: np.random.Generator) -> Integers:
+def balanced_rows(linked: Mask, rng: np.random.Generator) -> Int64s:
     """All of the rarer class, which is nearly always the links, and as many of the other."""
     rare, common = sorted((np.flatnonzero(linked), np.flatnonzero(~linked)), key=len)
     return np.sort(np.concatenate([rare, rng.choice(common, len(rare), replace=False)]))
 
 
-def feature_matrix(pairs: pl.DataFrame) -> Floats:
+def feature_matrix(pairs: pl.DataFrame) -> Float64s:
     """Pairs by the six features."""
     return pairs.select(FEATURES).to_numpy()

@@ -2,18 +2,19 @@
 
 import numpy as np
 import polars as pl
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from coscout.arrays import Float32s, Float64s, Mask
+from coscout.arrays.csr import ALL, CSR, top_k
 from coscout.corpus import Corpus
 from coscout.models.listwise import Scorer
-from coscout.ranking.chances import Calibration, Curve
+from coscout.ranking.calibration import Calibration, Curve
 from coscout.ranking.eligibility import Eligible
 from coscout.ranking.features import as_table, columns_of, describe, describe_any
 from coscout.ranking.interface import EVIDENCE, Recommender
 from coscout.ranking.model import Model
 from coscout.ranking.profiles import Profiles
 from coscout.ranking.retrieval import Walks, retrieve
-from coscout.ranking.rows import ALL, Floats, Mask, Rows, strongest
 
 
 class Ranker(Recommender):
@@ -43,7 +44,7 @@ class Ranker(Recommender):
             rated = rated.with_columns(chance=chance, lift=chance / self._calibration.usual_rate)
         return rated.hstack(self._drivers(inputs, scores)) if explain else rated
 
-    def chances(self, person: int, candidates: ArrayLike) -> NDArray[np.float64]:
+    def chances(self, person: int, candidates: ArrayLike) -> Float64s:
         inputs = self._inputs(np.full(np.size(candidates), person), candidates)
         return self._chance(inputs, self._scorer.score(inputs))
 
@@ -52,22 +53,22 @@ class Ranker(Recommender):
         inputs = self._inputs(persons, candidates)
         return self._drivers(inputs, self._scorer.score(inputs))
 
-    def traits(self, persons: ArrayLike) -> Floats:
+    def traits(self, persons: ArrayLike) -> Float32s:
         """What a `Calibration` is told of each person."""
         people, rows = np.unique(persons, return_inverse=True)
         return self._inputs(people, people)[:, columns_of("author", self._names)][rows]
 
-    def _inputs(self, persons: ArrayLike, candidates: ArrayLike) -> Floats:
+    def _inputs(self, persons: ArrayLike, candidates: ArrayLike) -> Float32s:
         features = describe_any(self._profiles, persons, candidates)
         return self._scorer.standardise(as_table(features, self._names))
 
-    def _chance(self, inputs: Floats, scores: Floats) -> NDArray[np.float64]:
+    def _chance(self, inputs: Float32s, scores: Float32s) -> Float64s:
         if self._calibration is None:
             return np.full(len(scores), np.nan)
         traits = inputs[:, columns_of("author", self._names)]
         return self._curve.chance(self._calibration.log_odds(scores, traits))
 
-    def _drivers(self, inputs: Floats, scores: Floats) -> pl.DataFrame:
+    def _drivers(self, inputs: Float32s, scores: Float32s) -> pl.DataFrame:
         nothing = self._scorer.standardise(np.zeros((1, len(self._names)), np.float32))
         nothing[:, columns_of("activity", self._names)] = 0
         raised = {
@@ -78,8 +79,8 @@ class Ranker(Recommender):
         return pl.DataFrame(raised).cast(pl.Float64)
 
 
-def _leading(pairs: Rows, scores: Floats, top: int) -> Mask:
+def _leading(pairs: CSR, scores: Float32s, top: int) -> Mask:
     """The entries with each row's `top` scores, and those that equal the last of them."""
     odds = pairs.holding(np.exp(scores.clip(-80, 80)))
-    leading: Mask = odds.values >= pairs.each(strongest(odds, top).reduce(np.minimum))
+    leading: Mask = odds.values >= pairs.each(top_k(odds, top).reduce(np.minimum))
     return leading

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from coscout.arrays import Integers
+from coscout.arrays.csr import CSR, add, multiply, overlap, top_k
 from coscout.ranking.eligibility import Eligible
 from coscout.ranking.profiles import Profiles
 from coscout.ranking.profiles.topics import leading
-from coscout.ranking.rows import Numbers, Rows, add, multiply, overlap, strongest
 
 _FRONTIER = 50
 _BY_TIES, _BY_PLACE, _BY_TOPIC = 90, 55, 20
@@ -19,20 +20,20 @@ _ENOUGH, _RESERVE = 40, 600
 class Walks:
     """Where walks from each of `people` end. No filter has touched them."""
 
-    people: Numbers
-    fresh: tuple[Rows, ...]  # after 1, 2, 3 and 4 steps along fresh ties
-    lasting: tuple[Rows, ...]  # and along lasting ones
-    place: Rows  # person, place, person
-    words: Rows  # person, word, person
+    people: Integers
+    fresh: tuple[CSR, ...]  # after 1, 2, 3 and 4 steps along fresh ties
+    lasting: tuple[CSR, ...]  # and along lasting ones
+    place: CSR  # person, place, person
+    words: CSR  # person, word, person
 
     @classmethod
-    def of(cls, profiles: Profiles, people: Numbers) -> "Walks":
+    def of(cls, profiles: Profiles, people: Integers) -> "Walks":
         network, places = profiles.network, profiles.places
 
-        def along(ties: Rows) -> tuple[Rows, ...]:
+        def along(ties: CSR) -> tuple[CSR, ...]:
             steps = [ties.take(people)]
             for _ in range(3):
-                steps.append(multiply(strongest(steps[-1], _FRONTIER), ties))
+                steps.append(multiply(top_k(steps[-1], _FRONTIER), ties))
             return tuple(steps)
 
         return cls(
@@ -44,7 +45,7 @@ class Walks:
         )
 
 
-def retrieve(profiles: Profiles, walks: Walks, eligible: Eligible, wanted: int) -> Rows:
+def retrieve(profiles: Profiles, walks: Walks, eligible: Eligible, wanted: int) -> CSR:
     """People by candidates. Each walk is filtered before it is cut to its best.
 
     Everyone gets at least `wanted` candidates, if so many are eligible.
@@ -64,16 +65,16 @@ def retrieve(profiles: Profiles, walks: Walks, eligible: Eligible, wanted: int) 
     return found.ones()
 
 
-def _reserve(profiles: Profiles, eligible: Eligible, short: np.ndarray, wanted: int) -> Rows:
+def _reserve(profiles: Profiles, eligible: Eligible, short: np.ndarray, wanted: int) -> CSR:
     """The most active of the allowed people, scored by topic, for those who are `short`."""
     allowed = np.flatnonzero(eligible.allowed)
     sizes = np.minimum(_RESERVE + wanted + eligible.most_refused(), len(allowed)) * short
-    everyone = Rows.of(
+    everyone = CSR.of(
         np.array([0, len(allowed)]), allowed, profiles.prominence[allowed], len(eligible.allowed)
     )
-    active = strongest(everyone, sizes.max())
+    active = top_k(everyone, sizes.max())
     ranked = active.columns[np.argsort(-active.values, kind="stable")]
     columns = np.concatenate([ranked[:size] for size in sizes])
-    pool = Rows.of(np.cumsum([0, *sizes]), columns, profiles.prominence[columns], active.width)
+    pool = CSR.of(np.cumsum([0, *sizes]), columns, profiles.prominence[columns], active.width)
     terms = profiles.words
     return pool.holding(pool.values * (0.01 + overlap(terms.take(eligible.people), terms, pool)))

@@ -2,14 +2,15 @@
 
 import numpy as np
 
+from coscout.arrays import Float32s
+from coscout.arrays.csr import ALL, CSR, multiply
 from coscout.ranking.eligibility import Circles
-from coscout.ranking.rows import ALL, Floats, Rows, multiply
 
 DECAY = 0.7
 """What is left of a paper's weight after a year."""
 
 
-def ties(circles: Circles, weights: Floats, max_authors: int | None, keep: int = ALL) -> Rows:
+def ties(circles: Circles, weights: Float32s, max_authors: int | None, keep: int = ALL) -> CSR:
     """People by people: the summed `weights` of their joint papers of at most `max_authors`."""
     small = circles.bylines.sizes <= (max_authors or ALL)
     papers_of = circles.papers_of.scaled(weights * small)
@@ -17,6 +18,6 @@ def ties(circles: Circles, weights: Floats, max_authors: int | None, keep: int =
     return joint.where(joint.columns != joint.each(np.arange(joint.height, dtype=np.uint32)))
 
 
-def shares(circles: Circles, ages: Floats, decay: float = DECAY) -> Floats:
+def shares(circles: Circles, ages: Float32s, decay: float = DECAY) -> Float32s:
     """What each paper adds to a tie: decay^age / (authors - 1)."""
     return np.asarray(decay**ages / np.maximum(circles.bylines.sizes - 1, 1), np.float32)

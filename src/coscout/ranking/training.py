@@ -8,7 +8,7 @@ import polars as pl
 
 from coscout.corpus import Corpus
 from coscout.models.listwise import Lists, Schedule, Scorer, fit
-from coscout.ranking.chances import TOP, calibrate, fit_curve, top_rate, top_tens
+from coscout.ranking.calibration import TOP, calibrate, fit_curve, top_rate, top_tens
 from coscout.ranking.examples import Examples, gather_examples
 from coscout.ranking.features import columns_of
 from coscout.ranking.model import Model, load_model

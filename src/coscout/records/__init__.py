@@ -1,12 +1,12 @@
 """From export files to the tables of papers, authorships and affiliations."""
 
+from coscout.names.parse import Name, parse_name
+from coscout.places.countries import parse_country
+from coscout.places.organisations import organisation_key
 from coscout.records.account import Account
 from coscout.records.decoding import read_text
 from coscout.records.identifiers import parse_orcid
 from coscout.records.merging import inspect, merge
-from coscout.records.names import Name, parse_name
-from coscout.records.places.countries import parse_country
-from coscout.records.places.organisations import organisation_key
 from coscout.records.reading import read
 from coscout.records.rosters import read_members, read_roster
 from coscout.records.selection import Selection

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 
 import polars as pl
 
-from coscout.records.files import Stray
+from coscout.records.files import SkippedFile
 from coscout.records.gaps import Gap, find_gaps
 from coscout.records.selection import KEPT
 from coscout.records.source import Problem, Source
@@ -57,7 +57,7 @@ class Account:
     lacking: list[Gap]
     files: list[FileSummary]
     problems: list[Problem]
-    passed_over: list[Stray]
+    passed_over: list[SkippedFile]
 
     def left_out(self) -> dict[str, int]:
         """The records that are not among the papers, counted by reason in words."""
@@ -70,7 +70,12 @@ class Account:
     @classmethod
     def from_json(cls, text: str) -> "Account":
         fields = json.loads(text)
-        lists = {"lacking": Gap, "files": FileSummary, "problems": Problem, "passed_over": Stray}
+        lists = {
+            "lacking": Gap,
+            "files": FileSummary,
+            "problems": Problem,
+            "passed_over": SkippedFile,
+        }
         return cls(
             **fields
             | {name: [kind(**each) for each in fields[name]] for name, kind in lists.items()}
@@ -78,7 +83,7 @@ class Account:
 
 
 def draw_up(
-    sources: Sequence[Source], decided: pl.DataFrame, strays: Sequence[Stray] = ()
+    sources: Sequence[Source], decided: pl.DataFrame, skipped: Sequence[SkippedFile] = ()
 ) -> Account:
     """The account of the sources, given `selection.decide` for the distinct ones among them."""
     sources = sorted(sources, key=lambda source: (source.name, source.digest))
@@ -105,7 +110,7 @@ def draw_up(
         lacking=find_gaps(kept),
         files=[FileSummary(source.name, source.format, source.found) for source in sources],
         problems=problems,
-        passed_over=sorted(strays, key=str),
+        passed_over=sorted(skipped, key=str),
     )
 
 

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from coscout.names.parse import is_group, is_others, is_placeholder, split_names
 from coscout.records import identifiers
-from coscout.records.draft import ITEM, PARALLEL, PART, filled, listed, one_line, replaced
+from coscout.records.draft import ITEM, PARALLEL, PART, filled, listed, one_line
 from coscout.records.emails import out_of_addresses
+from coscout.records.joint_addresses import separate
 from coscout.records.linking import link_emails, link_names
-from coscout.records.names import is_group, is_others, is_placeholder, split_names
-from coscout.records.places.joint import separate
 from coscout.records.source import ADDRESSES, AUTHOR, AUTHORS
+from coscout.spelling import replaced
 
 _EMAIL = r"[a-z0-9][a-z0-9._%+'-]*@[a-z0-9-]+(?:\.[a-z0-9-]+)+"
 # What journals print in the place of a long list. Those who share it share no organisation.

@@ -4,9 +4,11 @@ Readers only say which text is what. Names, identifiers, years and the ties betw
 addresses are worked out afterwards, once for all formats.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import polars as pl
+
+from coscout.spelling import replaced, rewritten
 
 ITEM = "\x1f"  # between the items of a list; in prose it counts as a space
 PART = "\x1e"  # between the affiliations of one author
@@ -86,16 +88,6 @@ def one_line(texts: pl.Series) -> pl.Series:
 def composed(texts: pl.Series) -> pl.Series:
     """With a letter and its accent as one character."""
     return rewritten(texts, _DECOMPOSED, lambda some: some.str.normalize("NFC"))
-
-
-def rewritten(texts: pl.Series, sign: str, rewrite: Callable[[pl.Series], pl.Series]) -> pl.Series:
-    """A slow rewrite, spent only on the few texts that hold the pattern `sign`."""
-    rows = texts.str.contains(sign).arg_true()
-    return texts.clone().scatter(rows, rewrite(texts.gather(rows))) if len(rows) else texts
-
-
-def replaced(texts: pl.Series, sign: str, pattern: str, replacement: str) -> pl.Series:
-    return rewritten(texts, sign, lambda some: some.str.replace_all(pattern, replacement))
 
 
 def listed(draft: pl.DataFrame, column: str) -> pl.DataFrame:

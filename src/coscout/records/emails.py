@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from coscout.records.draft import replaced
+from coscout.spelling import replaced
 
 # Unlike "Au@Ag" and "Fe3O4@SiO2.The", it ends in a domain, in whatever case that is written.
 EMAIL = (

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from coscout.names.parse import less_signature, starts_with_particle
 from coscout.records.formats.author_lists import split_authors
-from coscout.records.names import less_signature, starts_with_particle
 from coscout.spelling import fold
 
 Fields = dict[str, str]  # any of written, name, family, given, orcid, id, organisation and unread

@@ -38,7 +38,7 @@ class Readable(Protocol):
 
 
 @dataclass(frozen=True)
-class Stray:
+class SkippedFile:
     """A file that is no export."""
 
     file: str
@@ -123,7 +123,7 @@ def files_under(path: Path) -> list[Path]:
     return [file for file in found if file.is_file() or not file.exists()]
 
 
-def streams(path: Path, on_read: Callable[[int], None]) -> Iterator[Stream | Stray]:
+def streams(path: Path, on_read: Callable[[int], None]) -> Iterator[Stream | SkippedFile]:
     """What one file on disk holds. Each stream must be read before the next is asked for."""
     name = os.fsencode(path).decode(errors="replace")
     try:
@@ -140,7 +140,7 @@ def streams(path: Path, on_read: Callable[[int], None]) -> Iterator[Stream | Str
             yield from _opened(stream, allowance, 0)
 
 
-def _opened(stream: Stream, allowance: _Allowance, depth: int) -> Iterator[Stream | Stray]:
+def _opened(stream: Stream, allowance: _Allowance, depth: int) -> Iterator[Stream | SkippedFile]:
     name, head = stream.name, stream.head
     opener = next((open_ for magic, open_ in _COMPRESSORS.items() if head.startswith(magic)), None)
     if depth > limits.MAX_NESTING:
@@ -157,7 +157,7 @@ def _opened(stream: Stream, allowance: _Allowance, depth: int) -> Iterator[Strea
         yield stream
 
 
-def _untarred(stream: Stream, allowance: _Allowance, depth: int) -> Iterator[Stream | Stray]:
+def _untarred(stream: Stream, allowance: _Allowance, depth: int) -> Iterator[Stream | SkippedFile]:
     with (
         _unpacking(stream.name),
         tarfile.open(
@@ -169,7 +169,7 @@ def _untarred(stream: Stream, allowance: _Allowance, depth: int) -> Iterator[Str
             if member.isdir() or _is_hidden(member.name):
                 continue
             if not member.isfile() or member.issparse():
-                yield Stray(name, "is a link or a special file")
+                yield SkippedFile(name, "is a link or a special file")
                 continue
             file = cast(Readable, archive.extractfile(member))
             yield from _opened(Stream(name, file), allowance, depth + 1)
@@ -180,14 +180,14 @@ def _untarred(stream: Stream, allowance: _Allowance, depth: int) -> Iterator[Str
 
 def _unzipped(
     name: str, file: io.BufferedIOBase, allowance: _Allowance, depth: int
-) -> Iterator[Stream | Stray]:
+) -> Iterator[Stream | SkippedFile]:
     with _unpacking(name), zipfile.ZipFile(file) as archive:
         if workbooks.is_workbook(archive):
             file.seek(0)
             yield from _sheets(name, Stream(name, file).whole())
             return
         if "[Content_Types].xml" in archive.namelist():
-            yield Stray(name, "is an office document, not an export")
+            yield SkippedFile(name, "is an office document, not an export")
             return
         allowance.check(sum(member.file_size for member in archive.infolist()))
         for member in archive.infolist():
@@ -196,15 +196,15 @@ def _unzipped(
                 yield from _opened(inner, allowance, depth + 1)
 
 
-def _sheets(name: str, data: bytes) -> Iterator[Stream | Stray]:
+def _sheets(name: str, data: bytes) -> Iterator[Stream | SkippedFile]:
     """A workbook's sheets as CSV, so that one reader serves both."""
     try:
         sheets = list(workbooks.sheets(data, name))
     except CoscoutError as error:
-        yield Stray(name, str(error).removeprefix(f"{name} ").removesuffix("."))
+        yield SkippedFile(name, str(error).removeprefix(f"{name} ").removesuffix("."))
         return
     if not sheets:
-        yield Stray(name, "is empty")
+        yield SkippedFile(name, "is empty")
     for title, rows in sheets:
         text = io.StringIO()
         csv.writer(text).writerows(rows)

@@ -5,7 +5,7 @@ A match counts only where exactly one author of the record fits.
 
 import polars as pl
 
-from coscout.records.names import split_names
+from coscout.names.parse import split_names
 from coscout.spelling import fold_all
 
 # Comparing every e-mail address with every author is quadratic, and guesswork in a long byline.

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 import polars as pl
 
 from coscout import progress
+from coscout.places.addresses import parse_addresses
+from coscout.places.organisations import unify
 from coscout.records.account import Account, draw_up
 from coscout.records.combining import combined_records, enriched
-from coscout.records.places.addresses import parse_addresses
-from coscout.records.places.organisations import unify
-from coscout.records.reading import Paths, read_with_strays
+from coscout.records.reading import Paths, read_with_skipped
 from coscout.records.selection import KEPT, Selection, decide, fingerprints
 from coscout.records.source import Source, Tables, gathered, stack
 from coscout.records.tables import AFFILIATIONS, AUTHORSHIPS, LEFT_OUT, PAPERS, Records
@@ -43,8 +43,8 @@ def merge(sources: Iterable[Source], selection: Selection = _EVERYTHING) -> tupl
 
 def inspect(paths: Paths, selection: Selection = _EVERYTHING) -> Account:
     """What files, folders and archives hold and lack, without building anything from them."""
-    sources, strays = read_with_strays(paths, brief=True)
-    return draw_up(sources, _decided(sources, selection)[1], strays)
+    sources, skipped = read_with_skipped(paths, brief=True)
+    return draw_up(sources, _decided(sources, selection)[1], skipped)
 
 
 def _decided(sources: list[Source], selection: Selection) -> tuple[Tables, pl.DataFrame]:

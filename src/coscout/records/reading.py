@@ -14,7 +14,7 @@ from coscout.blocks import map_blocks
 from coscout.errors import CoscoutError
 from coscout.records import limits, pieces
 from coscout.records.draft import CUT_OFF, ITEM
-from coscout.records.files import Stray, files_under, streams
+from coscout.records.files import SkippedFile, files_under, streams
 from coscout.records.formats import recognise
 from coscout.records.pieces import Piece
 from coscout.records.source import Problem, Source, stack
@@ -22,7 +22,7 @@ from coscout.records.tidying import tidy
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
-_NOTED_STRAYS = 10
+_NOTED_SKIPPED = 10
 _BLOCKS_FOR_PROCESSES = 3
 _NOT_IN_ACCOUNTS = (
     *("keywords", "mesh", "emails"),
@@ -57,44 +57,44 @@ def read(paths: Paths) -> list[Source]:
     Formats are recognised by content. Other files in a folder or archive are named and passed over.
     A path that holds no export is an error, and so is an export that is cut off.
     """
-    sources, strays = read_with_strays(paths)
+    sources, skipped = read_with_skipped(paths)
     for problem in (problem for source in sources for problem in source.problems):
         if problem.reason == CUT_OFF:
             raise CoscoutError(
                 f"{problem}. Export it again, or delete that record to use the rest."
             )
-    for stray in strays[:_NOTED_STRAYS]:
+    for stray in skipped[:_NOTED_SKIPPED]:
         progress.note(f"Passed over: {stray}.")
-    if len(strays) > _NOTED_STRAYS:
+    if len(skipped) > _NOTED_SKIPPED:
         progress.note(
-            f"Passed over {len(strays) - _NOTED_STRAYS} more: `coscout inspect` names them."
+            f"Passed over {len(skipped) - _NOTED_SKIPPED} more: `coscout inspect` names them."
         )
     return sources
 
 
-def read_with_strays(paths: Paths, brief: bool = False) -> tuple[list[Source], list[Stray]]:
+def read_with_skipped(paths: Paths, brief: bool = False) -> tuple[list[Source], list[SkippedFile]]:
     """`read` without its complaints. `brief` keeps only what an account tells of."""
     named = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     if not named:
         raise CoscoutError("Name at least one export file, folder or archive.")
     files = {path: files_under(path) for path in named}
     size = sum(file.stat().st_size for each in files.values() for file in each if file.is_file())
-    found: dict[Path, list[_Export | Stray]] = {path: [] for path in files}
+    found: dict[Path, list[_Export | SkippedFile]] = {path: [] for path in files}
     with progress.task("Reading exports", size or None) as advance:
         parts = _read_blocks(_blocks(_pieces(files, found, brief, advance)))
     sources: list[Source] = []
-    strays: list[Stray] = []
+    skipped: list[SkippedFile] = []
     for path, contents in found.items():
         held = [_source(each, parts) if isinstance(each, _Export) else each for each in contents]
         _check_any_export(path, held)
         sources += [each for each in held if isinstance(each, Source)]
-        strays += [each for each in held if isinstance(each, Stray)]
-    return sources, strays
+        skipped += [each for each in held if isinstance(each, SkippedFile)]
+    return sources, skipped
 
 
 def _pieces(
     files: dict[Path, list[Path]],
-    found: dict[Path, list[_Export | Stray]],
+    found: dict[Path, list[_Export | SkippedFile]],
     brief: bool,
     advance: Callable[[int], None],
 ) -> Iterator[Piece]:
@@ -102,12 +102,12 @@ def _pieces(
     numbers = count()
     for path, paths in files.items():
         for member in (member for file in paths for member in streams(file, advance)):
-            if isinstance(member, Stray):
+            if isinstance(member, SkippedFile):
                 found[path].append(member)
                 continue
             stream = pieces.as_bytes(member)
             format = recognise(stream)
-            if isinstance(format, Stray):
+            if isinstance(format, SkippedFile):
                 found[path].append(format)
                 continue
             export, digest = _Export(stream.name, format.name), hashlib.sha256()
@@ -117,8 +117,8 @@ def _pieces(
                 export.pieces.append(number := next(numbers))
                 yield Piece(number, stream.name, format, data, line, last, brief)
             export.digest = digest.hexdigest()
-        if all(isinstance(each, Stray) for each in found[path]):
-            _check_any_export(path, [each for each in found[path] if isinstance(each, Stray)])
+        if all(isinstance(each, SkippedFile) for each in found[path]):
+            _check_any_export(path, [each for each in found[path] if isinstance(each, SkippedFile)])
 
 
 def _read_blocks(blocks: Iterator[list[Piece]]) -> dict[int, _Part]:
@@ -188,7 +188,7 @@ def _of_records(table: pl.DataFrame, start: int, stop: int) -> pl.DataFrame:
     return rows.with_columns(rows["record"] - start) if start else rows
 
 
-def _source(export: _Export, parts: dict[int, _Part]) -> Source | Stray:
+def _source(export: _Export, parts: dict[int, _Part]) -> Source | SkippedFile:
     own = [parts.pop(number) for number in export.pieces]
     records, authors, addresses = stack(
         (part.records, part.authors, part.addresses) for part in own
@@ -196,13 +196,13 @@ def _source(export: _Export, parts: dict[int, _Part]) -> Source | Stray:
     problems = tuple(problem for part in own for problem in part.problems)
     deleted = tuple(pmid for part in own for pmid in part.deleted)
     if records.is_empty() and not problems and not deleted:
-        return Stray(export.name, "holds no records")
+        return SkippedFile(export.name, "holds no records")
     return Source(
         export.name, export.digest, export.format, records, authors, addresses, problems, deleted
     )
 
 
-def _check_any_export(path: Path, held: Iterable[Source | Stray]) -> None:
+def _check_any_export(path: Path, held: Iterable[Source | SkippedFile]) -> None:
     held = list(held)
     if any(isinstance(each, Source) and (each.records.height or each.deleted) for each in held):
         return
@@ -210,5 +210,7 @@ def _check_any_export(path: Path, held: Iterable[Source | Stray]) -> None:
         raise CoscoutError(f"No record of {path} can be read. {problems[0]}.")
     if len(held) == 1 and not path.is_dir():
         raise CoscoutError(f"{held[0]}.")
-    examples = list({each.reason: each for each in held if isinstance(each, Stray)}.values())[:3]
+    examples = list({each.reason: each for each in held if isinstance(each, SkippedFile)}.values())[
+        :3
+    ]
     raise CoscoutError(" ".join([f"{path} holds no export.", *(f"{each}." for each in examples)]))

@@ -10,14 +10,14 @@ import polars as pl
 
 from coscout import progress
 from coscout.errors import CoscoutError
+from coscout.names.parse import less_signature
 from coscout.records import workbooks
 from coscout.records.decoding import read_bytes
 from coscout.records.entries import Fields, is_nobody, looks_like_name, people_in
 from coscout.records.headings import Heading, Person, find_people, parse_heading
 from coscout.records.identifiers import parse_orcid
 from coscout.records.limits import MAX_PEOPLE
-from coscout.records.names import less_signature
-from coscout.records.sheets import SEPARATORS, Rows, check_widths, load_sheet, split_rows
+from coscout.records.sheets import SEPARATORS, SheetRows, check_widths, load_sheet, split_rows
 
 _TEXTS = ("written", "name", "orcid", "id", "organisation", "unread")
 ROSTER = pl.Schema({"line": pl.UInt32()} | dict.fromkeys(_TEXTS, pl.String()))
@@ -150,7 +150,7 @@ def _is_ours(side: str, role: str) -> bool:
     return not role or side in ("", role)
 
 
-def _split(text: str) -> Rows:
+def _split(text: str) -> SheetRows:
     """Cut text at the separator that gives the best header. Without one, a comma is a name's."""
 
     def quality(separator: str) -> tuple[int, int]:
@@ -163,13 +163,13 @@ def _split(text: str) -> Rows:
     return list(split_rows(text, max(unheaded + SEPARATORS, key=quality)))
 
 
-def _header(rows: Rows) -> _Header | None:
+def _header(rows: SheetRows) -> _Header | None:
     """The first row that heads people. "Applicants" above a wider header is only its title."""
     found = [header for at in range(min(len(rows), _HEADER_ROWS)) if (header := _heads(rows, at))]
     return next((header for header in found if header.width > 1), found[0] if found else None)
 
 
-def _heads(rows: Rows, at: int) -> _Header | None:
+def _heads(rows: SheetRows, at: int) -> _Header | None:
     cells = rows[at][1]
     headings = [parse_heading(cell) for cell in cells]
     people = find_people(headings)
@@ -187,7 +187,7 @@ def _heads(rows: Rows, at: int) -> _Header | None:
     return _Header(at, sum(map(bool, cells)), headings, people)
 
 
-def _of_sheet(name: str, rows: Rows, role: str) -> Listed:
+def _of_sheet(name: str, rows: SheetRows, role: str) -> Listed:
     header = _header(rows)
     above = rows[: header.at] if header else []
     titles = [" ".join(filter(None, cells)) for _, cells in above if not cells[0].startswith("#")]
@@ -204,9 +204,9 @@ def _note_titles(name: str, titles: list[str]) -> None:
         progress.note(f"Taken for a title in {name}, not for people: {'; '.join(titles)}.")
 
 
-def _of_lines(name: str, rows: Rows, role: str) -> Listed:
+def _of_lines(name: str, rows: SheetRows, role: str) -> Listed:
     """A line such as "Reviewers:" heads those that follow it."""
-    sections: list[tuple[str, Rows]] = [("", [])]
+    sections: list[tuple[str, SheetRows]] = [("", [])]
     for line, cells in rows:
         if _heads([(line, cells)], 0) and sum(map(bool, cells)) == 1:
             sections.append(("".join(cells), []))
@@ -221,7 +221,7 @@ def _of_lines(name: str, rows: Rows, role: str) -> Listed:
             yield from ((line, fields) for fields in people_in(";".join(cells), row=True))
 
 
-def _of_columns(name: str, rows: Rows, header: _Header, role: str) -> Listed:
+def _of_columns(name: str, rows: SheetRows, header: _Header, role: str) -> Listed:
     check_widths(Path(name), rows)
     titles = [" ".join(cell.split()) or f"column {at + 1}" for at, cell in enumerate(rows[0][1])]
     body = [row for row in rows[1:] if row[1] != rows[0][1]]
@@ -273,7 +273,7 @@ def _of_row(person: Person, cells: list[str]) -> list[Fields]:
     return people
 
 
-def _unread(rows: Rows, at: int, title: str) -> Listed:
+def _unread(rows: SheetRows, at: int, title: str) -> Listed:
     """Each name of a column that was not read, if a third of its cells hold one."""
     cells = list(_column(rows, at))
     sample = cells[:: len(cells) // _SAMPLE_ROWS + 1]
@@ -287,7 +287,7 @@ def _unread(rows: Rows, at: int, title: str) -> Listed:
                 yield line, {"name": name, "unread": title}
 
 
-def _column(rows: Rows, at: int) -> Iterator[tuple[int, str]]:
+def _column(rows: SheetRows, at: int) -> Iterator[tuple[int, str]]:
     return ((line, row[at]) for line, row in rows if at < len(row) and not is_nobody(row[at]))
 
 

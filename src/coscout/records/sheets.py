@@ -20,7 +20,7 @@ _SAMPLE_ROWS = 200
 _SPELLINGS = frozenset({"alias", "aliases", "spelling", "spellings", "variant", "from", "label"})
 _HEADINGS = _SPELLINGS | {"organisation", "organization", "institution", "name"}
 
-Rows = list[tuple[int, list[str]]]  # each with the line on which it starts
+SheetRows = list[tuple[int, list[str]]]  # each with the line on which it starts
 
 
 def heading_key(heading: str) -> str:
@@ -41,7 +41,7 @@ def split_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
         line = reader.line_num + 1
 
 
-def load_sheet(path: Path) -> Rows | str:
+def load_sheet(path: Path) -> SheetRows | str:
     """The rows of a workbook's first sheet that holds anything, or else the file's text."""
     data = read_bytes(path)
     if data.startswith((workbooks.ZIP, workbooks.OLD_OFFICE)):
@@ -65,7 +65,7 @@ def guess_separator(text: str) -> str:
     return max(SEPARATORS, key=regular_rows)
 
 
-def read_rows(path: Path) -> Rows:
+def read_rows(path: Path) -> SheetRows:
     """A sheet's rows from its header on: titles and comments above that are left out."""
     rows = load_sheet(path)
     if isinstance(rows, str):
@@ -82,7 +82,7 @@ def read_rows(path: Path) -> Rows:
     return rows[-1:]
 
 
-def check_widths(path: Path, rows: Rows) -> None:
+def check_widths(path: Path, rows: SheetRows) -> None:
     """Refuse a row with more cells than the header, which is the first of the rows."""
     width = len(rows[0][1])
     for line, cells in rows:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from coscout.frames import load_frame, save_frame
+from coscout.files.stored import load_frame, save_frame
 from coscout.records.tables import TEXTS
 
 RECORDS = pl.Schema(

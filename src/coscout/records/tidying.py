@@ -6,9 +6,10 @@ import polars as pl
 
 from coscout.records import emails, identifiers
 from coscout.records.bylines import read_bylines
-from coscout.records.draft import ITEM, composed, filled, one_line, replaced, rewritten
+from coscout.records.draft import ITEM, composed, filled, one_line
 from coscout.records.kinds import document_type
 from coscout.records.source import RECORDS, Tables
+from coscout.spelling import replaced, rewritten
 
 _MARKUP = (
     r"</?(?i:i|b|u|em|strong|sub|sup|inf|scp|p|span|italic|bold|(?:jats|mml):[a-z-]+)"

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from coscout.atomic import replacing
 from coscout.corpus import Corpus
 from coscout.errors import CoscoutError, whole_number
+from coscout.files.atomic import replacing
 from coscout.network import MAX_AUTHORS, coauthor_graph
 from coscout.report.tables import check_output, inert
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from coscout import progress
-from coscout.atomic import replacing
 from coscout.errors import CoscoutError
+from coscout.files.atomic import replacing
 from coscout.models.measures import RESAMPLES
 from coscout.network import FEATURES
 from coscout.ranking.protocol import MIN_LINKS

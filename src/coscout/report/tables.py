@@ -11,8 +11,8 @@ import polars as pl
 import polars.selectors as cs
 
 from coscout import progress
-from coscout.atomic import DRAFT_PREFIX, replacing
 from coscout.errors import CoscoutError
+from coscout.files.atomic import DRAFT_PREFIX, replacing
 
 if TYPE_CHECKING:
     import xlsxwriter

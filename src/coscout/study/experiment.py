@@ -8,9 +8,10 @@ from itertools import product
 import numpy as np
 import polars as pl
 
+from coscout.arrays import Float64s, Int64s, Mask
 from coscout.blocks import map_blocks
 from coscout.corpus import Corpus
-from coscout.models.design import Flags, Floats, Integers, stratified_folds
+from coscout.models.design import stratified_folds
 from coscout.models.linear import LEARNERS, cross_validate
 from coscout.models.measures import Draws, Ends, draw_authors, interval, measure
 from coscout.network import Graph, coauthor_graph, pair_features, two_hop_pairs
@@ -23,17 +24,17 @@ MAX_WALKS = 2e9
 Row = dict[str, object]
 
 
-def within(corpus: Corpus, years: Years) -> Flags:
+def within(corpus: Corpus, years: Years) -> Mask:
     """By paper, whether it appeared in these years."""
     return (corpus.years >= years[0]) & (corpus.years <= years[1])
 
 
-def papers_in(corpus: Corpus, years: Years) -> Integers:
+def papers_in(corpus: Corpus, years: Years) -> Int64s:
     """By person, their papers in these years."""
     return np.asarray(corpus.papers_of @ within(corpus, years).astype(np.float32), np.int64)
 
 
-def with_intervals(resampled: dict[str, Floats]) -> Row:
+def with_intervals(resampled: dict[str, Float64s]) -> Row:
     """Each measure as the columns `name`, `name_low` and `name_high`."""
     return {
         name + suffix: value
@@ -51,11 +52,11 @@ def frame(rows: list[Row]) -> pl.DataFrame:
 class Sample:
     """Balanced rows of an experiment's candidates, dealt into folds."""
 
-    rows: Integers
+    rows: Int64s
     ends: Ends
-    features: Floats
-    labels: Flags
-    folds: Integers
+    features: Float64s
+    labels: Mask
+    folds: Int64s
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,23 +67,23 @@ class Experiment:
     plan: Plan
 
     @cached_property
-    def productivity(self) -> Integers:
+    def productivity(self) -> Int64s:
         """By person, their papers in T1."""
         return papers_in(self.corpus, self.plan.t1)
 
     @cached_property
-    def kept(self) -> Flags:
+    def kept(self) -> Mask:
         """By person, whether they published in both windows."""
         return (self.productivity > 0) & (papers_in(self.corpus, self.plan.t2) > 0)
 
     @cached_property
-    def over_limit(self) -> Flags:
+    def over_limit(self) -> Mask:
         """By paper, whether it lies in a window and has too many authors to make links."""
-        sizes: Integers = np.diff(self.corpus.bylines.indptr)
+        sizes: Int64s = np.diff(self.corpus.bylines.indptr)
         return self.in_windows & (sizes > (self.plan.max_authors or np.inf))
 
     @cached_property
-    def in_windows(self) -> Flags:
+    def in_windows(self) -> Mask:
         return within(self.corpus, self.plan.t1) | within(self.corpus, self.plan.t2)
 
     @property
@@ -107,18 +108,18 @@ class Experiment:
         return two_hop_pairs(self.before)
 
     @cached_property
-    def features(self) -> Floats:
+    def features(self) -> Float64s:
         """Candidates by the six features."""
         return self._search(self.pairs)
 
-    def features_of(self, rows: Integers) -> Floats:
+    def features_of(self, rows: Int64s) -> Float64s:
         return self.features[rows]
 
-    def _search(self, pairs: pl.DataFrame) -> Floats:
+    def _search(self, pairs: pl.DataFrame) -> Float64s:
         return feature_matrix(pair_features(self.before, pairs, self.plan.beta, self.plan.length))
 
     @cached_property
-    def linked(self) -> Flags:
+    def linked(self) -> Mask:
         """By candidate, whether the two share a paper in T2."""
         return self.after.linked(self.pairs["u"], self.pairs["v"])
 
@@ -131,7 +132,7 @@ class Experiment:
         ends: Ends = (np.cumsum(self.kept, dtype=np.int32) - 1)[self.pairs["u", "v"].to_numpy()]
         return ends
 
-    def members(self, papers: int) -> Integers:
+    def members(self, papers: int) -> Int64s:
         """The candidates of which at least one author has so many papers in T1."""
         productive = self.productivity[self.kept] >= papers
         return np.flatnonzero(productive[self.ends[:, 0]] | productive[self.ends[:, 1]])
@@ -140,7 +141,7 @@ class Experiment:
         """The balanced sample of `members(papers)`, which must be `enough`."""
         return self._samples({papers: self.members(papers)})[papers]
 
-    def _samples(self, sets: Mapping[int, Integers]) -> dict[int, Sample]:
+    def _samples(self, sets: Mapping[int, Int64s]) -> dict[int, Sample]:
         """A sample from the members of each set, with the features of all fetched at once."""
         drawn = {}
         for papers, members in sets.items():
@@ -158,7 +159,7 @@ class Experiment:
             for papers, (rows, folds) in drawn.items()
         }
 
-    def measures(self, sample: Sample, log_odds: Floats) -> Row:
+    def measures(self, sample: Sample, log_odds: Float64s) -> Row:
         return with_intervals(measure(log_odds, sample.labels, sample.ends, self.draws))
 
     def evaluate(self, trials: Sequence[tuple[Sample, str]]) -> list[Row]:
@@ -188,7 +189,7 @@ class Experiment:
 class Variation(Experiment):
     """An experiment of which only samples are used, so that only their pairs get features."""
 
-    def features_of(self, rows: Integers) -> Floats:
+    def features_of(self, rows: Int64s) -> Float64s:
         return self._search(self.pairs[rows])
 
 

@@ -3,11 +3,10 @@
 import numpy as np
 import polars as pl
 
-from coscout.models.design import Floats
+from coscout.arrays import Float64s, UInt32s
 from coscout.models.linear import LinearModel, prior_shift, probability
 from coscout.network import FEATURES, Graph, coauthor_graph
 from coscout.network.features import ends_of
-from coscout.network.graph import Nodes
 from coscout.network.katz import katz
 from coscout.network.local import pair_blocks
 from coscout.network.propflow import propflow
@@ -49,7 +48,7 @@ def forecast(experiment: Experiment, logistic: LinearModel) -> tuple[Row, pl.Dat
     return counts, pl.DataFrame(links)
 
 
-def _log_odds(graph: Graph, model: LinearModel, plan: Plan) -> tuple[Nodes, Nodes, Floats]:
+def _log_odds(graph: Graph, model: LinearModel, plan: Plan) -> tuple[UInt32s, UInt32s, Float64s]:
     """Of every pair two hops apart, summed as the features arrive: their table would be huge."""
     local, (per_walk, per_flow) = LinearModel(model.weights[:4], model.intercept), model.weights[4:]
     blocks = pair_blocks(graph, np.arange(graph.size), upwards=True)

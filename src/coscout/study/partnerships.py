@@ -3,19 +3,19 @@
 import numpy as np
 import polars as pl
 
+from coscout.arrays import Int64s
+from coscout.arrays.csr import CSR, multiply, overlap
 from coscout.blocks import map_blocks, spans
 from coscout.corpus import Corpus
-from coscout.models.design import Integers
 from coscout.network import coauthor_graph
 from coscout.ranking import HORIZON
-from coscout.ranking.rows import Rows, multiply, overlap
 
 DISTANCES = {2: "2 steps", 3: "3 steps", 4: "further"}
 BLOCK = 4096
 
 
 def new_partners(
-    corpus: Corpus, cutoff: int, people: Integers, max_authors: int | None
+    corpus: Corpus, cutoff: int, people: Int64s, max_authors: int | None
 ) -> pl.DataFrame:
     """Whom `people` first wrote with in the three years after the cutoff, of those known by then.
 
@@ -26,15 +26,15 @@ def new_partners(
     visible = np.flatnonzero(~past.ids["hidden"].to_numpy())
     later = coauthor_graph(corpus, cutoff + 1, cutoff + HORIZON, max_authors, visible).matrix
     shared = (
-        Rows.from_csr(later),
-        Rows.from_csr(past.papers_of),
-        Rows.from_csr(coauthor_graph(past, max_authors=max_authors).matrix),
+        CSR.from_csr(later),
+        CSR.from_csr(past.papers_of),
+        CSR.from_csr(coauthor_graph(past, max_authors=max_authors).matrix),
     )
     blocks = [people[start:stop] for start, stop in spans(len(people), BLOCK)] or [people]
     return pl.concat(map_blocks(_partners_of, shared, blocks))
 
 
-def _partners_of(shared: tuple[Rows, Rows, Rows], people: Integers) -> pl.DataFrame:
+def _partners_of(shared: tuple[CSR, CSR, CSR], people: Int64s) -> pl.DataFrame:
     later, papers_of, links = shared
     pairs = later.take(people)
     pairs = pairs.where(overlap(papers_of.take(people), papers_of, pairs) == 0)

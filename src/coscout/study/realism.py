@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from coscout.arrays import Float64s, Mask
 from coscout.blocks import map_blocks
-from coscout.models.design import Flags, Floats
 from coscout.models.linear import (
     LEARNERS,
     fit_folds,
@@ -64,7 +64,7 @@ def _score_all(shared: tuple[Sample, Sample, Draws], model: str) -> tuple[Row, p
     return row, curves
 
 
-def _curve(falling: Floats, labels: Flags) -> pl.DataFrame:
+def _curve(falling: Float64s, labels: Mask) -> pl.DataFrame:
     """Points of the ROC and precision-recall curves, evenly spread over both axes."""
     last = np.flatnonzero(np.diff(falling, append=-np.inf))
     hits = np.cumsum(labels)[last]

@@ -6,7 +6,8 @@ from itertools import cycle
 import numpy as np
 import polars as pl
 
-from coscout.models.design import Floats, stratified_folds
+from coscout.arrays import Float64s
+from coscout.models.design import stratified_folds
 from coscout.models.linear import LEARNERS, LinearModel, probability
 from coscout.models.wrapper import Subset, select_features
 from coscout.network import FEATURES
@@ -89,7 +90,7 @@ def weights(sample: Sample, fits: dict[str, LinearModel]) -> pl.DataFrame:
     return frame(rows)
 
 
-def _standard_errors(sample: Sample, fit: LinearModel) -> Floats:
+def _standard_errors(sample: Sample, fit: LinearModel) -> Float64s:
     """Of the logistic weights per standard deviation: a sandwich estimate clustered on authors.
 
     Each pair counts under both of its authors, which errs on the wide side, as resampling does.

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from coscout.models.design import Integers
+from coscout.arrays import Int64s
 from coscout.ranking import Recommender
 from coscout.ranking.interface import batches
 from coscout.study.experiment import Row
@@ -31,7 +31,7 @@ class Trial:
 
 
 def try_model(
-    advisor: Recommender, truth: pl.DataFrame, asked: Integers, probed: Integers, top: int
+    advisor: Recommender, truth: pl.DataFrame, asked: Int64s, probed: Int64s, top: int
 ) -> Trial:
     """nDCG is Σ 1 / log₂(rank + 1) over the right suggestions, over its highest possible value."""
     right, tallies = [], []
@@ -106,7 +106,7 @@ def overall(trial: Trial, paper: Trial) -> Row:
     }
 
 
-def by_productivity(trial: Trial, papers: Integers) -> list[Row]:
+def by_productivity(trial: Trial, papers: Int64s) -> list[Row]:
     sets = {name: (papers >= low) & (papers <= high) for name, (low, high) in PRODUCTIVITY.items()}
     return [
         {"papers": name, "people": int(members.sum()), **_means(trial.people.filter(members))}

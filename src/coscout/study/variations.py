@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from coscout import progress, ranking
+from coscout.arrays import Float64s
 from coscout.blocks import map_blocks
 from coscout.corpus import Corpus
-from coscout.models.design import Floats
 from coscout.models.linear import LEARNERS, cross_validate
 from coscout.models.measures import measure
 from coscout.study.experiment import Experiment, Row, Sample, Variation, frame, with_intervals
@@ -84,7 +84,7 @@ def beyond_topology(experiment: Experiment, sample: Sample) -> pl.DataFrame:
     return frame(rows)
 
 
-def _score_with(shared: tuple[Sample, pl.DataFrame], names: list[str]) -> Floats:
+def _score_with(shared: tuple[Sample, pl.DataFrame], names: list[str]) -> Float64s:
     sample, evidence = shared
     features = np.column_stack([sample.features, *(evidence[name] for name in names)])
     return cross_validate("logistic", features, sample.labels, sample.folds)

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from coscout.frames import load_array
+from coscout.files.stored import load_array
 from coscout.text.counts import item_counts, word_counts
 
 _ARRAYS = ("data", "indices", "indptr")

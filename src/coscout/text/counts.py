@@ -8,9 +8,9 @@ from collections.abc import Iterable
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from scipy import sparse
 
+from coscout.arrays import Int64s, UInt64s
 from coscout.blocks import map_blocks, spans
 
 STOP_WORDS = """
@@ -23,8 +23,7 @@ STOP_WORDS = """
 """
 BLOCK_ROWS = 4000
 
-Hashes = NDArray[np.uint64]
-_Counted = tuple[sparse.csr_array, Hashes]
+_Counted = tuple[sparse.csr_array, UInt64s]
 
 
 def word_counts(texts: pl.Series) -> sparse.csr_array:
@@ -49,7 +48,7 @@ def tfidf(counts: sparse.csr_array) -> sparse.csr_array:
     return sparse.csr_array((weights, counts.indices, counts.indptr), shape=counts.shape)
 
 
-def _words(texts: pl.Series) -> tuple[Hashes, NDArray[np.int64]]:
+def _words(texts: pl.Series) -> tuple[UInt64s, Int64s]:
     """The hash of every word, and where each text's words start among them."""
     from coscout.text.hashing import hash_words
 
@@ -58,7 +57,7 @@ def _words(texts: pl.Series) -> tuple[Hashes, NDArray[np.int64]]:
     return hash_words(letters, np.cumsum(plain.str.len_bytes().to_numpy(), dtype=np.int64))
 
 
-def _count_words(stop_words: Hashes, texts: pl.Series) -> _Counted:
+def _count_words(stop_words: UInt64s, texts: pl.Series) -> _Counted:
     counts, words = _count(*_words(texts))
     kept = np.flatnonzero(~np.isin(words, stop_words))
     return counts[:, kept], words[kept]
@@ -71,7 +70,7 @@ def _count_items(_: None, lists: pl.Series) -> _Counted:
     return _count(items.hash().to_numpy(writable=True), starts)
 
 
-def _count(hashes: Hashes, starts: NDArray[np.int64]) -> _Counted:
+def _count(hashes: UInt64s, starts: Int64s) -> _Counted:
     from coscout.text.hashing import number
 
     columns, distinct = number(hashes)

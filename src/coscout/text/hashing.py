@@ -3,15 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from coscout.arrays import Int32s, Int64s, UInt64s
 from coscout.blocks import kernel
-
-Hashes = NDArray[np.uint64]
 
 
 @kernel
-def hash_words(
-    letters: NDArray[np.uint8], ends: NDArray[np.int64]
-) -> tuple[Hashes, NDArray[np.int64]]:
+def hash_words(letters: NDArray[np.uint8], ends: Int64s) -> tuple[UInt64s, Int64s]:
     """FNV-1a of each word of lower-case UTF-8 texts that all end in a space."""
     hashes = np.empty(len(letters) // 3 + 1, np.uint64)
     starts = np.zeros(len(ends) + 1, np.int64)
@@ -38,7 +35,7 @@ def hash_words(
 
 
 @kernel
-def number(hashes: Hashes) -> tuple[NDArray[np.int32], Hashes]:
+def number(hashes: UInt64s) -> tuple[Int32s, UInt64s]:
     """Number values by first appearance; also give the distinct values in that order."""
     size = 16
     while size < 2 * len(hashes):

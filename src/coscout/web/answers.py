@@ -11,7 +11,7 @@ from fastapi import APIRouter, Depends, Response
 from pydantic import BaseModel
 
 from coscout.report.tables import EXCEL_CELL, write_table, write_workbook
-from coscout.web.visits import ThisVisit, Visit
+from coscout.web.context import Context, RequestContext
 
 Row = TypeVar("Row")
 TableAnswer = TypeVar("TableAnswer", bound=Callable[..., pl.DataFrame])
@@ -37,13 +37,13 @@ def offer_table(
     """Serve the decorated function's table at /api/NAME, /api/NAME.csv and /api/NAME.xlsx."""
 
     def register(answer: TableAnswer) -> TableAnswer:
-        def as_json(table: Annotated[pl.DataFrame, Depends(answer)], visit: ThisVisit) -> object:
-            return {"rows": table.to_dicts(), "notes": visit.notes}
+        def as_json(table: Annotated[pl.DataFrame, Depends(answer)], context: Context) -> object:
+            return {"rows": table.to_dicts(), "notes": context.notes}
 
         def as_file(
-            table: Annotated[pl.DataFrame, Depends(answer)], ending: Ending, visit: ThisVisit
+            table: Annotated[pl.DataFrame, Depends(answer)], ending: Ending, context: Context
         ) -> Response:
-            return download(visit, name.replace("/", "-"), ending, {"coscout": table})
+            return download(context, name.replace("/", "-"), ending, {"coscout": table})
 
         described: dict[str, Any] = {"name": answer.__name__, "description": answer.__doc__}
         listing: Any = Listing
@@ -55,22 +55,22 @@ def offer_table(
 
 
 def download(
-    visit: Visit, name: str, ending: Ending, sheets: Mapping[str, pl.DataFrame]
+    context: RequestContext, name: str, ending: Ending, sheets: Mapping[str, pl.DataFrame]
 ) -> Response:
     """A workbook of the sheets, or the first of them as CSV. `name` is ours, never a visitor's.
 
     The page's notes come along, as a last sheet or in the first cell of a last column.
     """
-    path = visit.folder() / f"coscout-{name}.{ending}"
+    path = context.folder() / f"coscout-{name}.{ending}"
     sheets = {title: _readable(table) for title, table in sheets.items()}
     # A note may name thousands of people, and a cell of Excel holds only so much.
-    lines = [line for note in visit.notes for line in textwrap.wrap(note, EXCEL_CELL)]
+    lines = [line for note in context.notes for line in textwrap.wrap(note, EXCEL_CELL)]
     notes = pl.DataFrame({"notes": lines}, schema={"notes": pl.String})
     if ending == "xlsx":
         write_workbook(sheets | ({"notes": notes} if lines else {}), path)
     else:
         table = next(iter(sheets.values()))
-        told = pl.DataFrame({"notes": [" ".join(visit.notes)]})
+        told = pl.DataFrame({"notes": [" ".join(context.notes)]})
         write_table(pl.concat([table, told], how="horizontal_extend") if lines else table, path)
     saving = {"Content-Disposition": f'attachment; filename="{path.name}"'}
     return Response(path.read_bytes(), headers=saving, media_type=MEDIA_TYPES[ending])
@@ -108,9 +108,9 @@ class Part:
         return cls(table.slice((page - 1) * size, size).to_dicts(), page, pages)
 
 
-def as_plain(result: object, visit: Visit) -> dict[str, object]:
+def as_plain(result: object, context: RequestContext) -> dict[str, object]:
     """A dataclass of frames as lists and dicts, with the notes that arose."""
     return {
         name: value.to_dicts() if isinstance(value, pl.DataFrame) else value
         for name, value in vars(result).items()
-    } | {"notes": visit.notes}
+    } | {"notes": context.notes}

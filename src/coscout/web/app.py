@@ -14,13 +14,13 @@ from coscout.corpus import AmbiguousName
 from coscout.errors import CoscoutError
 from coscout.project import Project
 from coscout.web.access import Access
+from coscout.web.context import NoProject, Site
 from coscout.web.guard import HEADERS, Guard
 from coscout.web.jobs import FAULT
 from coscout.web.pages import ROUTERS
 from coscout.web.pages.search import which_one
 from coscout.web.rendering import refusal
 from coscout.web.tokens import access_token
-from coscout.web.visits import NoProject, Site
 
 DESCRIPTION = """The answers of the web app, for programs. People are given by name, ORCID or id.
 A mistake gives status 400 or 422 and a `detail` that says what to do. Send the token, which

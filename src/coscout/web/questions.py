@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, model_validator
 
 from coscout.corpus import Filters
-from coscout.web.visits import Visit
+from coscout.web.context import RequestContext
 
 LONGEST_LIST = 500_000  # characters: a list travels in an address, which browsers limit
 
@@ -45,12 +45,12 @@ class Narrowed(Question):
     def narrowings(self) -> int:
         return sum(bool(getattr(self, name)) for name in Narrowed.model_fields)
 
-    def filters(self, visit: Visit) -> Filters:
+    def filters(self, context: RequestContext) -> Filters:
         return Filters(
             countries=_items(self.country),
             organisations=_items(self.organisation),
             other_organisation=self.elsewhere,
-            roster=visit.file_of("your list", self.roster) if self.roster else None,
+            roster=context.file_of("your list", self.roster) if self.roster else None,
             active_since=self.since,
             stage=self.stage,
             exclude=_items(self.without),

@@ -11,8 +11,8 @@ from coscout.errors import CoscoutError
 from coscout.project import Project
 from coscout.web.access import MEGABYTE, Access
 from coscout.web.app import create_app
+from coscout.web.context import Site
 from coscout.web.rendering import address
-from coscout.web.visits import Site
 
 # A shared address carries its whole question, which may be a call for proposals and a roster.
 LONGEST_REQUEST_HEAD = 2 * MEGABYTE

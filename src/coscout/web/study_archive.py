@@ -10,10 +10,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import polars as pl
 
-from coscout.atomic import replacing
+from coscout.files.atomic import replacing
 from coscout.report.reports import PAIR_FILES, StudyReport
 from coscout.report.tables import write_table, write_workbook
-from coscout.web.shelf import Shelf
+from coscout.web.report_cache import ReportCache
 
 # For each: the id that says whom it is about, and the column of `authors()` that restores it.
 PERSON_COLUMNS = {
@@ -24,12 +24,12 @@ PERSON_COLUMNS = {
 }
 
 
-def keep_study(study: StudyReport, shelf: Shelf, scratch: Path) -> None:
-    ids = shelf.project.authors()["author_id"]
-    shelf.check_unchanged()
+def keep_study(study: StudyReport, cache: ReportCache, scratch: Path) -> None:
+    ids = cache.project.authors()["author_id"]
+    cache.check_unchanged()
     page, tables = study.save(scratch), study.tables()
-    write_workbook(tables, shelf.path("study", "xlsx"))
-    write_table(tables["accuracy"], shelf.path("study", "csv"))
+    write_workbook(tables, cache.path("study", "xlsx"))
+    write_table(tables["accuracy"], cache.path("study", "csv"))
     for name, pairs in study.pair_tables().items():
         (scratch / name).unlink()
         numbered = pairs.with_columns(
@@ -37,23 +37,23 @@ def keep_study(study: StudyReport, shelf: Shelf, scratch: Path) -> None:
             for column, (source, _) in PERSON_COLUMNS.items()
             if column in pairs
         )
-        write_table(numbered, shelf.path("study", f"{name}.parquet"))
-    with replacing(shelf.path("study", "html")) as draft:
+        write_table(numbered, cache.path("study", f"{name}.parquet"))
+    with replacing(cache.path("study", "html")) as draft:
         shutil.copyfile(page, draft)
-    with replacing(shelf.path("study", "zip")) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as files:
+    with replacing(cache.path("study", "zip")) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as files:
         for path in sorted(scratch.rglob("*.*")):
             files.write(path, path.relative_to(scratch))
-    shelf.complete("study", (scratch / "study.json").read_text("utf-8"))
+    cache.complete("study", (scratch / "study.json").read_text("utf-8"))
 
 
-def study_archive(shelf: Shelf, scratch: Path) -> Path:
+def study_archive(cache: ReportCache, scratch: Path) -> Path:
     """Every file that `coscout study` writes."""
-    people = shelf.project.authors()
-    shelf.check_unchanged()
-    archive = shutil.copyfile(shelf.path("study", "zip"), scratch / "study.zip")
+    people = cache.project.authors()
+    cache.check_unchanged()
+    archive = shutil.copyfile(cache.path("study", "zip"), scratch / "study.zip")
     with ZipFile(archive, "a", ZIP_DEFLATED) as files:
         for name in PAIR_FILES:
-            numbered = pl.read_parquet(shelf.path("study", f"{name}.parquet").read_bytes())
+            numbered = pl.read_parquet(cache.path("study", f"{name}.parquet").read_bytes())
             pairs = numbered.with_columns(
                 people[fact].gather(numbered[column]).alias(column)
                 for column, (_, fact) in PERSON_COLUMNS.items()

@@ -13,9 +13,9 @@ from pathlib import Path
 
 import typer
 
-from coscout.atomic import replacing
 from coscout.errors import CoscoutError
-from coscout.locks import holding
+from coscout.files.atomic import replacing
+from coscout.files.locks import holding
 from coscout.project import Project
 
 VARIABLE = "COSCOUT_TOKEN"

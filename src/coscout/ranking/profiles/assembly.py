@@ -7,9 +7,11 @@ from typing import Any, NamedTuple, get_type_hints
 
 import numpy as np
 
+from coscout.arrays import Float32s
+from coscout.arrays.csr import CSR
 from coscout.blocks import map_blocks
 from coscout.corpus import Corpus
-from coscout.frames import load_array
+from coscout.files.stored import load_array
 from coscout.ranking.profiles.careers import careers_of
 from coscout.ranking.profiles.network import Network, network_of
 from coscout.ranking.profiles.past import Past
@@ -22,20 +24,19 @@ from coscout.ranking.profiles.topics import (
     words_of,
     writers_of,
 )
-from coscout.ranking.rows import Floats, Rows
 
 
 class Profiles(NamedTuple):
     network: Network
     places: Places
-    allies: Rows
-    words: Rows
-    writers: Rows
-    references: Rows
-    venues: Rows
-    themes: Floats
+    allies: CSR
+    words: CSR
+    writers: CSR
+    references: CSR
+    venues: CSR
+    themes: Float32s
     careers: np.ndarray
-    prominence: Floats  # the root of activity, by which retrieval favours those who will go on
+    prominence: Float32s  # the root of activity, by which retrieval favours those who will go on
 
     @classmethod
     def of(cls, corpus: Corpus, max_authors: int | None) -> "Profiles":

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from coscout.arrays import Float32s
+from coscout.arrays.csr import CSR, look_up, multiply
 from coscout.ranking.profiles.network import Network
 from coscout.ranking.profiles.past import Past
 from coscout.ranking.profiles.places import Places
-from coscout.ranking.rows import Floats, Rows, look_up, multiply
 from coscout.ranking.ties import DECAY
 
 Columns = dict[str, NDArray[Any]]
@@ -31,7 +32,7 @@ def careers_of(past: Past, network: Network, places: Places) -> NDArray[np.void]
 def _output(past: Past) -> Columns:
     papers_of, ages, years = past.circles.papers_of, past.ages, past.corpus.years
     back = np.maximum(past.corpus.now - years, 0)
-    in_year = Rows.pointing_at(back, int(back[0]) + 1)
+    in_year = CSR.pointing_at(back, int(back[0]) + 1)
     active_years = multiply(papers_of, in_year).ones()
     return {
         "papers": papers_of.sizes,
@@ -54,7 +55,7 @@ def _roles(past: Past, network: Network) -> Columns:
         "team_size": np.log(sizes),
     }
     weights = (DECAY**past.ages)[past.paper] / past.activity[past.person]
-    themselves = Rows.pointing_at(np.arange(past.people), past.people)
+    themselves = CSR.pointing_at(np.arange(past.people), past.people)
     return {name: np.bincount(past.person, weights * role) for name, role in roles.items()} | {
         "leadership": look_up(network.leaders, themselves)
     }
@@ -76,7 +77,7 @@ def _company(past: Past, network: Network, places: Places) -> Columns:
     }
 
 
-def _core(past: Past, counts: sparse.csr_array) -> Floats:
+def _core(past: Past, counts: sparse.csr_array) -> Float32s:
     """How far the person's venues, say, are those of returning authors; 1 is usual.
 
     Someone who publishes where most authors pass through once is less likely to be seen again.
@@ -86,7 +87,7 @@ def _core(past: Past, counts: sparse.csr_array) -> Floats:
     share = np.bincount(past.paper, returning) / past.circles.bylines.sizes
     weights = DECAY**past.ages
     share = (share + 0.01) / np.average(share + 0.01, weights=weights)
-    items = Rows.from_csr(counts).ones()
+    items = CSR.from_csr(counts).ones()
     matrix = items.to_csr()
     by_item = ((weights * share) @ matrix + _PRIOR_PAPERS) / (weights @ matrix + _PRIOR_PAPERS)
     return papers_of.total(matrix @ by_item / items.sizes.clip(1) * weights) / past.activity

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coscout.arrays.csr import CSR, multiply, top_k
 from coscout.ranking.profiles.past import Past
-from coscout.ranking.rows import Rows, multiply, strongest
 from coscout.ranking.ties import DECAY, shares, ties
 
 # Bounds the cost of a step through someone with thousands of co-authors.
@@ -17,27 +17,27 @@ _FRESH_DECAY, _LASTING_DECAY = 0.45, 0.85
 class Network(NamedTuple):
     """People by people. In all but the last, a row holds shares of the person's whole."""
 
-    fresh: Rows  # ties that fade within a year or two
-    lasting: Rows  # ties that fade slowly, with the weak ones lifted by a square root
-    leaders: Rows  # the senior authors of the person's papers
-    followers: Rows  # the reverse, weighted by activity
+    fresh: CSR  # ties that fade within a year or two
+    lasting: CSR  # ties that fade slowly, with the weak ones lifted by a square root
+    leaders: CSR  # the senior authors of the person's papers
+    followers: CSR  # the reverse, weighted by activity
 
 
 def network_of(past: Past) -> Network:
-    def fading(decay: float) -> Rows:
+    def fading(decay: float) -> CSR:
         return ties(past.circles, shares(past.circles, past.ages, decay), past.max_authors, _TIES)
 
     lasting = fading(_LASTING_DECAY**2)
     lasting = lasting.holding(np.sqrt(lasting.values))
     leaders = _leaders(past)
-    followers = strongest(leaders.transposed().scaled(np.sqrt(past.activity)), _TIES)
+    followers = top_k(leaders.transposed().scaled(np.sqrt(past.activity)), _TIES)
     return Network(fading(_FRESH_DECAY).normalised(), lasting.normalised(), leaders, followers)
 
 
-def _leaders(past: Past) -> Rows:
+def _leaders(past: Past) -> CSR:
     """An author leads a paper in proportion to their papers so far, and twice that if last."""
     papers_of = past.circles.papers_of
     standing = papers_of.sizes[past.person] * (1 + past.last)
-    led_by = Rows.from_entries(past.paper, past.person, standing, (len(past.ages), past.people))
-    led_by = strongest(led_by, _LEADERS).normalised()
+    led_by = CSR.from_entries(past.paper, past.person, standing, (len(past.ages), past.people))
+    led_by = top_k(led_by, _LEADERS).normalised()
     return multiply(papers_of.scaled(DECAY**past.ages), led_by, _LEADERS).normalised()

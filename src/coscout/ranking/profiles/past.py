@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from coscout.arrays import Float32s, Integers, Mask
 from coscout.corpus import Corpus
 from coscout.ranking.eligibility import Circles
-from coscout.ranking.rows import Floats, Mask, Numbers
 from coscout.ranking.ties import DECAY
 
 
@@ -15,11 +15,11 @@ class Past:
     corpus: Corpus
     max_authors: int | None
     circles: Circles
-    ages: Floats  # by paper
-    activity: Floats  # by person: the sum of 0.7^age over their papers
-    idle: Floats  # by person: the age of their latest paper
-    paper: Numbers  # this and the rest by authorship
-    person: Numbers
+    ages: Float32s  # by paper
+    activity: Float32s  # by person: the sum of 0.7^age over their papers
+    idle: Float32s  # by person: the age of their latest paper
+    paper: Integers  # this and the rest by authorship
+    person: Integers
     first: Mask
     last: Mask
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from coscout.arrays.csr import CSR, add, multiply, top_k
 from coscout.ranking.profiles.past import Past
-from coscout.ranking.rows import Rows, add, multiply, strongest
 from coscout.ranking.ties import DECAY
 from coscout.text import item_counts, word_counts
 
@@ -24,13 +24,13 @@ _ALLIES = 60
 class Places(NamedTuple):
     """All but the last two are people by places, weighted by rarity and of length 1."""
 
-    department: Rows
-    organisation: Rows
-    country: Rows
-    address: Rows  # its words, which match where spellings of an organisation do not
-    address_parts: Rows  # what stands between its commas: a laboratory, a hospital, a state
-    belongs: Rows  # people by the places of all four levels, as shares within each level
-    members: Rows  # those places by their most active people, as shares of all their activity
+    department: CSR
+    organisation: CSR
+    country: CSR
+    address: CSR  # its words, which match where spellings of an organisation do not
+    address_parts: CSR  # what stands between its commas: a laboratory, a hospital, a state
+    belongs: CSR  # people by the places of all four levels, as shares within each level
+    members: CSR  # those places by their most active people, as shares of all their activity
 
 
 def places_of(past: Past) -> Places:
@@ -44,8 +44,8 @@ def places_of(past: Past) -> Places:
     keys = addresses.select(**{level: key for level, (key, _) in _LEVELS.items()})
     levels = {key.name: multiply(usual, _one_hot(key), _PLACES) for key in keys}
     belongs = _side_by_side([rows.normalised() for rows in levels.values()])
-    words = Rows.from_csr(word_counts(addresses["address"])).ones()
-    parts = Rows.from_csr(item_counts(addresses["address"].str.split(", "))).ones()
+    words = CSR.from_csr(word_counts(addresses["address"])).ones()
+    parts = CSR.from_csr(item_counts(addresses["address"].str.split(", "))).ones()
     return Places(
         department=_by_rarity(levels["department"]),
         organisation=_by_rarity(levels["organisation"]),
@@ -57,7 +57,7 @@ def places_of(past: Past) -> Places:
     )
 
 
-def allies_of(past: Past, organisations: Rows, ties: Rows) -> Rows:
+def allies_of(past: Past, organisations: CSR, ties: CSR) -> CSR:
     """Organisations by those at which their people have co-authors, as shares per head there."""
     works_at = organisations.normalised()
     staff = works_at.transposed().scaled(past.activity)
@@ -65,25 +65,25 @@ def allies_of(past: Past, organisations: Rows, ties: Rows) -> Rows:
     return allies.normalised().scaled(1 / (1 + staff.reduce()))
 
 
-def _by_authorship(past: Past, table: pl.DataFrame, addresses: int) -> Rows:
+def _by_authorship(past: Past, table: pl.DataFrame, addresses: int) -> CSR:
     """An author without an address of their own is taken to be at one of the paper's."""
 
-    def listed(table: pl.DataFrame, by: str, height: int) -> Rows:
+    def listed(table: pl.DataFrame, by: str, height: int) -> CSR:
         rows, columns = table[by].to_numpy(), table["address"].to_numpy()
-        summed = add([Rows.from_entries(rows, columns, None, (height, addresses))])
-        return strongest(summed, _PLACES)
+        summed = add([CSR.from_entries(rows, columns, None, (height, addresses))])
+        return top_k(summed, _PLACES)
 
     own = listed(table.drop_nulls("authorship"), "authorship", len(past.paper))
-    lacking = Rows.pointing_at(past.paper, len(past.ages)).where(own.sizes == 0)
+    lacking = CSR.pointing_at(past.paper, len(past.ages)).where(own.sizes == 0)
     borrowed = multiply(lacking, listed(table, "paper", len(past.ages)))
     return add([own.normalised(2), borrowed.normalised()], (1, 0.5))
 
 
-def _by_person(past: Past, written: Rows) -> Rows:
+def _by_person(past: Past, written: CSR) -> CSR:
     """Addresses fade from the person's own latest paper on, however long ago that was."""
     weights = DECAY ** (past.ages[past.paper] - past.idle[past.person])
     shape = (past.people, len(past.paper))
-    wrote = Rows.from_entries(past.person, np.arange(len(past.paper)), weights, shape)
+    wrote = CSR.from_entries(past.person, np.arange(len(past.paper)), weights, shape)
     return multiply(wrote, written)
 
 
@@ -93,26 +93,26 @@ def _numbered(keys: pl.Series) -> pl.Series:
     return keys.to_frame("key").join(numbers, on="key", how="left", maintain_order="left")["index"]
 
 
-def _one_hot(keys: pl.Series) -> Rows:
+def _one_hot(keys: pl.Series) -> CSR:
     numbers = _numbered(keys)
     known = numbers.is_not_null().arg_true().to_numpy()
     places = numbers.drop_nulls().to_numpy()
-    return Rows.from_entries(known, places, None, (len(keys), int(places.max(initial=0)) + 1))
+    return CSR.from_entries(known, places, None, (len(keys), int(places.max(initial=0)) + 1))
 
 
-def _by_rarity(places: Rows) -> Rows:
+def _by_rarity(places: CSR) -> CSR:
     people = places.frequencies()
     return places.scaled(np.log((1 + places.height) / people.clip(1), dtype="f")).normalised(2)
 
 
-def _side_by_side(parts: list[Rows]) -> Rows:
+def _side_by_side(parts: list[CSR]) -> CSR:
     *offsets, width = np.cumsum([0, *(part.width for part in parts)]).tolist()
     shifted = zip(parts, offsets, strict=True)
-    return add([Rows.of(p.starts, p.columns + offset, p.values, width) for p, offset in shifted])
+    return add([CSR.of(p.starts, p.columns + offset, p.values, width) for p, offset in shifted])
 
 
-def _members(past: Past, belongs: Rows, widths: list[int]) -> Rows:
+def _members(past: Past, belongs: CSR, widths: list[int]) -> CSR:
     everyone = belongs.transposed().scaled(past.activity).normalised()
-    members = strongest(everyone, _MEMBERS)
+    members = top_k(everyone, _MEMBERS)
     weights = np.repeat([weight for _, weight in _LEVELS.values()], widths)
     return members.holding(members.values * members.each(weights))

@@ -3,8 +3,9 @@
 import numpy as np
 from scipy import sparse
 
+from coscout.arrays import Float32s
+from coscout.arrays.csr import CSR, multiply, top_k
 from coscout.ranking.profiles.past import Past
-from coscout.ranking.rows import Floats, Rows, multiply, strongest
 
 _DECAY = 0.8
 _LEADING_WORDS = 12
@@ -13,26 +14,26 @@ _THEMES = 48
 _PAPERS_FOR_THEMES = 20_000
 
 
-def words_of(past: Past) -> Rows:
+def words_of(past: Past) -> CSR:
     """Like references and venues: people by terms, of length 1."""
     return _profile(past, past.corpus.bags.words, per_paper=24, per_person=40)
 
 
-def references_of(past: Past) -> Rows:
+def references_of(past: Past) -> CSR:
     return _profile(past, past.corpus.bags.references, per_paper=40, per_person=80)
 
 
-def venues_of(past: Past) -> Rows:
+def venues_of(past: Past) -> CSR:
     return _profile(past, past.corpus.bags.venues, per_paper=1, per_person=12)
 
 
-def themes_of(past: Past) -> Floats:
+def themes_of(past: Past) -> Float32s:
     """Papers by the main directions of the latest papers' words: latent semantic analysis.
 
     It matches people who write on one subject in different words. Two rounds of subspace iteration
     find the directions. Sums go through SciPy and `einsum`, since BLAS's depend on its threads.
     """
-    counts = Rows.from_csr(past.corpus.bags.words)
+    counts = CSR.from_csr(past.corpus.bags.words)
     rarity = np.log((1 + counts.height) / counts.frequencies().clip(1), dtype="f")
     words = counts.holding(1 + np.log(counts.values)).scaled(rarity).normalised(2).to_csr()
     latest = words[-_PAPERS_FOR_THEMES:]
@@ -42,38 +43,38 @@ def themes_of(past: Past) -> Floats:
         lengths, axes = np.linalg.eigh(np.einsum("wi,wj->ij", basis, basis))
         kept = lengths > 1e-6 * lengths[-1]
         basis = np.einsum("wi,ij->wj", basis, axes * kept / np.sqrt(lengths.clip(1e-12)))
-    themes: Floats = words @ basis
+    themes: Float32s = words @ basis
     themes -= themes.mean(0) * (counts.sizes > 0)[:, None]
     return themes
 
 
-def circle_themes(past: Past, by_paper: Floats, ties: Rows) -> Floats:
+def circle_themes(past: Past, by_paper: Float32s, ties: CSR) -> Float32s:
     """People by themes, of length 1: half their own papers' and half their co-authors'."""
     own = _unit(past.circles.papers_of.scaled(_DECAY**past.ages).to_csr() @ by_paper)
     own += ties.to_csr() @ own
     return _unit(own)
 
 
-def leading(words: Rows) -> Rows:
+def leading(words: CSR) -> CSR:
     """The few words by which people find one another."""
-    return strongest(words, _LEADING_WORDS)
+    return top_k(words, _LEADING_WORDS)
 
 
-def writers_of(past: Past, words: Rows) -> Rows:
+def writers_of(past: Past, words: CSR) -> CSR:
     """Words by the active people for whom they matter most."""
-    return strongest(leading(words).transposed().scaled(np.sqrt(past.activity)), _WRITERS)
+    return top_k(leading(words).transposed().scaled(np.sqrt(past.activity)), _WRITERS)
 
 
-def _profile(past: Past, counts: sparse.csr_array, per_paper: int, per_person: int) -> Rows:
+def _profile(past: Past, counts: sparse.csr_array, per_paper: int, per_person: int) -> CSR:
     """Rare terms count most, but for those of a single paper, which only co-authors can share."""
-    terms = Rows.from_csr(counts)
+    terms = CSR.from_csr(counts)
     papers = terms.frequencies()
     rarity = (papers > 1) / np.sqrt(papers + 3, dtype="f")
-    by_paper = strongest(terms.holding(1 + np.log(terms.values)).scaled(rarity), per_paper)
+    by_paper = top_k(terms.holding(1 + np.log(terms.values)).scaled(rarity), per_paper)
     wrote = past.circles.papers_of.scaled(_DECAY**past.ages)
     return multiply(wrote, by_paper.normalised(2), per_person).normalised(2)
 
 
-def _unit(vectors: Floats) -> Floats:
+def _unit(vectors: Float32s) -> Float32s:
     vectors /= np.sqrt(np.einsum("pt,pt->p", vectors, vectors)).clip(1e-9)[:, None]
     return vectors

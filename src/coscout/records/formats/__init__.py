@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from coscout.errors import CoscoutError
 from coscout.records.decoding import decode
-from coscout.records.files import HEAD_BYTES, Stray, Stream
+from coscout.records.files import HEAD_BYTES, SkippedFile, Stream
 from coscout.records.formats import bibtex, json_records, medline, pubmed_xml, ris, tabular, wos
 from coscout.records.pieces import Format
 
@@ -18,7 +18,7 @@ _UNKNOWN = (
 )
 
 
-def recognise(stream: Stream) -> Format | Stray:
+def recognise(stream: Stream) -> Format | SkippedFile:
     """The stream's format, or why it has none."""
     head = stream.head
     if len(head) >= HEAD_BYTES:
@@ -26,11 +26,11 @@ def recognise(stream: Stream) -> Format | Stray:
     try:
         text = decode(head, stream.name)
     except CoscoutError:
-        return Stray(stream.name, "is not text in UTF-8, UTF-16 or the Windows code page")
+        return SkippedFile(stream.name, "is not text in UTF-8, UTF-16 or the Windows code page")
     if not text.strip():
-        return Stray(stream.name, "is empty")
+        return SkippedFile(stream.name, "is empty")
     for recognised in _RECOGNISERS:
         if found := recognised(text):
             return found
     sheet = tabular.recognise(text)
-    return sheet if isinstance(sheet, Format) else Stray(stream.name, sheet or _UNKNOWN)
+    return sheet if isinstance(sheet, Format) else SkippedFile(stream.name, sheet or _UNKNOWN)

@@ -2,8 +2,8 @@
 
 import re
 
+from coscout.names.parse import continues_name, less_degrees, starts_with_particle
 from coscout.records.draft import items
-from coscout.records.names import continues_name, less_degrees, starts_with_particle
 
 _BETWEEN_NAMES = re.compile(r"[;|\n]")
 _AND = re.compile(r" (?:and|&) ")

@@ -2,10 +2,10 @@
 
 import re
 
+from coscout.names.parse import parse_name
 from coscout.records.draft import PART, Row, items
 from coscout.records.formats.json_fields import Malformed, Object, child, children, text, texts
 from coscout.records.kinds import RETRACTED
-from coscout.records.names import parse_name
 
 LISTED_AUTHORS = 100  # where lists of works cut a byline, without saying so
 

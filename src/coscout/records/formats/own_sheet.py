@@ -8,7 +8,7 @@ from coscout.records.formats.author_lists import split_authors
 from coscout.records.formats.vendors import Cells, Vendor
 from coscout.records.formats.wos import ADDRESS_IN_CELL
 
-Rows = list[tuple[Row, Cells]]
+DraftedRows = list[tuple[Row, Cells]]
 
 _COPIED = ("own_id", "doi", "pmid", "year", "title", "abstract", "venue")
 _PAPER_KEYS = ("own_id", "doi", "pmid", "number", "title")
@@ -47,7 +47,7 @@ OWN_SHEET = Vendor(
 )
 
 
-def papers(rows: Rows) -> Iterator[Row]:
+def papers(rows: DraftedRows) -> Iterator[Row]:
     """The draft's rows. Where rows hold one author each, those of one paper are its byline."""
     semicolons = sum(";" in cells["authors"] for _, cells in rows) > _HABIT * len(rows)
     bylines = [_names(cells, semicolons) for _, cells in rows]
@@ -70,7 +70,7 @@ def _names(cells: Cells, semicolons: bool) -> list[str]:
     return split_authors(cells["first"], commas_within=True) + split_authors(cells["others"])
 
 
-def _gathered(rows: Rows, bylines: list[list[str]]) -> list[list[int]]:
+def _gathered(rows: DraftedRows, bylines: list[list[str]]) -> list[list[int]]:
     """The rows of each paper."""
     gathered: dict[object, list[int]] = {}
     for at, (_, cells) in enumerate(rows):

@@ -2,10 +2,10 @@
 
 import re
 
+from coscout.names.parse import continues_name
 from coscout.records.draft import PART, Row, items
 from coscout.records.formats.accessions import find_source_id
 from coscout.records.formats.author_lists import split_authors
-from coscout.records.names import continues_name
 
 _NAME_AND_ID = re.compile(r"(.*) \((\d*+)\)")
 # Since 2025 semicolons also stand between a reference's authors, each after an initial.

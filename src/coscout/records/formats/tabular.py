@@ -11,7 +11,7 @@ import polars as pl
 
 from coscout.records.draft import CUT_OFF, DRAFT, Row, drafted
 from coscout.records.formats import own_sheet, wos
-from coscout.records.formats.own_sheet import OWN_SHEET, Rows
+from coscout.records.formats.own_sheet import OWN_SHEET, DraftedRows
 from coscout.records.formats.vendors import VENDORS, WOS_TAB, Vendor
 from coscout.records.pieces import LINE_END, Format, Piece
 from coscout.records.sheets import SEPARATORS, heading_key, split_rows
@@ -42,7 +42,7 @@ class Layout:
         drafts = [_draft(self.vendor, self._rows(piece, problems)) for piece in pieces]
         return pl.concat([*drafts, drafted(problems)]).sort("piece", "line")
 
-    def _rows(self, piece: Piece, problems: list[Row]) -> Rows:
+    def _rows(self, piece: Piece, problems: list[Row]) -> DraftedRows:
         """Each sound row's place and fields. A row out of step with the header is a problem."""
         text, width = piece.text(), len(self.keys)
         rows = list(split_rows(text, self.separator) if self.quoted else _split_tabs(text))
@@ -51,7 +51,7 @@ class Layout:
         places = _places(self.vendor, self.keys)
         numbered = [at for at, key in enumerate(self.keys) if _NUMBERED_AUTHOR.fullmatch(key)]
         absent = dict.fromkeys(self.vendor.columns, "")
-        found: Rows = []
+        found: DraftedRows = []
         for line, cells in rows:
             if piece.line + line - 1 <= self.line or self._is_header(cells):
                 continue
@@ -114,7 +114,7 @@ def _first_rows(head: str) -> Iterator[tuple[int, str, list[str]]]:
     return heapq.merge(*map(split, SEPARATORS), key=lambda row: row[0])
 
 
-def _draft(vendor: Vendor, rows: Rows) -> pl.DataFrame:
+def _draft(vendor: Vendor, rows: DraftedRows) -> pl.DataFrame:
     if vendor == OWN_SHEET:
         return drafted(list(own_sheet.papers(rows)))
     if vendor.finish is None:

@@ -9,14 +9,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from coscout.arrays import Int64s, Mask
 from coscout.records.decoding import to_utf8
 from coscout.records.draft import CUT_OFF, ITEM, PART, Row
 from coscout.records.pieces import Piece
 
 Fields = list[tuple[str, str]]
-Numbers = NDArray[np.int64]
 
 _ITEM, _PART = ITEM.encode(), PART.encode()
 _SCANNED_BYTES = 1 << 18  # at a time, which the processor's cache holds
@@ -71,7 +70,7 @@ def _fields(piece: Piece, dialect: Dialect, wanted: Sequence[str]) -> pl.DataFra
     tags = [match[1].decode().rstrip() if match else "" for match in found]
     skips = np.array([match.end() if match else 0 for match in found], np.int64)
 
-    def among(some: Sequence[str | None]) -> NDArray[np.bool_]:
+    def among(some: Sequence[str | None]) -> Mask:
         return np.array([tag in some for tag in tags], bool)[kinds]
 
     tagged = ~among([""])
@@ -93,7 +92,7 @@ def _fields(piece: Piece, dialect: Dialect, wanted: Sequence[str]) -> pl.DataFra
     )
 
 
-def _values(data: bytes, starts: Numbers, ends: Numbers, wrap: bytes, file: str) -> pl.Series:
+def _values(data: bytes, starts: Int64s, ends: Int64s, wrap: bytes, file: str) -> pl.Series:
     """The text of each span, with its lines as the items of a list."""
     spans = zip(starts.tolist(), ends.tolist(), strict=True)
     joined = _PART.join([b"", *[data[start:end].strip() for start, end in spans], b""])
@@ -104,7 +103,7 @@ def _values(data: bytes, starts: Numbers, ends: Numbers, wrap: bytes, file: str)
     return pl.read_lines(values).to_series().slice(1, len(starts))
 
 
-def _capital_lines(data: bytes, width: int) -> tuple[Numbers, Numbers, Numbers]:
+def _capital_lines(data: bytes, width: int) -> tuple[Int64s, Int64s, Int64s]:
     """The lines that begin with a capital: their numbers, starts, and first bytes as one number."""
     codes = np.frombuffer(data, np.uint8)
     breaks = (

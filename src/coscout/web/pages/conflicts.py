@@ -11,10 +11,10 @@ from coscout.advice import Conflicts
 from coscout.project.groups import CONFLICT_YEARS
 from coscout.records.rosters import read_roster, roster_text
 from coscout.web.answers import AS_FILE, Ending, as_plain, download
+from coscout.web.context import Context
 from coscout.web.pages.search import NAMESAKES
 from coscout.web.questions import People, Question, Who
 from coscout.web.rendering import address
-from coscout.web.visits import ThisVisit
 
 pages = APIRouter(include_in_schema=False)
 api = APIRouter(tags=["groups"])
@@ -76,10 +76,10 @@ class Check(BaseModel):
     notes: list[str]
 
 
-def conflicts(asked: Annotated[Panel, Query()], visit: ThisVisit) -> Conflicts:
-    return visit.project.conflicts(
-        visit.file_of("Applicants", asked.applicants),
-        visit.file_of("Reviewers", asked.reviewers),
+def conflicts(asked: Annotated[Panel, Query()], context: Context) -> Conflicts:
+    return context.project.conflicts(
+        context.file_of("Applicants", asked.applicants),
+        context.file_of("Reviewers", asked.reviewers),
         asked.years,
     )
 
@@ -88,30 +88,30 @@ Checked = Annotated[Conflicts, Depends(conflicts)]
 
 
 @api.get("/api/conflicts", response_model=Check)
-def conflicts_json(check: Checked, visit: ThisVisit) -> object:
+def conflicts_json(check: Checked, context: Context) -> object:
     """Joint papers and shared organisations. An unknown or ambiguous name is unchecked."""
-    return as_plain(check, visit)
+    return as_plain(check, context)
 
 
 @api.get("/api/conflicts.{ending}", **AS_FILE)
-def conflicts_file(check: Checked, ending: Ending, visit: ThisVisit) -> Response:
+def conflicts_file(check: Checked, ending: Ending, context: Context) -> Response:
     """The conflicts as CSV; the workbook adds every pair and every person."""
-    return download(visit, "conflicts", ending, check.sheets())
+    return download(context, "conflicts", ending, check.sheets())
 
 
 @pages.get("/conflicts")
-def conflicts_page(asked: Annotated[Panel, Query()], visit: ThisVisit) -> Response:
+def conflicts_page(asked: Annotated[Panel, Query()], context: Context) -> Response:
     begun = asked.applicants or asked.reviewers
-    check = visit.attempt(lambda: conflicts(asked, visit)) if begun else None
-    return visit.page(
+    check = context.attempt(lambda: conflicts(asked, context)) if begun else None
+    return context.page(
         "conflicts.html", asked=asked, check=check, **_laid_out(check) if check else {}
     )
 
 
 @pages.get("/conflicts/which")
-def which_page(asked: Annotated[Unclear, Query()], visit: ThisVisit) -> Response:
+def which_page(asked: Annotated[Unclear, Query()], context: Context) -> Response:
     """Offer the people whom a line may mean, each as the same check with their id in that line."""
-    listed = visit.file_of(asked.side.capitalize(), getattr(asked, asked.side))
+    listed = context.file_of(asked.side.capitalize(), getattr(asked, asked.side))
     roster = read_roster(listed, asked.side.removesuffix("s"))
 
     def address_with(*ids: str) -> str:
@@ -121,11 +121,11 @@ def which_page(asked: Annotated[Unclear, Query()], visit: ThisVisit) -> Response
         panel = asked.model_dump(include=set(Panel.model_fields))
         return address("/conflicts", **panel | {asked.side: mended})
 
-    people = visit.project.search(asked.written, NAMESAKES)
+    people = context.project.search(asked.written, NAMESAKES)
     offered = [(person, address_with(person["author_id"])) for person in people.to_dicts()]
     # One person may stand under two entries, each with conflicts of its own.
     everyone = address_with(*people["author_id"]) if 1 < len(people) <= MOST_AT_ONCE else None
-    return visit.page("which_one.html", typed=asked.written, offered=offered, everyone=everyone)
+    return context.page("which_one.html", typed=asked.written, offered=offered, everyone=everyone)
 
 
 def _laid_out(check: Conflicts) -> dict[str, object]:

@@ -12,9 +12,9 @@ from coscout.errors import CoscoutError
 from coscout.project import Project
 from coscout.project.corrections import Corrected
 from coscout.web.answers import Part, offer_table
+from coscout.web.context import Context
 from coscout.web.rendering import address
 from coscout.web.shapes import Named
-from coscout.web.visits import ThisVisit
 
 pages = APIRouter(include_in_schema=False)
 api = APIRouter(tags=["corrections"])
@@ -46,19 +46,19 @@ class Correction(BaseModel):
 
 
 @offer_table(api, "review", Doubt)
-def review(visit: ThisVisit, top: Doubts = 10) -> pl.DataFrame:
+def review(context: Context, top: Doubts = 10) -> pl.DataFrame:
     """Pairs who may be one person, those with most papers at stake first."""
-    return visit.project.review(top)
+    return context.project.review(top)
 
 
 @offer_table(api, "corrections", Correction)
-def corrections(visit: ThisVisit) -> pl.DataFrame:
+def corrections(context: Context) -> pl.DataFrame:
     """The corrections made, the latest first. A read-only app does not tell who is hidden."""
-    made = visit.project.corrections().reverse()
-    if not visit.site.access.read_only:
+    made = context.project.corrections().reverse()
+    if not context.site.access.read_only:
         return made
     # Any other correction about a hidden person names them too.
-    visible = pl.element().is_in(visit.project.authors()["author_id"].implode())
+    visible = pl.element().is_in(context.project.authors()["author_id"].implode())
     return made.filter(
         pl.col("action") != "hide",
         pl.col("status") != "waiting",
@@ -66,10 +66,10 @@ def corrections(visit: ThisVisit) -> pl.DataFrame:
     )
 
 
-def _just_done(visit: ThisVisit) -> dict[str, Any] | None:
+def _just_done(context: Context) -> dict[str, Any] | None:
     """The correction that the address names as `done`, for the page to confirm."""
-    done = visit.request.query_params.get("done")
-    made = corrections(visit).to_dicts() if done else []
+    done = context.request.query_params.get("done")
+    made = corrections(context).to_dicts() if done else []
     return next((row for row in made if str(row["number"]) == done), None)
 
 
@@ -77,10 +77,10 @@ JustDone = Annotated[dict[str, Any] | None, Depends(_just_done)]
 
 
 @pages.get("/review")
-def review_page(done: JustDone, visit: ThisVisit, top: Doubts = 10, page: int = 1) -> Response:
-    pairs = [(row, _other(row)) for row in review(visit, top).to_dicts()]
-    made = Part.of(corrections(visit), page, 20)
-    return visit.page("review.html", pairs=pairs, top=top, made=made, done=done)
+def review_page(done: JustDone, context: Context, top: Doubts = 10, page: int = 1) -> Response:
+    pairs = [(row, _other(row)) for row in review(context, top).to_dicts()]
+    made = Part.of(corrections(context), page, 20)
+    return context.page("review.html", pairs=pairs, top=top, made=made, done=done)
 
 
 def _other(doubt: dict[str, Any]) -> dict[str, Any]:
@@ -90,11 +90,11 @@ def _other(doubt: dict[str, Any]) -> dict[str, Any]:
     return theirs | {"author_id": theirs["id"]}
 
 
-def _idle_project(visit: ThisVisit) -> Project:
+def _idle_project(context: Context) -> Project:
     """A correction would wait for a whole rebuild, with nothing to show for it meanwhile."""
-    if (job := visit.site.jobs.running) and job.result == "/data":
-        visit.site.jobs.check_idle()
-    return visit.project
+    if (job := context.site.jobs.running) and job.result == "/data":
+        context.site.jobs.check_idle()
+    return context.project
 
 
 Idle = Annotated[Project, Depends(_idle_project)]
@@ -120,9 +120,9 @@ def undo(project: Idle, number: Annotated[int, Form()], back: Back) -> Response:
 
 
 @pages.post("/corrections/merge")
-def merge(project: Idle, person: Sent, other: Sent, back: Back, visit: ThisVisit) -> Response:
+def merge(project: Idle, person: Sent, other: Sent, back: Back, context: Context) -> Response:
     """A name that was typed and not chosen may be anybody's, so it is asked about."""
-    if other not in visit.people_by_id([other]):
+    if other not in context.people_by_id([other]):
         return RedirectResponse(address("/person/join", id=person, other=other), 303)
     return _return(back, project.merge(person, other))
 

@@ -16,11 +16,11 @@ from coscout.project.contents import Summary
 from coscout.records import Account
 from coscout.web import wording
 from coscout.web.answers import offer_table
+from coscout.web.context import Context, RequestContext
 from coscout.web.examples import example_people
 from coscout.web.guard import UPLOAD_PATH
 from coscout.web.shapes import Person
 from coscout.web.uploads import save_uploads
-from coscout.web.visits import ThisVisit, Visit
 
 pages = APIRouter(include_in_schema=False)
 api = APIRouter(tags=["data"])
@@ -38,75 +38,75 @@ class Unreadable(BaseModel):
 
 
 @pages.get("/")
-def first_page(visit: ThisVisit) -> Response:
-    if not visit.site.project.exists():
-        if job := visit.site.jobs.running:
+def first_page(context: Context) -> Response:
+    if not context.site.project.exists():
+        if job := context.site.jobs.running:
             return RedirectResponse(f"/jobs/{job.number}", 303)
-        return visit.page("start.html", **_ways(visit))
-    return visit.page("home.html", examples=example_people(visit.project))
+        return context.page("start.html", **_ways(context))
+    return context.page("home.html", examples=example_people(context.project))
 
 
 @pages.get("/data")
-def data_page(visit: ThisVisit, job: int = 0) -> Response:
-    read = {"account": visit.project.account(), "sources": files(visit).to_dicts()}
-    return visit.page("data.html", job=visit.site.jobs.find(job), **read, **_ways(visit))
+def data_page(context: Context, job: int = 0) -> Response:
+    read = {"account": context.project.account(), "sources": files(context).to_dicts()}
+    return context.page("data.html", job=context.site.jobs.find(job), **read, **_ways(context))
 
 
-def _ways(visit: Visit) -> dict[str, object]:
+def _ways(context: RequestContext) -> dict[str, object]:
     return {
         "notice": NCBI_NOTICE,
         "this_year": date.today().year,
-        "upload_megabytes": visit.site.access.upload_megabytes,
+        "upload_megabytes": context.site.access.upload_megabytes,
     }
 
 
 @pages.post(UPLOAD_PATH)
-def add_files(visit: ThisVisit, files: list[UploadFile]) -> Response:
-    visit.site.jobs.check_idle()
-    folder = visit.site.folder()  # it outlasts the request, and goes with the job
+def add_files(context: Context, files: list[UploadFile]) -> Response:
+    context.site.jobs.check_idle()
+    folder = context.site.folder()  # it outlasts the request, and goes with the job
     paths = save_uploads(files, Path(folder.name))
 
     def build() -> None:
         with folder:
-            visit.site.project.build(*paths)
+            context.site.project.build(*paths)
 
-    return visit.start(f"Reading {wording.counted(len(paths), 'file')}", "/data", build)
+    return context.start(f"Reading {wording.counted(len(paths), 'file')}", "/data", build)
 
 
 @pages.post("/data/pubmed")
 def add_from_pubmed(
-    visit: ThisVisit,
+    context: Context,
     query: Annotated[str, Form(max_length=4000)],
     first: Annotated[int, Form()],
     last: Annotated[int, Form()],
 ) -> Response:
     # The same request gets the same folder, and so resumes a download that was cut off.
-    folder = visit.site.scratch / hashlib.sha256(f"{first} {last} {query}".encode()).hexdigest()
+    folder = context.site.scratch / hashlib.sha256(f"{first} {last} {query}".encode()).hexdigest()
 
     def build() -> None:
         fetch_pubmed(query, folder, years=(first, last))
-        visit.site.project.build(folder)
+        context.site.project.build(folder)
 
-    return visit.start("Getting papers from PubMed", "/data", build)
+    return context.start("Getting papers from PubMed", "/data", build)
 
 
 @pages.post("/data/demo")
-def add_demo(visit: ThisVisit) -> Response:
-    return visit.start("Making the demo", "/data", visit.site.project.build_demo)
+def add_demo(context: Context) -> Response:
+    return context.start("Making the demo", "/data", context.site.project.build_demo)
 
 
 @pages.post("/data/remove")
-def remove_files(visit: ThisVisit, id: Annotated[list[str] | None, Form()] = None) -> Response:
+def remove_files(context: Context, id: Annotated[list[str] | None, Form()] = None) -> Response:
     if not id:
         raise CoscoutError("Tick the files to take out first.")
     title = f"Taking out {wording.counted(len(id), 'file')}"
-    return visit.start(title, "/data", lambda: visit.project.build(remove=id))
+    return context.start(title, "/data", lambda: context.project.build(remove=id))
 
 
 @api.get("/api/summary")
-def summary(visit: ThisVisit) -> Summary:
+def summary(context: Context) -> Summary:
     """The project's size, years and settings."""
-    return visit.project.summary()
+    return context.project.summary()
 
 
 @api.get(
@@ -117,30 +117,30 @@ def summary(visit: ThisVisit) -> Summary:
         "passed_over": {"__all__": {"file"}},
     },
 )
-def account(visit: ThisVisit) -> Account:
+def account(context: Context) -> Account:
     """What became of every record, and what the exports lack. Paths on the server are left out."""
-    return visit.project.account()
+    return context.project.account()
 
 
 @offer_table(api, "files", File)
-def files(visit: ThisVisit) -> pl.DataFrame:
+def files(context: Context) -> pl.DataFrame:
     """The files that were read."""
     name = pl.col("name").map_elements(wording.file_name, pl.String)
     by_number = pl.col("name").str.extract(r"(\d{1,9})\D*$").cast(pl.Int32)
     stem = pl.col("name").str.replace_all(r"\d+", "")
-    return visit.project.sources().with_columns(name).sort(stem, by_number, "name", "id")
+    return context.project.sources().with_columns(name).sort(stem, by_number, "name", "id")
 
 
 @offer_table(api, "unreadable", Unreadable)
-def unreadable(visit: ThisVisit) -> pl.DataFrame:
+def unreadable(context: Context) -> pl.DataFrame:
     """Every record that could not be read."""
-    problems = visit.project.account().problems
+    problems = context.project.account().problems
     rows = [(wording.file_name(each.file), each.line, each.reason) for each in problems]
     schema = {"file": pl.String, "line": pl.Int64, "reason": pl.String}
     return pl.DataFrame(rows, schema, orient="row")
 
 
 @offer_table(api, "people", Person)
-def everyone(visit: ThisVisit) -> pl.DataFrame:
+def everyone(context: Context) -> pl.DataFrame:
     """Everyone in the field."""
-    return visit.project.authors()
+    return context.project.authors()

@@ -8,9 +8,9 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
 from coscout.web.answers import AS_FILE, Ending, as_plain
-from coscout.web.shelf import Report, Shelf
+from coscout.web.context import Context
+from coscout.web.report_cache import Report, ReportCache
 from coscout.web.study_archive import keep_study, study_archive
-from coscout.web.visits import ThisVisit
 
 pages = APIRouter(include_in_schema=False)
 api = APIRouter(tags=["field"])
@@ -44,81 +44,83 @@ class Trial(BaseModel):
     caveats: list[str]
 
 
-def _shelf(visit: ThisVisit) -> Shelf:
-    return Shelf(visit.project)
+def _cache(context: Context) -> ReportCache:
+    return ReportCache(context.project)
 
 
-ThisShelf = Annotated[Shelf, Depends(_shelf)]
+ThisShelf = Annotated[ReportCache, Depends(_cache)]
 
 
-def stored_backtest(shelf: Shelf) -> Trial | None:
-    if shelf.status("backtest") != "current":
+def stored_backtest(cache: ReportCache) -> Trial | None:
+    if cache.status("backtest") != "current":
         return None
-    return Trial.model_validate_json(shelf.path("backtest", "json").read_bytes())
+    return Trial.model_validate_json(cache.path("backtest", "json").read_bytes())
 
 
 @pages.post("/field/backtest")
-def run_backtest(shelf: ThisShelf, visit: ThisVisit) -> Response:
+def run_backtest(cache: ThisShelf, context: Context) -> Response:
     def work() -> None:
-        report = visit.project.backtest(sample=BACKTEST_SAMPLE)
-        shelf.check_unchanged()
+        report = context.project.backtest(sample=BACKTEST_SAMPLE)
+        cache.check_unchanged()
         for ending in ("html", "xlsx", "csv"):
-            report.save(shelf.path("backtest", ending))
-        trial = Trial.model_validate(as_plain(report, visit) | {"headline": report.headline})
-        shelf.complete("backtest", trial.model_dump_json())
+            report.save(cache.path("backtest", ending))
+        trial = Trial.model_validate(as_plain(report, context) | {"headline": report.headline})
+        cache.complete("backtest", trial.model_dump_json())
 
-    return visit.start("Testing the advice on the past", "/field", work)
+    return context.start("Testing the advice on the past", "/field", work)
 
 
 @pages.post("/field/study")
-def run_study(shelf: ThisShelf, visit: ThisVisit) -> Response:
+def run_study(cache: ThisShelf, context: Context) -> Response:
     def work() -> None:
-        with visit.site.folder() as scratch:
-            keep_study(visit.project.study(), shelf, Path(scratch))
+        with context.site.folder() as scratch:
+            keep_study(context.project.study(), cache, Path(scratch))
 
-    return visit.start("Running the study", "/field", work)
+    return context.start("Running the study", "/field", work)
 
 
 @pages.get("/field/{name}.html")
-def report_page(name: Report, shelf: ThisShelf) -> Response:
-    _check_current(shelf, name)
+def report_page(name: Report, cache: ThisShelf) -> Response:
+    _check_current(cache, name)
     policy = {"Content-Security-Policy": REPORT_POLICY}
-    return FileResponse(shelf.path(name, "html"), headers=policy)
+    return FileResponse(cache.path(name, "html"), headers=policy)
 
 
 @api.get("/api/backtest", response_model=Trial)
-def backtest_json(shelf: ThisShelf) -> Response:
+def backtest_json(cache: ThisShelf) -> Response:
     """How right the advice would have been, once the field page has had that tested."""
-    _check_current(shelf, "backtest")
-    return FileResponse(shelf.path("backtest", "json"))
+    _check_current(cache, "backtest")
+    return FileResponse(cache.path("backtest", "json"))
 
 
 @api.get("/api/backtest.{ending}", **AS_FILE)
-def backtest_file(ending: Ending, shelf: ThisShelf) -> Response:
+def backtest_file(ending: Ending, cache: ThisShelf) -> Response:
     """The models' scores as CSV; the workbook has every table."""
-    _check_current(shelf, "backtest")
-    return FileResponse(shelf.path("backtest", ending), filename=f"coscout-backtest.{ending}")
+    _check_current(cache, "backtest")
+    return FileResponse(cache.path("backtest", ending), filename=f"coscout-backtest.{ending}")
 
 
 @api.get("/api/study", response_model=dict[str, object])
-def study_json(shelf: ThisShelf) -> Response:
+def study_json(cache: ThisShelf) -> Response:
     """The `study.json` of `coscout study`, once the field page has had the study run."""
-    _check_current(shelf, "study")
-    return FileResponse(shelf.path("study", "json"))
+    _check_current(cache, "study")
+    return FileResponse(cache.path("study", "json"))
 
 
 @api.get("/api/study.{ending}", **AS_FILE)
 def study_file(
-    ending: Literal["csv", "xlsx", "zip"], shelf: ThisShelf, visit: ThisVisit
+    ending: Literal["csv", "xlsx", "zip"], cache: ThisShelf, context: Context
 ) -> Response:
     """The models' accuracy as CSV, every table as a workbook, or all the study's files as ZIP."""
-    _check_current(shelf, "study")
-    path = study_archive(shelf, visit.folder()) if ending == "zip" else shelf.path("study", ending)
+    _check_current(cache, "study")
+    path = (
+        study_archive(cache, context.folder()) if ending == "zip" else cache.path("study", ending)
+    )
     return FileResponse(path, filename=f"coscout-study.{ending}")
 
 
-def _check_current(shelf: Shelf, report: Report) -> None:
-    match shelf.status(report):
+def _check_current(cache: ReportCache, report: Report) -> None:
+    match cache.status(report):
         case "outdated":
             cause = f"The {report} is out of date: the project has changed since."
             raise HTTPException(404, f"{cause} Run it again under Field.")

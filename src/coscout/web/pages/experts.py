@@ -7,10 +7,10 @@ from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from coscout.web.answers import offer_table
+from coscout.web.context import Context
 from coscout.web.examples import example_topics
 from coscout.web.questions import Narrowed, People, Text
 from coscout.web.shapes import Paper, Placed
-from coscout.web.visits import ThisVisit
 
 pages = APIRouter(include_in_schema=False)
 api = APIRouter(tags=["groups"])
@@ -34,16 +34,16 @@ class Expert(Placed):
 
 
 @offer_table(api, "experts", Expert)
-def experts(asked: Annotated[Subject, Query()], visit: ThisVisit) -> pl.DataFrame:
+def experts(asked: Annotated[Subject, Query()], context: Context) -> pl.DataFrame:
     """Who knows most about a text, with their best papers on it."""
-    applicants = visit.file_of("Applicants", asked.applicants) if asked.applicants else None
-    return visit.project.experts(
-        asked.text, asked.top, filters=asked.filters(visit), no_conflicts_with=applicants
+    applicants = context.file_of("Applicants", asked.applicants) if asked.applicants else None
+    return context.project.experts(
+        asked.text, asked.top, filters=asked.filters(context), no_conflicts_with=applicants
     )
 
 
 @pages.get("/experts")
-def experts_page(asked: Annotated[Subject, Query()], visit: ThisVisit) -> Response:
-    found = visit.attempt(lambda: experts(asked, visit).to_dicts()) if asked.text else None
-    examples = [] if asked.text else example_topics(visit.project)
-    return visit.page("experts.html", asked=asked, experts=found, examples=examples)
+def experts_page(asked: Annotated[Subject, Query()], context: Context) -> Response:
+    found = context.attempt(lambda: experts(asked, context).to_dicts()) if asked.text else None
+    examples = [] if asked.text else example_topics(context.project)
+    return context.page("experts.html", asked=asked, experts=found, examples=examples)

@@ -7,9 +7,9 @@ from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel
 
 from coscout.web.answers import offer_table
+from coscout.web.context import Context
 from coscout.web.pages.evidence import ThisShelf, stored_backtest
 from coscout.web.pages.partners import Suggestion
-from coscout.web.visits import ThisVisit
 
 pages = APIRouter(include_in_schema=False)
 api = APIRouter(tags=["field"])
@@ -24,35 +24,35 @@ class Growth(BaseModel):
 
 
 @offer_table(api, "growth", Growth)
-def growth(visit: ThisVisit) -> pl.DataFrame:
+def growth(context: Context) -> pl.DataFrame:
     """For each year: its papers, their authors, and the newcomers among those."""
-    return visit.project.growth()
+    return context.project.growth()
 
 
 @offer_table(api, "links", Suggestion)
-def links(visit: ThisVisit, top: Annotated[int, Query(ge=1, le=1000)] = 10) -> pl.DataFrame:
+def links(context: Context, top: Annotated[int, Query(ge=1, le=1000)] = 10) -> pl.DataFrame:
     """The field's likeliest new links. The first call scores everyone, which can take minutes."""
-    return visit.project.predict(top)
+    return context.project.predict(top)
 
 
 @pages.get("/field/links")
-def links_page(found: Annotated[pl.DataFrame, Depends(links)], visit: ThisVisit) -> Response:
-    return visit.page("links.html", links=found.to_dicts())
+def links_page(found: Annotated[pl.DataFrame, Depends(links)], context: Context) -> Response:
+    return context.page("links.html", links=found.to_dicts())
 
 
 @pages.post("/field/links")
-def find_links(visit: ThisVisit) -> Response:
+def find_links(context: Context) -> Response:
     """The project remembers what it scored, so the page that follows is quick."""
-    return visit.start("Finding the likeliest new links", "/field/links", lambda: links(visit))
+    return context.start("Finding the likeliest new links", "/field/links", lambda: links(context))
 
 
 @pages.get("/field")
-def field_page(shelf: ThisShelf, visit: ThisVisit, job: int = 0) -> Response:
-    return visit.page(
+def field_page(cache: ThisShelf, context: Context, job: int = 0) -> Response:
+    return context.page(
         "field.html",
-        growth=growth(visit),
+        growth=growth(context),
         links_unasked=LINKS_UNASKED,
-        backtest=stored_backtest(shelf),
-        status=shelf.status,
-        job=visit.site.jobs.find(job),
+        backtest=stored_backtest(cache),
+        status=cache.status,
+        job=context.site.jobs.find(job),
     )

@@ -5,15 +5,15 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, HTTPException, Response
 from fastapi.responses import RedirectResponse
 
+from coscout.web.context import Context
 from coscout.web.jobs import Job
 from coscout.web.rendering import address, render
-from coscout.web.visits import ThisVisit
 
 pages = APIRouter(prefix="/jobs/{number}", include_in_schema=False)
 
 
-def _job(number: int, visit: ThisVisit) -> Job:
-    if job := visit.site.jobs.find(number):
+def _job(number: int, context: Context) -> Job:
+    if job := context.site.jobs.find(number):
         return job
     raise HTTPException(404, "That work is no longer listed. The app may have been restarted.")
 
@@ -22,17 +22,17 @@ ThisJob = Annotated[Job, Depends(_job)]
 
 
 @pages.get("")
-def job_page(job: ThisJob, visit: ThisVisit) -> Response:
+def job_page(job: ThisJob, context: Context) -> Response:
     if job.status == "done":
         return RedirectResponse(address(job.result, job=job.number), 303)
-    return visit.page("job.html", job=job)
+    return context.page("job.html", job=job)
 
 
 @pages.get("/progress")
-def job_progress(job: ThisJob, visit: ThisVisit) -> Response:
+def job_progress(job: ThisJob, context: Context) -> Response:
     if job.status != "running":
         return Response(status_code=204, headers={"HX-Refresh": "true"})
-    return render(visit.request, "job_progress.html", {"job": job})
+    return render(context.request, "job_progress.html", {"job": job})
 
 
 @pages.post("/cancel")

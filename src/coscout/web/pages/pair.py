@@ -5,11 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
-from coscout.advice.pairs import Pair
+from coscout.advice.partners.pairs import Pair
 from coscout.web.answers import AS_FILE, Ending, as_plain, download
+from coscout.web.context import Context
 from coscout.web.questions import Who
 from coscout.web.shapes import Named, Paper, Person
-from coscout.web.visits import ThisVisit
 
 pages = APIRouter(include_in_schema=False)
 api = APIRouter(tags=["partners"])
@@ -52,25 +52,25 @@ class Connection(BaseModel):
     places: list[Place]
 
 
-def pair(a: Annotated[Who, Query()], b: Annotated[Who, Query()], visit: ThisVisit) -> Pair:
-    return visit.project.pair(a, b)
+def pair(a: Annotated[Who, Query()], b: Annotated[Who, Query()], context: Context) -> Pair:
+    return context.project.pair(a, b)
 
 
 ThisPair = Annotated[Pair, Depends(pair)]
 
 
 @api.get("/api/pair", response_model=Connection)
-def pair_json(two: ThisPair, visit: ThisVisit) -> object:
+def pair_json(two: ThisPair, context: Context) -> object:
     """Two people's chance, joint papers, chains of co-authors, topics and places."""
-    return as_plain(two, visit)
+    return as_plain(two, context)
 
 
 @api.get("/api/pair.{ending}", **AS_FILE)
-def pair_file(two: ThisPair, ending: Ending, visit: ThisVisit) -> Response:
+def pair_file(two: ThisPair, ending: Ending, context: Context) -> Response:
     """The chains as CSV; the workbook has every table."""
-    return download(visit, "pair", ending, two.sheets())
+    return download(context, "pair", ending, two.sheets())
 
 
 @pages.get("/pair")
-def pair_page(two: ThisPair, visit: ThisVisit) -> Response:
-    return visit.page("pair.html", pair=as_plain(two, visit))
+def pair_page(two: ThisPair, context: Context) -> Response:
+    return context.page("pair.html", pair=as_plain(two, context))

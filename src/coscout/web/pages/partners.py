@@ -7,12 +7,12 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
 from coscout.web.answers import offer_table
+from coscout.web.context import Context
 from coscout.web.pages.corrections import JustDone
 from coscout.web.pages.people import tab
 from coscout.web.picture import draw
 from coscout.web.questions import Narrowed, Text, Who
 from coscout.web.shapes import Named, Paper
-from coscout.web.visits import ThisVisit
 
 pages = APIRouter(include_in_schema=False)
 api = APIRouter(tags=["partners"])
@@ -60,28 +60,28 @@ class Suggestion(Candidate):
 
 
 @offer_table(api, "partners", Suggestion)
-def partners(asked: Annotated[OwnWish, Query()], visit: ThisVisit) -> pl.DataFrame:
+def partners(asked: Annotated[OwnWish, Query()], context: Context) -> pl.DataFrame:
     """New partners for a person, the likeliest first."""
-    return visit.project.recommend(
+    return context.project.recommend(
         asked.id,
         asked.top,
-        filters=asked.filters(visit),
+        filters=asked.filters(context),
         beyond_circle=asked.beyond,
         needs=asked.needs or None,
     )
 
 
 @pages.get("/person")
-def person_page(asked: Annotated[OwnWish, Query()], done: JustDone, visit: ThisVisit) -> Response:
-    project = visit.project
+def person_page(asked: Annotated[OwnWish, Query()], done: JustDone, context: Context) -> Response:
+    project = context.project
     person = project.person(asked.id)
-    suggested = visit.attempt(lambda: partners(asked, visit).to_dicts())
+    suggested = context.attempt(lambda: partners(asked, context).to_dicts())
     drawn = (suggested or [])[:DRAWN]
     candidates = [each["candidate_id"] for each in drawn]
     first_steps = [(e["chain"][0]["author_id"], e["candidate_id"]) for e in drawn if e["chain"]]
     circle = project.circle(person.author_id, candidates, [via for via, _ in first_steps])
     return tab(
-        visit,
+        context,
         "partners.html",
         person,
         asked=asked,
@@ -93,18 +93,20 @@ def person_page(asked: Annotated[OwnWish, Query()], done: JustDone, visit: ThisV
 
 
 @offer_table(api, "newcomer", Candidate)
-def newcomer(asked: Annotated[NewcomerWish, Query()], visit: ThisVisit) -> pl.DataFrame:
+def newcomer(asked: Annotated[NewcomerWish, Query()], context: Context) -> pl.DataFrame:
     """Partners for someone with no paper in the project."""
-    return visit.project.recommend_newcomer(
+    return context.project.recommend_newcomer(
         asked.about,
         asked.at or None,
         asked.top,
         needs=asked.needs or None,
-        filters=asked.filters(visit),
+        filters=asked.filters(context),
     )
 
 
 @pages.get("/newcomer")
-def newcomer_page(asked: Annotated[NewcomerWish, Query()], visit: ThisVisit) -> Response:
-    suggested = visit.attempt(lambda: newcomer(asked, visit).to_dicts()) if asked.about else None
-    return visit.page("newcomer.html", asked=asked, suggested=suggested)
+def newcomer_page(asked: Annotated[NewcomerWish, Query()], context: Context) -> Response:
+    suggested = (
+        context.attempt(lambda: newcomer(asked, context).to_dicts()) if asked.about else None
+    )
+    return context.page("newcomer.html", asked=asked, suggested=suggested)

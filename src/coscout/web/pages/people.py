@@ -8,11 +8,11 @@ from pydantic import BaseModel
 
 from coscout.project.profiles import Profile
 from coscout.web.answers import Part, as_plain, offer_table
+from coscout.web.context import Context, RequestContext
 from coscout.web.pages.corrections import JustDone
 from coscout.web.pages.search import NAMESAKES
 from coscout.web.questions import Who
 from coscout.web.shapes import Named, Paper, Placed
-from coscout.web.visits import ThisVisit, Visit
 
 pages = APIRouter(include_in_schema=False)
 api = APIRouter(tags=["people"])
@@ -64,17 +64,19 @@ class Coauthor(Named):
     last_year: int
 
 
-def _profile(id: Annotated[Who, Query()], visit: ThisVisit) -> Profile:
-    return visit.project.person(id)
+def _profile(id: Annotated[Who, Query()], context: Context) -> Profile:
+    return context.project.person(id)
 
 
 ThisPerson = Annotated[Profile, Depends(_profile)]
 
 
 @api.get("/api/person", response_model=About)
-def person_json(person: ThisPerson, visit: ThisVisit) -> object:
+def person_json(person: ThisPerson, context: Context) -> object:
     """Who someone is: their places, topics and papers by year."""
-    return as_plain(person, visit) | {"topics": visit.project.topics(person.author_id).to_dicts()}
+    return as_plain(person, context) | {
+        "topics": context.project.topics(person.author_id).to_dicts()
+    }
 
 
 @offer_table(api, "person/papers", OwnPaper)
@@ -90,25 +92,25 @@ def coauthors(person: ThisPerson) -> pl.DataFrame:
 
 
 @pages.get("/person/papers")
-def papers_page(person: ThisPerson, done: JustDone, visit: ThisVisit, page: int = 1) -> Response:
+def papers_page(person: ThisPerson, done: JustDone, context: Context, page: int = 1) -> Response:
     part, ids = Part.of(person.papers, page, 100), person.papers["paper_id"]
     elsewhere = ids.filter(~ids.is_in([paper["paper_id"] for paper in part.rows]))
-    return tab(visit, "papers.html", person, done=done, part=part, elsewhere=elsewhere)
+    return tab(context, "papers.html", person, done=done, part=part, elsewhere=elsewhere)
 
 
 @pages.get("/person/join")
-def join_page(person: ThisPerson, other: Annotated[Who, Query()], visit: ThisVisit) -> Response:
+def join_page(person: ThisPerson, other: Annotated[Who, Query()], context: Context) -> Response:
     """The entries that a typed name may mean, to choose the one to join."""
-    found = visit.project.search(other, NAMESAKES).filter(pl.col("author_id") != person.author_id)
-    return tab(visit, "join.html", person, done=None, typed=other, people=found.to_dicts())
+    found = context.project.search(other, NAMESAKES).filter(pl.col("author_id") != person.author_id)
+    return tab(context, "join.html", person, done=None, typed=other, people=found.to_dicts())
 
 
 @pages.get("/person/coauthors")
-def coauthors_page(person: ThisPerson, visit: ThisVisit, page: int = 1) -> Response:
-    return tab(visit, "coauthors.html", person, done=None, part=Part.of(person.coauthors, page))
+def coauthors_page(person: ThisPerson, context: Context, page: int = 1) -> Response:
+    return tab(context, "coauthors.html", person, done=None, part=Part.of(person.coauthors, page))
 
 
-def tab(visit: Visit, template: str, person: Profile, **shown: object) -> Response:
+def tab(context: RequestContext, template: str, person: Profile, **shown: object) -> Response:
     """One of the pages under a person's name and topics."""
-    topics = visit.project.topics(person.author_id, TOPICS).to_dicts()
-    return visit.page(template, person=person, topics=topics, **shown)
+    topics = context.project.topics(person.author_id, TOPICS).to_dicts()
+    return context.page(template, person=person, topics=topics, **shown)

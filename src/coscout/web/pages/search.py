@@ -8,10 +8,10 @@ from pydantic import Field
 
 from coscout.corpus import AmbiguousName
 from coscout.web.answers import offer_table
+from coscout.web.context import Context, RequestContext
 from coscout.web.questions import Question, Who
 from coscout.web.rendering import local_address, render
 from coscout.web.shapes import Person
-from coscout.web.visits import ThisVisit, Visit
 
 pages = APIRouter(include_in_schema=False)
 api = APIRouter(tags=["people"])
@@ -29,20 +29,20 @@ class Match(Person):
 
 
 @offer_table(api, "search", Match)
-def search(asked: Annotated[Search, Query()], visit: ThisVisit) -> pl.DataFrame:
+def search(asked: Annotated[Search, Query()], context: Context) -> pl.DataFrame:
     """The people whose name begins as typed, or who have this ORCID or id."""
-    return visit.project.search(asked.q, asked.top)
+    return context.project.search(asked.q, asked.top)
 
 
 @pages.get("/search")
-def search_page(asked: Annotated[Search, Query()], visit: ThisVisit) -> Response:
-    return visit.page("search.html", asked=asked, people=search(asked, visit).to_dicts())
+def search_page(asked: Annotated[Search, Query()], context: Context) -> Response:
+    return context.page("search.html", asked=asked, people=search(asked, context).to_dicts())
 
 
 @pages.get("/search/choices")
-def choices(asked: Annotated[Search, Query()], visit: ThisVisit) -> Response:
-    people = visit.project.search(asked.q, CHOICES).to_dicts()
-    return render(visit.request, "choices.html", {"typed": asked.q, "people": people})
+def choices(asked: Annotated[Search, Query()], context: Context) -> Response:
+    people = context.project.search(asked.q, CHOICES).to_dicts()
+    return render(context.request, "choices.html", {"typed": asked.q, "people": people})
 
 
 def which_one(request: Request, error: AmbiguousName) -> Response:
@@ -63,4 +63,4 @@ def which_one(request: Request, error: AmbiguousName) -> Response:
 
     people = error.people.head(NAMESAKES).to_dicts()
     offered = [(person, address_with(person["author_id"])) for person in people]
-    return Visit(request).page("which_one.html", typed=error.typed, offered=offered)
+    return RequestContext(request).page("which_one.html", typed=error.typed, offered=offered)

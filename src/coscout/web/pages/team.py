@@ -8,10 +8,10 @@ from pydantic import BaseModel, Field
 from coscout.advice import Team
 from coscout.records.rosters import roster_text
 from coscout.web.answers import AS_FILE, Ending, as_plain, download
+from coscout.web.context import Context
 from coscout.web.examples import example_topics
 from coscout.web.questions import Narrowed, Text, Who
 from coscout.web.shapes import Named, Paper, Placed
-from coscout.web.visits import ThisVisit
 
 pages = APIRouter(include_in_schema=False)
 api = APIRouter(tags=["groups"])
@@ -66,8 +66,8 @@ class Lineup(BaseModel):
     notes: list[str]
 
 
-def team(asked: Annotated[Call, Query()], visit: ThisVisit) -> Team:
-    return visit.project.team(
+def team(asked: Annotated[Call, Query()], context: Context) -> Team:
+    return context.project.team(
         asked.text or None,
         asked.size,
         lead=asked.lead or None,
@@ -76,32 +76,32 @@ def team(asked: Annotated[Call, Query()], visit: ThisVisit) -> Team:
         exclude=asked.drop,
         min_organisations=asked.organisations,
         early_career=asked.early_career,
-        filters=asked.filters(visit),
+        filters=asked.filters(context),
     )
 
 
 @api.get("/api/team", response_model=Lineup)
-def team_json(chosen: Annotated[Team, Depends(team)], visit: ThisVisit) -> object:
+def team_json(chosen: Annotated[Team, Depends(team)], context: Context) -> object:
     """People who together cover a call and can work together."""
-    return as_plain(chosen, visit) | {"coverage": chosen.coverage}
+    return as_plain(chosen, context) | {"coverage": chosen.coverage}
 
 
 @api.get("/api/team.{ending}", **AS_FILE)
-def team_file(chosen: Annotated[Team, Depends(team)], ending: Ending, visit: ThisVisit) -> Response:
+def team_file(chosen: Annotated[Team, Depends(team)], ending: Ending, context: Context) -> Response:
     """The members as CSV; the workbook adds the topics and the ties."""
-    return download(visit, "team", ending, chosen.sheets())
+    return download(context, "team", ending, chosen.sheets())
 
 
 @pages.get("/team")
-def team_page(asked: Annotated[Call, Query()], visit: ThisVisit) -> Response:
-    chosen = visit.attempt(lambda: team(asked, visit)) if asked.text or asked.topics else None
+def team_page(asked: Annotated[Call, Query()], context: Context) -> Response:
+    chosen = context.attempt(lambda: team(asked, context)) if asked.text or asked.topics else None
     if chosen:  # a member's buttons know the pinned by id
-        asked.pin = list(dict.fromkeys(visit.project.person(who).author_id for who in asked.pin))
-    return visit.page(
+        asked.pin = list(dict.fromkeys(context.project.person(who).author_id for who in asked.pin))
+    return context.page(
         "team.html",
         asked=asked,
         team=chosen,
-        known=visit.people_by_id(filter(None, (asked.lead, *asked.pin, *asked.drop))),
+        known=context.people_by_id(filter(None, (asked.lead, *asked.pin, *asked.drop))),
         roster=chosen and roster_text(chosen.members.select("name", id="author_id")),
-        examples=[] if chosen else example_topics(visit.project),
+        examples=[] if chosen else example_topics(context.project),
     )

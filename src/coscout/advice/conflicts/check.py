@@ -1,0 +1,211 @@
+"""A conflict check as an office reads it: every name accounted for, and none cleared unchecked."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from coscout import progress
+from coscout.advice.conflicts.detection import (
+    AFFILIATION,
+    COAUTHOR,
+    SAME_PERSON,
+    SIDES,
+    Party,
+    cited_records,
+    find_conflicts,
+)
+from coscout.advice.conflicts.parties import INNER, People, list_of, match_panel, party_of
+from coscout.advice.conflicts.window import Window
+from coscout.arrays import Mask
+from coscout.corpus import Corpus
+from coscout.errors import CoscoutError
+
+CONFLICT, UNCHECKED, NONE_FOUND = "conflict", "unchecked", "none found in this corpus"
+MANY_AUTHORS = 100
+MOST_PAIRS = 4_000_000
+
+_PAIR = ("applicant_id", "reviewer_id")
+
+
+@dataclass(frozen=True)
+class Conflicts:
+    """The result of a check over the years from `since` to `until`."""
+
+    conflicts: pl.DataFrame
+    """One row a conflict, then one of kind "unchecked" for each name or pair that is."""
+    pairs: pl.DataFrame
+    """Every applicant with every reviewer: result, joint_papers, organisations."""
+    people: pl.DataFrame
+    """Every entry of both lists: role, line, written, checked, author_id, name, note, and more."""
+    since: int
+    until: int
+    caveats: tuple[str, ...]
+    """What the check cannot have seen, such as the years since the corpus ends."""
+
+    def sheets(self) -> dict[str, pl.DataFrame]:
+        return {"conflicts": self.conflicts, "pairs": self.pairs, "people": self.people}
+
+
+def check_conflicts(
+    corpus: Corpus, applicants: People, reviewers: People, years: int, final: Mask | None = None
+) -> Conflicts:
+    """`final` marks the people whose ids are the user's own, and so beyond doubt."""
+    window = Window.of(corpus, years)
+    lists = list_of(applicants, "applicant"), list_of(reviewers, "reviewer")
+    if len(lists[0]) * len(lists[1]) > MOST_PAIRS:
+        raise CoscoutError(
+            f"{len(lists[0]):,} applicants and {len(lists[1]):,} reviewers are more than "
+            f"{MOST_PAIRS:,} pairs. Check one panel at a time."
+        )
+    ours, theirs = (match_panel(corpus, *side) for side in zip(lists, SIDES, strict=True))
+    parties = party_of(corpus, ours, final), party_of(corpus, theirs, final)
+    found = find_conflicts(corpus, *parties, window.since)
+    rows = _evidence(corpus, found)
+    people = pl.concat([ours, theirs])
+    window = _announced(window, people)
+    return Conflicts(
+        window.stamp(pl.concat([rows, _unchecked(people)], how="diagonal")),
+        window.stamp(_pairs(ours, theirs, rows)).drop("caveat"),
+        people.drop(INNER),
+        window.since,
+        window.until,
+        window.caveats,
+    )
+
+
+def free_of_conflicts(
+    corpus: Corpus, applicants: People, years: int, final: Mask | None = None
+) -> tuple[Mask, list[str], Window]:
+    """Who has no conflict with any applicant, the applicants who could not be checked, and when.
+
+    An ambiguous or unread name bars the circles of everyone whom it may mean, and an applicant who
+    is not found still bars the organisation at which they are listed.
+    """
+    window, count = Window.of(corpus, years), len(corpus.ids)
+    panel = match_panel(corpus, list_of(applicants, "applicant"), "applicant")
+    ours = replace(
+        party_of(corpus, panel, final),
+        people=panel["candidates"].explode().drop_nulls(),
+        stated=panel.select(
+            pl.col("person").fill_null(count), organisation="listed_at"
+        ).drop_nulls(),
+    )
+    found = find_conflicts(corpus, ours, Party(np.arange(count)), window.since)
+    free = np.ones(count, np.bool_)
+    free[found["reviewer"].to_numpy()] = False
+    return free, panel.filter(~pl.col("checked"))["written"].to_list(), _announced(window, panel)
+
+
+def _announced(window: Window, people: pl.DataFrame) -> Window:
+    """The window with a caveat for those without an address. Each caveat becomes a note."""
+    if count := people["unplaced"].sum():
+        caveat = f"For {count:,} of those listed no address is known, so only joint papers count."
+        window = replace(window, caveats=(*window.caveats, caveat))
+    for caveat in window.caveats:
+        progress.note(caveat)
+    return window
+
+
+def _evidence(corpus: Corpus, found: pl.DataFrame) -> pl.DataFrame:
+    """Conflicts by id and name. A pair with only uncertain or hidden ones is left unchecked."""
+    shown = ~pl.col("hidden")
+    sure = shown & ~pl.col("uncertain")
+    withheld = found.filter(pl.col("hidden")).unique(SIDES, maintain_order=True)
+    withheld = withheld.select(*SIDES, "hidden", uncertain=True)
+    found = found.filter(sure | (shown & ~sure.any().over(SIDES)))
+    found = pl.concat([found, withheld], how="diagonal").sort("uncertain", maintain_order=True)
+
+    def told(side: str, column: str) -> pl.Series:
+        return corpus.people[column].gather(found[side])
+
+    notes = [
+        pl.when(pl.col("hidden")).then(pl.lit("a possible duplicate cannot be checked")),
+        "this record is " + pl.col("left_out"),
+        pl.when("uncertain", pl.col("left_out").is_not_null()).then(
+            pl.lit("its names fit other people too")
+        ),
+        pl.when(pl.col("authors") > MANY_AUTHORS).then(
+            pl.format("a paper of {} authors", "authors")
+        ),
+        *(
+            pl.when(pl.col(f"{side}_as") != pl.col(side)).then(
+                pl.format(
+                    f"if the {side} is also {{}} ({{}})",
+                    told(f"{side}_as", "name"),
+                    told(f"{side}_as", "author_id"),
+                )
+            )
+            for side in SIDES
+        ),
+        pl.when("uncertain", pl.col("applicant_at") != pl.col("reviewer_at")).then(
+            pl.format("if it and {} are one organisation", "reviewer_at")
+        ),
+    ]
+    papers = cited_records(corpus).rename({"size": "authors"})
+    return found.hstack(papers[found["paper"]]).select(
+        applicant_id=told("applicant", "author_id"),
+        reviewer_id=told("reviewer", "author_id"),
+        kind=pl.when("uncertain").then(pl.lit(UNCHECKED)).otherwise("kind"),
+        applicant=told("applicant", "name"),
+        reviewer=told("reviewer", "name"),
+        year="year",
+        evidence=pl.coalesce("applicant_at", "title", "paper_id"),
+        note=pl.concat_str(notes, separator="; ", ignore_nulls=True).replace("", None),
+        paper_id="paper_id",
+        doi="doi",
+        pmid="pmid",
+        authors="authors",
+        many_authors=pl.col("authors") > MANY_AUTHORS,
+    )
+
+
+def _unchecked(people: pl.DataFrame) -> pl.DataFrame:
+    """So that a file of conflicts alone cannot read as clearing these people."""
+    return people.filter(~pl.col("checked")).select(
+        "note",
+        *(pl.when(role=role).then("written").alias(role) for role in SIDES),
+        kind=pl.lit(UNCHECKED),
+    )
+
+
+def _pairs(ours: pl.DataFrame, theirs: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    sides = [
+        listed.select(
+            pl.col("author_id").alias(f"{role}_id"),
+            pl.coalesce("name", "written").alias(role),
+            pl.col("line").alias(f"{role}_line"),
+        )
+        for listed, role in ((ours, "applicant"), (theirs, "reviewer"))
+    ]
+    kind = pl.col("kind")
+    sums = rows.group_by(_PAIR).agg(
+        certain=(kind != UNCHECKED).any(),
+        same_person=(kind == SAME_PERSON).any(),
+        joint_papers=(kind == COAUTHOR).sum(),
+        organisations=pl.col("evidence").filter(kind == AFFILIATION),
+    )
+    unknown = pl.any_horizontal(pl.col(*_PAIR).is_null()) | ~pl.col("certain")
+    result = (
+        pl.when("certain")
+        .then(pl.lit(CONFLICT))
+        .when(unknown)
+        .then(pl.lit(UNCHECKED))
+        .otherwise(pl.lit(NONE_FOUND))
+    )
+    return (
+        sides[0]
+        .join(sides[1], how="cross", maintain_order="left_right")
+        .join(sums, on=_PAIR, how="left", maintain_order="left")
+        .select(
+            *_PAIR,
+            "applicant",
+            "reviewer",
+            result.alias("result"),
+            "same_person",
+            "joint_papers",
+            "organisations",
+            "applicant_line",
+            "reviewer_line",
+        )
+    )

@@ -1,0 +1,1 @@
+"""What people know, and who knows most about a text."""

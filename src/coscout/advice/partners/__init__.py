@@ -1,0 +1,1 @@
+"""Suggested partners, the reasons for them, and what ties two people together."""

@@ -1,0 +1,148 @@
+"""Partners who have what someone lacks, and whom that someone can plausibly reach."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike
+
+from coscout.advice.experts.expertise import Expertise
+from coscout.advice.experts.scoring import SHORTLIST, best, evidence, expert_scores, matching
+from coscout.arrays import Float64s, Int64s, Mask
+from coscout.corpus import Filters
+from coscout.errors import whole_number
+from coscout.ranking import Recommender
+from coscout.text.search import Question, ask
+
+LEAST_EXPERTISE = 0.15  # below this share of the best, being near makes nobody an answer
+STRANGER = 0.1  # what is left of an expert's score if they are out of reach
+FAMILIAR = 0.6  # how much of its weight a term loses if the seeker knows it well
+NEAREST = 300  # how many of the seeker's likeliest partners are looked at
+# A newcomer's reach to someone at their organisation, to its co-authors, and at most by subject.
+COLLEAGUE, INTRODUCED, KINDRED = 1.0, 0.6, 0.4
+
+
+@dataclass(frozen=True)
+class Newcomer:
+    """Someone with no paper in the corpus."""
+
+    about: str
+    organisation: str | None = None
+
+
+def needs(
+    expertise: Expertise,
+    recommender: Recommender,
+    seeker: int | Newcomer,
+    text: str | None,
+    top: int,
+    allowed: Mask | None = None,
+    barred: ArrayLike | None = None,
+) -> pl.DataFrame:
+    """rank, candidate, score, expertise, reach, chance, via, knows, papers.
+
+    The score is expertise * (STRANGER + (1 - STRANGER) * reach), both parts from 0 to 1. Expertise
+    is the root of the expert's score, in which terms that the seeker knows count less. Reach is
+    the root of the model's chance as a share of that of the seeker's likeliest partner.
+    """
+    top = whole_number(top, "The number of suggestions")
+    open_to = ~expertise.corpus.ids["hidden"].to_numpy()
+    if allowed is not None:
+        open_to &= allowed
+    if barred is not None:
+        open_to[np.asarray(barred, np.int64)] = False
+    if isinstance(seeker, Newcomer):
+        question = ask(expertise.index, text or seeker.about)
+        reach = _newcomer_reach(expertise, seeker, open_to, recommender.max_authors)
+    else:
+        question = _lacking(expertise, ask(expertise.index, text or ""), seeker)
+        open_to[recommender.circles.eligible(np.array([seeker]), open_to).barred.columns] = False
+        reach = _likely_partners(recommender, seeker, open_to)
+    worth = matching(expertise, question)
+    scores = (expertise.credit @ worth) * open_to
+    near = reach["candidate"].to_numpy().astype(np.int64)
+    people = np.union1d(best(scores, max(SHORTLIST, top)), near[best(scores[near], SHORTLIST)])
+    knowing = np.sqrt(expert_scores(expertise, question, worth, people))
+    found = (
+        pl.DataFrame({"candidate": pl.Series(people, dtype=pl.UInt32), "expertise": knowing})
+        .filter(pl.col("expertise") >= LEAST_EXPERTISE)
+        .join(reach, on="candidate", how="left", maintain_order="left")
+        .with_columns(pl.col("reach").fill_null(0), chance=pl.lit(None, pl.Float64))
+    )
+    if not isinstance(seeker, Newcomer):
+        found = _with_chances(found, recommender, seeker, reach)
+    found = (
+        found.with_columns(
+            score=pl.col("expertise") * (STRANGER + (1 - STRANGER) * pl.col("reach"))
+        )
+        .sort("score", "candidate", descending=[True, False])
+        .head(top)
+        .select("candidate", "score", "expertise", "reach", "chance", "via")
+    )
+    chosen = found["candidate"].to_numpy().astype(np.int64)
+    return found.hstack(evidence(expertise, question, worth, chosen)).with_row_index("rank", 1)
+
+
+def _lacking(expertise: Expertise, question: Question, person: int) -> Question:
+    own = expertise.corpus.papers_of[[person]].indices
+    papers = np.diff(question.postings[:, own].indptr)
+    weights = question.weights * (1 - FAMILIAR * papers / (papers + 2))
+    return replace(question, weights=weights.astype(np.float32))
+
+
+def _likely_partners(recommender: Recommender, person: int, open_to: Mask) -> pl.DataFrame:
+    score = pl.col("score").clip(lower_bound=0)
+    return recommender.suggest([person], NEAREST, open_to).select(
+        "candidate",
+        reach=(score / score.max()).sqrt().fill_nan(0),
+        via=pl.lit(None, pl.UInt32),
+    )
+
+
+def _with_chances(
+    found: pl.DataFrame, recommender: Recommender, person: int, likely: pl.DataFrame
+) -> pl.DataFrame:
+    """Reach by chance, which unlike a score exists for everyone, if the model has chances."""
+    asked = pl.concat([found["candidate"], likely["candidate"].head(1)]).to_numpy()
+    chances = recommender.chances(person, asked) if len(asked) else np.empty(0)
+    if np.isnan(chances).all():
+        return found
+    own = chances[: len(found)]
+    return found.with_columns(chance=own, reach=np.sqrt(own / max(chances.max(), 1e-300)))
+
+
+def _newcomer_reach(
+    expertise: Expertise, seeker: Newcomer, open_to: Mask, max_authors: int | None
+) -> pl.DataFrame:
+    """By place, directly or through a colleague (`via`), and by kinship of subject."""
+    about = expertise.credit @ expertise.relevance(ask(expertise.index, seeker.about))
+    reach: Float64s = KINDRED * np.sqrt(about.astype(np.float64) / about.max(initial=1e-30))
+    via = np.full(len(reach), -1)
+    if seeker.organisation:
+        colleagues = np.flatnonzero(
+            Filters(organisations=[seeker.organisation]).allowed(expertise.corpus)
+        )
+        via = _introducers(expertise, colleagues, max_authors)
+        via[colleagues] = -1
+        place = np.where(via >= 0, INTRODUCED, 0)
+        place[colleagues] = COLLEAGUE
+        reach = 1 - (1 - reach) * (1 - place)
+    people = np.flatnonzero((reach > 0) & open_to)
+    return pl.DataFrame({"candidate": people, "reach": reach[people], "via": via[people]}).select(
+        pl.col("candidate").cast(pl.UInt32), "reach", pl.col("via").cast(pl.UInt32, strict=False)
+    )
+
+
+def _introducers(expertise: Expertise, colleagues: Int64s, max_authors: int | None) -> Int64s:
+    """For each person, the colleague with the strongest recent tie to them, or -1.
+
+    Papers with more than `max_authors` introduce nobody.
+    """
+    corpus = expertise.corpus
+    small = np.diff(corpus.bylines.indptr) <= (max_authors or np.inf)
+    theirs = expertise.credit[colleagues].multiply(small).tocsr()
+    ties = (theirs @ corpus.bylines).tocoo()
+    order = np.lexsort((-ties.row, ties.data))
+    via = np.full(len(corpus.ids), -1)
+    via[ties.col[order]] = colleagues[ties.row[order]]  # the strongest is written last
+    return via

@@ -1,0 +1,1 @@
+"""Choosing a team for a call."""

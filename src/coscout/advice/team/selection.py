@@ -1,0 +1,243 @@
+"""A team for a call: people who together cover its themes and can work together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from coscout import progress
+from coscout.advice.experts.expertise import CROWD, SHARPNESS, Expertise
+from coscout.advice.experts.scoring import best, expert_scores, matching
+from coscout.advice.experts.themes import COVERED, Theme, listed_themes, split_call, strengths
+from coscout.advice.team.objective import Objective
+from coscout.arrays import Float32s, Float64s, Int64s, Mask
+from coscout.corpus import Corpus, in_stage
+from coscout.errors import CoscoutError, whole_number
+from coscout.ranking import Recommender
+from coscout.text.search import ask, checked_text
+
+MOST_MEMBERS = 30
+# What the objective's parts weigh beside coverage. Each is a mean, and lies between 0 and 1.
+KNOWLEDGE = 0.6
+TO_LEAD = 1.5
+AMONG = 0.1
+DEPTH, REACHED = 0.5, 0.4  # coverage: the best member's strength on a theme, and its being covered
+# Coverage weighs more if there is no lead, and if it is put first or the topics are listed.
+LEADERLESS, COVER_FIRST = 4.0, 5.0
+SAME_ORGANISATION, SAME_COUNTRY = 0.5, 0.1  # what they add to the prospect of working together
+TIE_DECAY = 0.8  # what is left of a joint paper after a year
+ON_SUBJECT = 1.5  # the power of a joint paper's cosine to the call
+OFF_SUBJECT = 0.05  # what a joint paper on something else still counts
+HALF_TIE = 0.2
+# How many enter the pool as experts on the whole call, on each theme, and through ties.
+POOL_EXPERTS, POOL_THEME, POOL_TIES = 120, 25, 120
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What is asked of a team. People are person numbers."""
+
+    text: str | None
+    allowed: Mask  # the lead and the included need not pass
+    size: int = 5
+    topics: Sequence[str] = ()
+    lead: int | None = None
+    include: Sequence[int] = ()
+    organisations: int = 0
+    early_career: bool = False
+    cover_first: bool = False
+
+    @property
+    def fixed(self) -> list[int]:
+        return list(dict.fromkeys(p for p in (self.lead, *self.include) if p is not None))
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Those worth considering, the fixed members first."""
+
+    people: Int64s
+    themes: list[Theme]
+    worth: Float32s  # by paper: its relevance to the call
+    strength: Float32s  # people by themes
+    knowledge: Float64s  # of the call as a whole, from 0 to 1
+    ties: Float64s  # people by people: from joint papers, from 0 to 1
+    chances: dict[int, Float64s] = field(default_factory=dict)  # of a first paper, for some rows
+
+
+@dataclass(frozen=True)
+class Choice:
+    pool: Pool
+    objective: Objective
+    members: list[int]  # rows of the pool
+
+
+def choose_team(expertise: Expertise, recommender: Recommender, brief: Brief) -> Choice:
+    """Maximise coverage + KNOWLEDGE * knowledge + TO_LEAD * ties to the lead + AMONG * best ties.
+
+    A tie grows with joint papers on the subject, and with the prospect of one: a shared place, and
+    the model's chance of a first paper. That is costly, so it is asked for the fixed members, and
+    for those of a first choice before the final one is made.
+    """
+    _check(brief)
+    pool = gather_pool(expertise, recommender, brief)
+    fixed = list(range(len(brief.fixed)))
+    members = fixed
+    for _ in range(2):
+        _learn_chances(pool, recommender, members)
+        objective = objective_of(expertise, pool, brief)
+        members = objective.choose(fixed, brief.size)
+    _learn_chances(pool, recommender, members)
+    _check_conditions(objective, members, brief)
+    return Choice(pool, objective, members)
+
+
+def gather_pool(expertise: Expertise, recommender: Recommender, brief: Brief) -> Pool:
+    parts = [brief.text, *brief.topics] if brief.text else brief.topics
+    question = ask(expertise.index, " ; ".join(map(checked_text, parts)))
+    worth = matching(expertise, question)
+    themes = (
+        listed_themes(expertise.index, brief.topics)
+        if brief.topics
+        else split_call(expertise.index, question, brief.size)
+    )
+    scores, strength = expertise.credit @ worth, strengths(expertise, themes)
+    open_to = brief.allowed & (scores > 0)
+    joint = _joint_weights(expertise, worth)
+    wrote = expertise.corpus.papers_of
+
+    leading = best(scores * open_to, POOL_EXPERTS)
+    anchors = np.array(brief.fixed or leading[:10], np.int64)
+    groups = [
+        np.array(brief.fixed, np.int64),
+        leading,
+        *(best(column * open_to, POOL_THEME) for column in strength.T),
+        best((wrote @ (wrote[anchors].sum(axis=0) * joint)) * open_to, POOL_TIES),
+        best(scores * open_to * _colleagues(expertise.corpus, brief.fixed), POOL_THEME),
+        recommender.suggest(brief.fixed, 20, open_to)["candidate"].to_numpy(),
+        *_for_conditions(expertise, brief, scores * open_to),
+    ]
+    people = pl.Series(np.concatenate(groups)).unique(maintain_order=True).to_numpy()
+    if not len(people):
+        raise CoscoutError("Nobody who passes the filters has written on that. Loosen them.")
+    theirs = wrote[people]
+    ties = (theirs @ sparse.diags_array(joint) @ theirs.T).toarray().astype(np.float64)
+    np.fill_diagonal(ties, 0)
+    knowledge = np.sqrt(expert_scores(expertise, question, worth, people))
+    return Pool(people, themes, worth, strength[people], knowledge, ties / (ties + HALF_TIE))
+
+
+def objective_of(expertise: Expertise, pool: Pool, brief: Brief) -> Objective:
+    size = brief.size
+    places, countries = (
+        _numbered(expertise.corpus.people[column][pool.people])
+        for column in ("organisation", "country")
+    )
+    prospects = SAME_ORGANISATION * _alike(places) + SAME_COUNTRY * _alike(countries)
+    likely = np.zeros_like(prospects)
+    for row, chances in pool.chances.items():
+        likely[row] = np.sqrt(np.nan_to_num(chances)) * (pool.ties[row] == 0)
+    prospects = np.minimum(prospects + np.maximum(likely, likely.T), 1)
+    # A prospect counts only as far as both know the subject, which the fixed members are taken to.
+    knowing = np.where(np.arange(len(places)) < len(brief.fixed), 1, np.sqrt(pool.knowledge))
+    ties = pool.ties + (1 - pool.ties) * prospects * np.outer(knowing, knowing)
+    np.fill_diagonal(ties, 0)
+    merit = KNOWLEDGE * pool.knowledge / size
+    if brief.lead is not None:
+        merit = merit + TO_LEAD * ties[0] / max(size - 1, 1)
+    weights = np.array([theme.weight for theme in pool.themes])
+    coverage = LEADERLESS if brief.lead is None else 1
+    if brief.cover_first or brief.topics:
+        coverage *= COVER_FIRST
+    cover = DEPTH * pool.strength + REACHED * (pool.strength >= COVERED)
+    objective = Objective(
+        coverage * cover * weights / weights.sum(),
+        merit,
+        AMONG * ties / size,
+        _doubles(expertise, pool.people),
+        places,
+        brief.organisations,
+    )
+    if brief.early_career:
+        objective = replace(objective, wanted=in_stage(expertise.corpus, "early")[pool.people])
+    return objective
+
+
+def _colleagues(corpus: Corpus, people: list[int]) -> Mask:
+    places = corpus.people["organisation"]
+    return places.is_in(places.gather(people).implode()).fill_null(False).to_numpy()
+
+
+def _numbered(places: pl.Series) -> Int64s:
+    return places.rank("dense").cast(pl.Int64).fill_null(-1).to_numpy()
+
+
+def _alike(places: Int64s) -> Mask:
+    return np.asarray((places == places[:, None]) & (places >= 0))
+
+
+def _joint_weights(expertise: Expertise, worth: Float32s) -> Float32s:
+    """What each paper adds to a tie: more if it is recent, on the subject, and by few people."""
+    corpus = expertise.corpus
+    partners = np.maximum(corpus.papers["size"].to_numpy() - 1, 1)
+    subject = OFF_SUBJECT + worth ** (ON_SUBJECT / SHARPNESS)
+    return np.asarray(
+        TIE_DECAY**corpus.ages * subject * np.minimum(1, CROWD / partners), np.float32
+    )
+
+
+def _for_conditions(expertise: Expertise, brief: Brief, scores: Float32s) -> list[Int64s]:
+    """The best early-career people, and the best of as many organisations as may be needed."""
+    groups = []
+    if brief.early_career:
+        groups.append(best(scores * in_stage(expertise.corpus, "early"), POOL_THEME))
+    if brief.organisations:
+        ranked = best(scores, len(scores))
+        places = expertise.corpus.people["organisation"][ranked]
+        firsts = (places.is_first_distinct() & places.is_not_null()).to_numpy()
+        groups.append(ranked[firsts][: 3 * brief.organisations])
+    return groups
+
+
+def _learn_chances(pool: Pool, recommender: Recommender, rows: list[int]) -> None:
+    for row in rows:
+        if row not in pool.chances:
+            pool.chances[row] = recommender.chances(int(pool.people[row]), pool.people)
+
+
+def _doubles(expertise: Expertise, people: Int64s) -> Mask:
+    """Which of the people may be one person, who should not get two seats."""
+    rows = np.full(len(expertise.corpus.ids), -1)
+    rows[people] = np.arange(len(people))
+    a, b = (rows[expertise.corpus.doubts[side].to_numpy()] for side in "ab")
+    both = (a >= 0) & (b >= 0)
+    doubles = np.zeros((len(people), len(people)), np.bool_)
+    doubles[a[both], b[both]] = True
+    return doubles | doubles.T
+
+
+def _check(brief: Brief) -> None:
+    size = whole_number(brief.size, "The team's size", most=MOST_MEMBERS)
+    if len(brief.fixed) > size:
+        raise CoscoutError(
+            f"{len(brief.fixed)} people must be in a team of {size}. Raise its size, or name fewer."
+        )
+    if brief.organisations != 0:
+        whole_number(
+            brief.organisations, f"The number of organisations in a team of {size}", most=size
+        )
+
+
+def _check_conditions(objective: Objective, members: list[int], brief: Brief) -> None:
+    advice = "Free a seat, loosen the filters, or drop that condition."
+    if objective.wanted is not None and not objective.wanted[members].any():
+        raise CoscoutError(f"No early-career person who knows the subject can be seated. {advice}")
+    if (found := len(set(objective.places[members]) - {-1})) < brief.organisations:
+        raise CoscoutError(
+            f"The best team found has {found} of the {brief.organisations} organisations asked "
+            f"for; people without an address count for none. {advice}"
+        )
+    if len(members) < brief.size:
+        progress.note(f"Only {len(members)} people pass the filters and have written on this.")

@@ -1,0 +1,19 @@
+"""Columns of lists, made for many rows at once."""
+
+import numpy as np
+import polars as pl
+
+from coscout.arrays import Mask
+
+
+def as_lists(values: pl.Series, kept: Mask) -> pl.Series:
+    """A list for each row of `kept`, of the values that are given for its cells in turn.
+
+    >>> as_lists(pl.Series(["a", None, "b"]), np.array([[1, 1], [0, 0], [0, 1]], bool)).to_list()
+    [['a'], [], ['b']]
+    """
+    cells = pl.DataFrame({"row": np.nonzero(kept)[0], "value": values}).drop_nulls("value")
+    lists = cells.set_sorted("row").group_by("row", maintain_order=True).agg("value")
+    found = np.full(len(kept), len(lists))
+    found[lists["row"].to_numpy()] = np.arange(len(lists))
+    return pl.concat([lists["value"], values.clear().implode()]).gather(found)

@@ -1,0 +1,1 @@
+"""The user's corrections: their file, the bylines that they name, and applying them."""

@@ -1,0 +1,1 @@
+"""Learned author disambiguation: blocking, features, a pair classifier and clustering."""

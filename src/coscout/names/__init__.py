@@ -1,0 +1,1 @@
+"""People's names: parsing, normalising and matching them."""

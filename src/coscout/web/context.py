@@ -1,0 +1,143 @@
+"""What the whole app shares, and what belongs to one request."""
+
+import re
+import tempfile
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from fastapi import Depends, Request, Response
+from fastapi.responses import RedirectResponse
+
+from coscout import progress
+from coscout.corpus import AmbiguousName
+from coscout.errors import CoscoutError
+from coscout.project import Project
+from coscout.web.access import Access
+from coscout.web.examples import example_people
+from coscout.web.jobs import Jobs, Work
+from coscout.web.rendering import render
+
+Answer = TypeVar("Answer")
+BEFORE_A_PROJECT = ("start.html", "job.html")  # other pages then lead to the start
+
+
+class Site:
+    def __init__(self, project: Project, access: Access) -> None:
+        self.project, self.access = project, access
+        self._scratch = tempfile.TemporaryDirectory(prefix="coscout-", ignore_cleanup_errors=True)
+        self.scratch = Path(self._scratch.name)  # holds a folder for each upload or download
+        self.jobs = Jobs(self.tidy, self.warm)
+
+    def folder(self) -> tempfile.TemporaryDirectory[str]:
+        return tempfile.TemporaryDirectory(dir=self.scratch, ignore_cleanup_errors=True)
+
+    def tidy(self, message: str) -> str:
+        """Name an uploaded file, or the project, without the server's folders around it."""
+        message = message.replace(str(self.project.path), self.project.path.name)
+        return re.sub(rf"{re.escape(str(self.scratch))}[/\\]\w+[/\\]", "", message)
+
+    def warm(self) -> None:
+        """Ask a question of each kind, so that no visitor waits for loading or compiling."""
+        project = self.project
+        # A project may have no answer to these, and one that is damaged says so on every page.
+        with suppress(CoscoutError), progress.listening(_Deaf()):
+            for person in example_people(project, 1):
+                project.search(person["name"])
+                project.person(person["author_id"])
+                project.recommend(person["author_id"])
+                for topic in project.topics(person["author_id"], 1)["topic"]:
+                    project.experts(topic)
+
+    def close(self) -> None:
+        self.jobs.stop()
+        self._scratch.cleanup()
+
+
+class _Deaf(progress.Listener):
+    def note(self, message: str) -> None:
+        pass
+
+
+class NoProject(CoscoutError):
+    """A question was asked before anything was built."""
+
+
+class RequestContext(progress.Listener):
+    """One request. It gathers the notes that arise while it is answered."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.site: Site = request.app.state.site
+        self.notes: list[str] = []
+        self.problem: str | None = None
+        self._folder: tempfile.TemporaryDirectory[str] | None = None
+
+    @property
+    def project(self) -> Project:
+        if not self.site.project.exists():
+            raise NoProject("There are no papers yet. Add some on the start page.")
+        return self.site.project
+
+    def note(self, message: str) -> None:
+        if (message := self.site.tidy(message)) not in self.notes:
+            self.notes.append(message)
+
+    def attempt(self, ask: Callable[[], Answer]) -> Answer | None:
+        """For pages with a form: a mistake is told beside the form, which keeps what was typed."""
+        try:
+            return ask()
+        except (AmbiguousName, NoProject):
+            raise
+        except CoscoutError as error:
+            self.problem = self.site.tidy(str(error))
+            return None
+
+    def people_by_id(self, typed: Iterable[str]) -> dict[str, dict[str, Any]]:
+        """Those of `typed` that are ids, so that a form can show names in their place."""
+        found = (row for text in typed for row in self.project.search(text, 1).to_dicts())
+        return {row["author_id"]: row for row in found}
+
+    def folder(self) -> Path:
+        """A place for files that last as long as the request."""
+        self._folder = self._folder or self.site.folder()
+        return Path(self._folder.name)
+
+    def file_of(self, name: str, text: str) -> Path:
+        """Pasted text as a file, for the readers of lists. Their messages call it `name`."""
+        path = self.folder() / name
+        path.write_text(text, "utf-8-sig", errors="replace")
+        return path
+
+    def page(self, template: str, **shown: object) -> Response:
+        bare = template in BEFORE_A_PROJECT and not self.site.project.exists()
+        frame = {
+            "summary": None if bare else self.project.summary(),
+            "editable": not self.site.access.read_only,
+            "running": self.site.jobs.running,
+            "notes": self.notes,
+            "problem": self.problem,
+        }
+        return render(self.request, template, frame | shown)
+
+    def start(self, title: str, result: str, work: Work) -> Response:
+        """Do `work` in the background, and send the visitor to watch it."""
+        return RedirectResponse(f"/jobs/{self.site.jobs.start(title, result, work).number}", 303)
+
+    def close(self) -> None:
+        if self._folder:
+            self._folder.cleanup()
+
+
+async def _context(request: Request) -> AsyncIterator[RequestContext]:
+    # Being async, this sets the listener in the context that the request's threads inherit.
+    context = RequestContext(request)
+    try:
+        with progress.listening(context):
+            yield context
+    finally:
+        context.close()
+
+
+Context = Annotated[RequestContext, Depends(_context)]
