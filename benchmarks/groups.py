@@ -27,7 +27,6 @@ from coscout.advice.experts.scoring import best
 from coscout.advice.experts.themes import COVERED, strengths
 from coscout.advice.partners.reasons import explain
 from coscout.corpus import from_own_ids
-from coscout.project.partners import _advisers
 from coscout.records import Records, merge, read
 from coscout.text import tfidf, word_counts
 from coscout.text.indexing import build_index
@@ -215,7 +214,7 @@ def accuracy(options):
 
 def speed(options):
     project = Project(options.project)
-    state = project._state()
+    state = project._snapshot()
     records = state.records
     abstracts = records.papers["abstract"].drop_nulls().sample(21, seed=0).to_list()
     active = state.corpus.active()
@@ -238,7 +237,7 @@ def speed(options):
     for name, job in jobs.items():
         times = [1000 * seconds(job, text) for text in abstracts][1:]
         print_row(name, f"{np.median(times):.0f}", f"{max(times):.0f}")
-    explainer, recommender = _advisers(state, "ranker")
+    explainer, recommender = state.explainer, state.recommender()
     some = np.random.default_rng(0).choice(active, min(len(active), 10_000), replace=False)
     rate = len(some) / seconds(explain, explainer, recommender.suggest(some, explain=True))
     print(f"\nReasons for ten suggestions each: {rate:,.0f} authors a second")

@@ -22,10 +22,10 @@ import polars as pl
 from measuring import COSCOUT, SHARED, cost_of, print_header, print_row
 
 from coscout import Project, ranking
-from coscout.advice.partners.suggestions import strongest_links
+from coscout.advice.partners.suggestions import best_links
 from coscout.network import MAX_AUTHORS
-from coscout.project.models import prepare_serving
-from coscout.project.snapshot import State
+from coscout.project.snapshot import Snapshot
+from coscout.project.stages import prepare_serving
 from coscout.ranking.profiles import Profiles
 from coscout.ranking.training import train_ranker
 from coscout.study import run_backtest
@@ -99,7 +99,7 @@ def mixed_exports(folder):
             archive.extractall(folder, filter="data")
     others = [folder / "pubmed-alzheimer" / f"pubmed_{n}_to_{n + 99}.xml" for n in (0, 100)]
     project = Project(folder / "project").build(folder / "wos-bone", *others)
-    return State.open(project.path).corpus
+    return Snapshot.open(project.path).corpus
 
 
 def stated_and_true(corpus, cutoff):
@@ -108,7 +108,7 @@ def stated_and_true(corpus, cutoff):
     asked = past.active()
     truth = new_partners(corpus, cutoff, asked, MAX_AUTHORS).with_columns(came_true=True)
     ranker = ranking.recommender(past, ranking.train(past))
-    links = strongest_links(past, ranker.suggest(asked, 30), 1000)
+    links = best_links(past, ranker.suggest(asked, 30), 1000)
     links = links.join(truth, ["person", "candidate"], "left", maintain_order="left")
     links = links.select("chance", pl.col("came_true").fill_null(False))
     likeliest = [
@@ -170,7 +170,7 @@ def trials(corpus, cutoff, start):
 
 
 def speed(folder):
-    state, project = State.open(Path(folder)), Project(folder)
+    state, project = Snapshot.open(Path(folder)), Project(folder)
     corpus = state.corpus
     active = corpus.active()
     ids = corpus.ids["author_id"].gather(np.random.default_rng(0).choice(active, 100)).to_list()

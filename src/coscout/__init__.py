@@ -4,41 +4,47 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from coscout.advice import Circle, Conflicts, Pair, Team
     from coscout.corpus import AmbiguousName, Filters
-    from coscout.download import fetch_openalex, fetch_pubmed
+    from coscout.download import Download, fetch_openalex, fetch_pubmed
     from coscout.errors import CoscoutError
     from coscout.network import link_features
     from coscout.project import Project
-    from coscout.records import inspect
+    from coscout.project.contents import Summary
+    from coscout.project.corrections import Corrected
+    from coscout.project.profiles import Profile
+    from coscout.project.settings import Settings
+    from coscout.records import Account, inspect
+    from coscout.report.reports import BacktestReport, StudyReport
 
 # Loaded on first use, so that the command starts without Polars or Numba.
 _HOMES = {
-    "AmbiguousName": "corpus",
-    "CoscoutError": "errors",
-    "Filters": "corpus",
-    "Project": "project",
-    "fetch_openalex": "download",
-    "fetch_pubmed": "download",
-    "inspect": "records",
-    "link_features": "network",
+    "project": "Project",
+    "corpus": "Filters AmbiguousName",
+    "errors": "CoscoutError",
+    "records": "inspect Account",
+    "download": "fetch_pubmed fetch_openalex Download",
+    "network": "link_features",
+    "advice": "Circle Conflicts Pair Team",
+    "project.contents": "Summary",
+    "project.corrections": "Corrected",
+    "project.profiles": "Profile",
+    "project.settings": "Settings",
+    "report.reports": "BacktestReport StudyReport",
 }
 
 __all__ = [
-    "AmbiguousName",
-    "CoscoutError",
-    "Filters",
-    "Project",
-    "fetch_openalex",
-    "fetch_pubmed",
-    "inspect",
-    "link_features",
-]
+    "Account", "AmbiguousName", "BacktestReport", "Circle", "Conflicts", "Corrected",
+    "CoscoutError", "Download", "Filters", "Pair", "Profile", "Project", "Settings", "StudyReport",
+    "Summary", "Team", "fetch_openalex", "fetch_pubmed", "inspect", "link_features",
+]  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'coscout' has no attribute {name!r}")
-    return getattr(import_module(f"coscout.{_HOMES[name]}"), name)
+    for home, names in _HOMES.items():
+        if name in names.split():
+            return getattr(import_module(f"coscout.{home}"), name)
+    raise AttributeError(f"module 'coscout' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

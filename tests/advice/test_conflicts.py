@@ -8,7 +8,7 @@ from small import corpus_of, number, paper, project_of
 from xlsxwriter import Workbook
 
 from coscout import CoscoutError
-from coscout.advice import check_conflicts, free_of_conflicts
+from coscout.advice.conflicts.check import check_conflicts, free_of_conflicts
 
 PLACES = ["Lund University", "Kyoto University", "Leiden University"]
 person = st.sampled_from("abcdefg")

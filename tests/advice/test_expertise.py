@@ -4,10 +4,9 @@ from scipy import sparse
 from small import number, paper, project_of
 
 from coscout import CoscoutError, Filters
-from coscout.advice import Expertise, Newcomer, needs
+from coscout.advice import Expertise
 from coscout.advice.experts.topic_overlap import compare_profiles
-from coscout.project.groups import expertise
-from coscout.project.models import recommender
+from coscout.advice.partners.needs import Newcomer, needs
 
 
 def slow_compare(own, other, marks, top):
@@ -40,16 +39,16 @@ def test_topics_and_what_a_partner_brings(clinic):
         ("atrial fibrillation", 5),
         ("heart failure", 1),
     ]
-    state = clinic._state()
+    state = clinic._snapshot()
     ada, cleo = (number(state.corpus, name) for name in ("Ada", "Cleo"))
-    assert expertise(state).compare([ada], [cleo]).row(0) == (
+    assert state.expertise.compare([ada], [cleo]).row(0) == (
         ["heart failure"],
         ["machine learning"],
     )
 
 
 def test_a_cut_corpus_shows_no_later_topic(clinic):
-    state = clinic._state()
+    state = clinic._snapshot()
     earlier = Expertise(state.corpus.until(2018), state.part("index"))
     assert earlier.topics(number(state.corpus, "Ada"))["topic"].to_list() == ["atrial fibrillation"]
 
@@ -103,9 +102,9 @@ def test_a_bad_question_is_explained(clinic, arguments, cause):
 
 
 def asked(project, seeker, text):
-    state = project._state()
+    state = project._snapshot()
     seeker = number(state.corpus, seeker) if isinstance(seeker, str) else seeker
-    found = needs(expertise(state), recommender(state), seeker, text, 5)
+    found = needs(state.expertise, state.recommender(), seeker, text, 5)
     ids = state.corpus.ids["author_id"]
     return found.with_columns(candidate=ids[found["candidate"]], via=ids[found["via"]])
 

@@ -101,7 +101,7 @@ def test_an_update_equals_a_fresh_index_in_any_blocks(clinic_papers, tmp_path, m
 
 
 def test_asking_writes_nothing(clinic):
-    folder = clinic._state().part("index")
+    folder = clinic._snapshot().part("index")
     before = contents(folder)
     clinic.team("atrial fibrillation and cohort outcomes", 3)
     assert contents(folder) == before

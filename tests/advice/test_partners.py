@@ -13,7 +13,6 @@ from coscout import CoscoutError, Filters
 from coscout.advice.partners import suggestions
 from coscout.advice.partners.chains import Introductions
 from coscout.advice.partners.reasons import explain
-from coscout.project.partners import _advisers
 
 WALK = "recent_walk"
 
@@ -107,7 +106,7 @@ def test_someone_further_away_comes_with_a_chain(project):
 
 
 def test_reasons_follow_what_raised_the_score(project):
-    explainer, _ = _advisers(project._state(), WALK)
+    explainer = project._snapshot().explainer
     ends = {"person": number(explainer.corpus, "ann"), "candidate": number(explainer.corpus, "cy")}
     drivers = {"network": -1.0, "place": 0.5, "topic": 2.0, "activity": 1.0}
     pair = pl.DataFrame(ends | drivers).cast(dict.fromkeys(ends, pl.UInt32))
@@ -245,13 +244,13 @@ def test_a_long_list_of_links_takes_few_more_suggestions_than_it_has(
     demo_project, monkeypatch, model
 ):
     demo_project.predict(1, model=model)
-    suggest, sizes = partners._suggest, []
+    suggest, sizes = suggestions.Suggester._suggest, []
 
     def counted(*arguments):
         sizes.append(len(found := suggest(*arguments)))
         return found
 
-    monkeypatch.setattr(suggestions, "_suggest", counted)
+    monkeypatch.setattr(suggestions.Suggester, "_suggest", counted)
     assert len(demo_project.predict(3000, model=model)) == 3000
     assert 0 < max(sizes) <= 8 * 3000
 

@@ -243,7 +243,8 @@ visits = collections.Counter()
 
 def trace(frame, event, arg):
     global left
-    if not frame.f_code.co_filename.endswith(("batches.py", "journal.py", "atomic.py", name + ".py")):
+    ours = ("batches.py", "journal.py", "atomic.py", name + ".py")
+    if not frame.f_code.co_filename.endswith(ours):
         return None
     visits[place := (frame.f_code, frame.f_lineno)] += 1
     left -= visits[place] <= 2

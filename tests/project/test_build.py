@@ -105,7 +105,7 @@ def test_damage_is_named_and_a_rebuild_mends_it(project, stored, harm):
     before = project.authorships()
     (file,) = project.path.glob(f"parts/{stored}")
     file.write_bytes(harm(file.read_bytes()))
-    with pytest.raises(CoscoutError, match=r"damaged.*--retrain"):
+    with pytest.raises(CoscoutError, match=r"damaged.*retrain=True"):
         Project(project.path).recommend("ann")
         Project(project.path).dismiss("ann", "cy")
     assert_frame_equal(Project(project.path).build(retrain=True).authorships(), before)

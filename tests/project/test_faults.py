@@ -115,7 +115,7 @@ def test_writers_at_once_lose_nothing(fresh, new, tmp_path):
 
 def test_a_reader_keeps_its_state_through_rebuilds(fresh, new):
     project = fresh()
-    state = project._state()
+    state = project._snapshot()
     Project(project.path).build(new).build(retrain=True)
     assert len(state.corpus.papers) == 2  # first read from disk only now
     assert project.summary().papers == 3

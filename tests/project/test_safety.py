@@ -48,7 +48,7 @@ def test_a_lost_manifest_costs_nothing(project, sheet, loss):
     if loss != "renamed":
         manifest.write_bytes(older if loss == "older" else b"{")
     for use in (lambda p: p.authors(), lambda p: p.build(sheet("c.csv", (JOINT, "in press", "X")))):
-        with pytest.raises(CoscoutError, match=r"damaged.*--retrain"):
+        with pytest.raises(CoscoutError, match=r"damaged.*retrain=True"):
             use(Project(project.path))
     assert stored(project) == before
     recovered = Project(project.path).build(retrain=True)
@@ -67,7 +67,7 @@ def test_a_changed_source_is_never_built_on(project, sheet, retrain):
     project.build(first := sheet("a.csv", *FIELD))
     (file,) = project.path.glob("parts/source-*/authors.parquet")
     file.write_bytes(file.read_bytes().replace(b"Fenn", b"Finn"))
-    with pytest.raises(CoscoutError, match=r"copy of .*a\.csv is damaged"):
+    with pytest.raises(CoscoutError, match=r"copy of .*a\.csv .* is damaged"):
         project.build(retrain=retrain)
     assert "Fenn, Eve" in names(project.build(first))
 
@@ -186,7 +186,7 @@ def test_a_left_out_byline_that_fits_two_people_clears_neither(project, sheet):
 
 def test_a_left_out_record_reaches_no_earlier_cut(tmp_path):
     papers = [paper(2019, "a", "c"), paper(2020, "b", "c"), paper(2021, "c"), paper(None, "a", "b")]
-    corpus = project_of(papers, tmp_path)._state().corpus
+    corpus = project_of(papers, tmp_path)._snapshot().corpus
     assert (len(corpus.acquaintances), len(corpus.until(2020).acquaintances)) == (2, 0)
 
 

@@ -1,13 +1,10 @@
-import json
-
 import numpy as np
 import pytest
 from fields import ring_field
 from placed_field import placed_field
-from polars.testing import assert_frame_equal
-from small import corpus_of, project_of
+from small import corpus_of
 
-from coscout import Project, ranking
+from coscout import ranking
 
 CUTOFF = 2015
 
@@ -40,14 +37,3 @@ def test_a_longer_list_has_ever_smaller_chances():
     found = ranking.recommender(corpus, ranking.train(corpus)).suggest(corpus.active(), 200)
     for _, own in found.unique(["person", "score"], maintain_order=True).group_by("person"):
         assert (np.diff(own["chance"]) < 0).all()
-
-
-def test_the_chances_of_an_earlier_release_are_not_served(tmp_path):
-    project = project_of(ring_field(), tmp_path)
-    expected = project.predict()
-    (path,) = project.path.rglob("ranker.json")
-    stored = json.loads(path.read_text("utf-8"))
-    stored["parameters"]["calibration"] = stored["parameters"].pop("chances")["calibration"]
-    size = path.stat().st_size
-    path.write_text(json.dumps(stored, separators=(",", ":")).ljust(size), "utf-8")
-    assert_frame_equal(Project(project.path).predict(), expected)

@@ -1,24 +1,16 @@
 """Answers to people's questions: partners with reasons, experts, teams and conflicts."""
 
-from coscout.advice.conflicts.check import Conflicts, check_conflicts, free_of_conflicts
-from coscout.advice.conflicts.parties import People
+from coscout.advice.conflicts.check import Conflicts, check_conflicts, find_reviewers
 from coscout.advice.experts.expertise import Expertise
 from coscout.advice.experts.scoring import find_experts
-from coscout.advice.partners.needs import Newcomer, needs
+from coscout.advice.experts.themes import topics_of_call
+from coscout.advice.partners.circle import Circle, circle_of
+from coscout.advice.partners.pairs import Pair, describe_pair
 from coscout.advice.team.description import Team, describe_team
-from coscout.advice.team.selection import Brief, choose_team
+from coscout.advice.team.selection import Brief, choose_team, fixed_members
 
 __all__ = [
-    "Brief",
-    "Conflicts",
-    "Expertise",
-    "Newcomer",
-    "People",
-    "Team",
-    "check_conflicts",
-    "choose_team",
-    "describe_team",
-    "find_experts",
-    "free_of_conflicts",
-    "needs",
-]
+    "Brief", "Circle", "Conflicts", "Expertise", "Pair", "Team", "check_conflicts", "choose_team",
+    "circle_of", "describe_pair", "describe_team", "find_experts", "find_reviewers",
+    "fixed_members", "topics_of_call",
+]  # fmt: skip

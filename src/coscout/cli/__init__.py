@@ -31,7 +31,23 @@ from coscout.cli import (
 )
 from coscout.cli.help import Group, PlainCommand
 from coscout.cli.overwriting import check_overwriting
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, Remedy
+
+ADVICE = {
+    Remedy.BUILD: "Make one with `coscout build FILES`, or name another folder with --project.",
+    Remedy.OTHER_FOLDER: "Name a new or empty folder with --project.",
+    Remedy.RETRAIN: "`coscout build --retrain` remakes it from its sources, "
+    "and ids and corrections stay.",
+    Remedy.ADD_AGAIN: "Give that file to `coscout build` again, or take it out with --remove ID.",
+    Remedy.SOURCES: "`coscout sources` lists them.",
+    Remedy.INSPECT: "`coscout inspect` tells what became of each record.",
+    Remedy.SEARCH: "`coscout authors search` lists them all.",
+    Remedy.PAPERS: "`coscout authors show` lists their papers.",
+    Remedy.CORRECTIONS: "`coscout authors corrections` lists them.",
+    Remedy.WINDOWS: "Choose other years with --t1 and --t2, or add papers with `coscout build`.",
+    Remedy.CUTOFF: "Choose other years with --cutoff, or add papers with `coscout build`.",
+    Remedy.MAX_AUTHORS: "Set --max-authors lower.",
+}
 
 
 class Command(PlainCommand):
@@ -110,7 +126,7 @@ def run(arguments: list[str] | None = None) -> int:
     except SystemExit as done:
         return int(done.code or 0)
     except CoscoutError as error:
-        print(_printable(str(error)), file=sys.stderr)
+        print(_printable(error.advised(ADVICE)), file=sys.stderr)
         return 2
     except UnicodeEncodeError as error:
         typed = error.object[:60].encode(errors="replace").decode()

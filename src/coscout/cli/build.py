@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from coscout.choices import Method
 from coscout.cli.options import DEFAULT_PROJECT, Output, ProjectFolder, Scheduler, open_project
 from coscout.cli.output import say, show
 
@@ -22,7 +23,7 @@ def build(
         typer.Option(metavar="FILE", help="Take a file out, by its name or id in `sources`."),
     ] = None,
     identity: Annotated[
-        str | None,
+        Method | None,
         typer.Option(
             metavar="METHOD",
             help="Who is who: learned (at first), or the paper's name-affiliation or name.",

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from coscout.choices import ModelName
 from coscout.cli.output import SHOWN_ROWS, console, say
 from coscout.cli.terminal import printable
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 WIDEST = 110  # longer lines are hard to read, and the chance would stand far from its name
 
 Model = Annotated[
-    str,
+    ModelName,
     typer.Option(
         metavar="ranker|logistic|svm", help="The learned ranker, or one of the paper's models."
     ),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from coscout import choices
 from coscout.errors import CoscoutError
 
 if TYPE_CHECKING:
@@ -66,7 +67,9 @@ OtherOrganisation = Annotated[
 ]
 Roster = Annotated[Path | None, _filter("--roster", "FILE", "Is on this list of people.")]
 ActiveSince = Annotated[int | None, _filter("--active-since", "YEAR", "Has a paper since then.")]
-Stage = Annotated[str | None, _filter("--stage", "early|mid|senior", "Is at this career stage.")]
+Stage = Annotated[
+    choices.Stage | None, _filter("--stage", "early|mid|senior", "Is at this career stage.")
+]
 Exclude = Annotated[list[str] | None, _filter("--exclude", "PERSON", "Leave out. Repeatable.")]
 
 
@@ -82,7 +85,7 @@ def make_filters(
     other_organisation: bool,
     roster: Path | None,
     active_since: int | None,
-    stage: str | None,
+    stage: choices.Stage | None,
     exclude: list[str] | None,
 ) -> "Filters":
     from coscout.corpus import Filters

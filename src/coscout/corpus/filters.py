@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from coscout import progress
 from coscout.arrays import Mask
+from coscout.choices import Stage
 from coscout.corpus.corpus import Corpus
 from coscout.corpus.lookup import find_person, match_roster, names_place
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, as_tuple
 from coscout.records import organisation_key
-from coscout.records.rosters import check_length, read_members
+from coscout.records.rosters import People, check_length, list_name, read_members
 from coscout.spelling import fold, fold_all
 
 # Years from the first paper in the corpus to the corpus's present.
@@ -27,15 +27,14 @@ class Filters:
     countries: Sequence[str] = ()
     organisations: Sequence[str] = ()
     other_organisation: bool = False  # not at the asking person's own
-    roster: Path | str | None = None
+    roster: People | None = None
     active_since: int | None = None
-    stage: str | None = None  # early, mid or senior
+    stage: Stage | None = None
     exclude: Sequence[str] = ()  # names, ORCIDs or ids
 
     def __post_init__(self) -> None:
         for name in ("countries", "organisations", "exclude"):
-            value = getattr(self, name) or ()
-            object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
+            object.__setattr__(self, name, as_tuple(getattr(self, name)))
         check_length(len(self.exclude), "The list of those to leave out")
         if self.active_since is not None and self.active_since not in range(1000, 10_000):
             raise CoscoutError(f"Write the year with four digits, not as {self.active_since!r}.")
@@ -58,7 +57,7 @@ class Filters:
         elif self.other_organisation and person is not None:
             progress.note(f"{people['name'][person]} has no known organisation to leave out.")
         if self.roster is not None:
-            passes &= _on_roster(corpus, Path(self.roster))
+            passes &= _on_roster(corpus, self.roster)
         if self.active_since is not None:
             passes &= corpus.last_years >= self.active_since
         if self.stage is not None:
@@ -114,15 +113,15 @@ def _at_organisations(organisations: pl.Series, wanted: Sequence[str]) -> Mask:
     return organisations.is_in(chosen).fill_null(False).to_numpy()
 
 
-def _on_roster(corpus: Corpus, path: Path) -> Mask:
-    roster = match_roster(corpus, read_members(path), typos=False)
+def _on_roster(corpus: Corpus, people: People) -> Mask:
+    roster = match_roster(corpus, read_members(people), typos=False)
     missing = roster.filter(pl.col("person").is_null())
     if len(missing) == len(roster):
-        raise CoscoutError(f"Nobody in {path.name} could be identified in this project.")
+        raise CoscoutError(f"Nobody in {list_name(people)} could be identified in this project.")
     if len(missing):
         names = missing.select(pl.format("{} ({})", "written", "status")).to_series()
         progress.note(
-            f"Left out of {path.name}: {'; '.join(names)}. That is {len(missing):,} of "
+            f"Left out of {list_name(people)}: {'; '.join(names)}. That is {len(missing):,} of "
             f"{len(roster):,}. An ORCID or an institution beside a name tells namesakes apart."
         )
     loose = roster.filter("loosely").select("written", "person").rows()

@@ -9,7 +9,7 @@ import polars as pl
 
 from coscout import progress
 from coscout.corpus.corpus import Corpus
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, Remedy
 from coscout.names.match import Fit
 from coscout.names.parse import less_signature
 from coscout.records import parse_orcid
@@ -34,10 +34,10 @@ class AmbiguousName(CoscoutError):
     def __init__(self, typed: str, people: pl.DataFrame) -> None:
         self.typed, self.people = typed, people
         lines = [f"  {_describe(person)}" for person in people.head(LISTED).iter_rows(named=True)]
-        if len(people) > LISTED:
-            lines.append(f"  and {len(people) - LISTED} more, which `coscout authors search` lists")
         heading = f"{typed!r} fits {len(people)} people. Give one of their ids instead:"
-        super().__init__("\n".join([heading, *lines]))
+        if more := max(len(people) - LISTED, 0):
+            lines.append(f"  and {more} more.")
+        super().__init__("\n".join([heading, *lines]), Remedy.SEARCH if more else None)
 
 
 def find_person(corpus: Corpus, typed: str, *, typos: bool = True) -> int:

@@ -15,6 +15,7 @@ from coscout.download.request import Location, Request, Years
 from coscout.download.service import Refused
 from coscout.download.works import FIRST_PAGE, OPENALEX, PER_PAGE, Page, Work, Works
 from coscout.errors import CoscoutError
+from coscout.records import People
 
 LAYOUT = Layout("openalex", ".jsonl.gz", re.compile(rb'(?m)^\{"id":"[^"]*/(W\d+)"'))
 KEYLESS_DAY, KEYED_DAY = 10_000, 100_000  # searched works that a day's free budget buys
@@ -25,7 +26,7 @@ def fetch_openalex(
     output: Location | None = None,
     *,
     years: Years | None = None,
-    roster: Location | None = None,
+    roster: People | None = None,
 ) -> Download:
     """Download OpenAlex works into the folder `output`, ready for `Project.build`.
 

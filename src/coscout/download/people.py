@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import NamedTuple
 
 from anyascii import anyascii
 
 from coscout import progress
+from coscout.records import People
 
 # The most hits that are taken for a family name with an initial, and for anything more exact.
 FEW, MANY = 1000, 5000
@@ -36,7 +36,7 @@ class Wording(NamedTuple):
     most: int
 
 
-def read_people(roster: Path) -> list[Person]:
+def read_people(roster: People) -> list[Person]:
     from coscout.records import parse_name, read_members
 
     people = []

@@ -12,6 +12,7 @@ from coscout.download.listing import list_pmids
 from coscout.download.people import FEW, MANY, Person, Wording, choose_searches
 from coscout.download.request import Location, Request, Years
 from coscout.errors import CoscoutError
+from coscout.records import People
 
 NCBI_NOTICE = (
     "PubMed is a service of the U.S. National Library of Medicine, and abstracts may be under "
@@ -35,7 +36,7 @@ def fetch_pubmed(
     *,
     years: Years | None = None,
     pmids: Location | Iterable[int | str] | None = None,
-    roster: Location | None = None,
+    roster: People | None = None,
 ) -> Download:
     """Download PubMed records into the folder `output`, ready for `Project.build`.
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from coscout.download.people import Person, read_people
 from coscout.errors import CoscoutError, whole_number
+from coscout.records import People
 from coscout.spelling import fold
 
 Location = str | os.PathLike[str]
@@ -26,11 +27,11 @@ class Request:
     people: list[Person]
 
     @classmethod
-    def checked(cls, query: str | None, years: Years | None, roster: Location | None) -> "Request":
+    def checked(cls, query: str | None, years: Years | None, roster: People | None) -> "Request":
         return cls(
             None if query is None else _query(query),
             None if years is None else _years(years),
-            [] if roster is None else read_people(location(roster)),
+            [] if roster is None else read_people(roster),
         )
 
     def folder(self, output: Location | None, prefix: str) -> Path:

@@ -95,7 +95,7 @@ class Service:
     def ask(
         self, send: Callable[[httpx.Client], httpx.Response], read: Callable[[httpx.Response], T]
     ) -> T:
-        """What `read` makes of the reply to `send`. It raises `TransientError` to have it sent again."""
+        """What `read` makes of the reply to `send`. A `TransientError` has it sent again."""
         waits = iter(BACKOFF)
         while True:
             try:

@@ -1,19 +1,38 @@
-"""Correcting who is who, hiding people and turning down suggestions. All of it can be undone."""
+"""Turning requests about people into corrections about bylines, and listing those in words."""
 
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from coscout.project.base import ProjectBase
+import polars as pl
+
+from coscout.corpus import Corpus, find_person
+from coscout.errors import CoscoutError, Remedy
+from coscout.identity import Anchor, Correction, anchor, in_force, read_corrections
+from coscout.identity.corrections.anchors import id_forms
+from coscout.identity.corrections.trail import locate_sides
+from coscout.project.identities import stored_ids, stored_trail
 from coscout.project.manifest import CORRECTIONS
+from coscout.project.profiles import rows_of, ties
 from coscout.project.snapshot import Snapshot
 
-if TYPE_CHECKING:
-    import polars as pl
-
-    from coscout.corpus import Corpus
-    from coscout.identity import Correction
+_LISTING = pl.Schema(
+    {
+        "number": pl.Int64(),
+        "made": pl.Date(),
+        "action": pl.String(),
+        "description": pl.String(),
+        "status": pl.String(),
+        "author_ids": pl.List(pl.String),
+    }
+)
+_WORDING = {
+    "merge": "Merged {both}",
+    "split": "Split {papers} off {other}",
+    "separate": "{one} and {other} are different people",
+    "hide": "Hid {name}",
+    "dismiss": "Dismissed {other_name} as a partner for {name}",
+}
 
 
 @dataclass(frozen=True)
@@ -25,74 +44,128 @@ class Corrected:
     author_ids: tuple[str, ...]
 
 
-class Correcting(ProjectBase):
-    def merge(self, person: str, other: str, *more: str) -> Corrected:
-        """Make one person of several. The id of the one with most papers stays; all still work."""
-        from coscout.project import drafting
+def merge(snapshot: Snapshot, names: Sequence[str]) -> Correction:
+    corpus = snapshot.corpus
+    people = _distinct_people(corpus, names)
+    rows = [rows_of(corpus, person) for person in people]
+    if sum(_has_own_id(snapshot, theirs).any() for theirs in rows) > 1:
+        raise CoscoutError(
+            "These people have different ids in your files, and those are final. "
+            "Give them one id there and build again."
+        )
+    papers = corpus.authorships["paper"].gather(pl.concat(rows))
+    if len(shared := papers.filter(papers.is_duplicated())):
+        raise CoscoutError(
+            f"They are both authors of {corpus.papers['paper_id'][shared[0]]}, so they cannot be "
+            "one person. If that paper is not theirs, split it off first."
+        )
+    return Correction("merge", _anchors(corpus, rows[0]), _anchors(corpus, pl.concat(rows[1:])))
 
-        return self._record(lambda state, _: drafting.merge(state, [person, other, *more]))
 
-    def split(self, person: str, papers: str | Iterable[str]) -> Corrected:
-        """Take papers, named by id, DOI or PMID, from a person and give them to one new person.
+def split(snapshot: Snapshot, name: str, papers: Sequence[str]) -> Correction:
+    corpus = snapshot.corpus
+    person = find_person(corpus, name, typos=False)
+    rows, called = rows_of(corpus, person), corpus.people["name"][person]
+    sources = corpus.papers["source_ids"].gather(corpus.authorships["paper"].gather(rows))
+    known = {source: row for row, ids in zip(rows, sources, strict=True) for source in ids}
+    known = {source.lower(): row for source, row in known.items()} | known
+    leaving = {
+        paper: next(
+            (known[form] for form in (*id_forms(paper), paper.lower()) if form in known), None
+        )
+        for paper in papers
+    }
+    if strange := [paper for paper, row in leaving.items() if row is None]:
+        raise CoscoutError(f"{strange[0]!r} is not a paper of {called}.", Remedy.PAPERS)
+    leaves = rows.is_in(list(leaving.values())) if leaving else rows != rows
+    if leaves.all() or not leaves.any():
+        raise CoscoutError(f"Name some of the papers of {called} to split off, but not all.")
+    if _has_own_id(snapshot, rows.filter(leaves)).any():
+        raise CoscoutError(
+            f"Your files give {called} an id on that paper, and it is final. "
+            "Change it there and build again."
+        )
+    return Correction(
+        "split", _anchors(corpus, rows.filter(leaves)), _anchors(corpus, rows.filter(~leaves))
+    )
 
-        The result's `author_ids` are the new person and the old.
-        """
-        from coscout.project import drafting
 
-        named = [papers] if isinstance(papers, str) else [str(paper) for paper in papers]
-        return self._record(lambda state, _: drafting.split(state, person, named))
+def about_people(snapshot: Snapshot, action: str, *names: str) -> Correction:
+    """An entry about the whole of one person, or of two."""
+    corpus = snapshot.corpus
+    sides = [
+        _anchors(corpus, rows_of(corpus, person)) for person in _distinct_people(corpus, names)
+    ]
+    return Correction(action, sides[0], sides[1] if len(sides) > 1 else ())
 
-    def separate(self, person: str, other: str) -> Corrected:
-        """Say that two people are different: they leave the review and are never joined later."""
-        from coscout.project import drafting
 
-        return self._record(lambda state, _: drafting.about("separate", state, person, other))
+def undo(snapshot: Snapshot, number: int | None) -> Correction:
+    earlier = read_corrections(snapshot.project / CORRECTIONS)
+    standing = [correction.number for correction in in_force(earlier)]
+    if not standing:
+        raise CoscoutError("There is no correction to undo.")
+    if number is not None and (type(number) is not int or number not in standing):
+        raise CoscoutError(f"No correction in force has the number {number!r}.", Remedy.CORRECTIONS)
+    return Correction("undo", undoes=number or standing[-1])
 
-    def hide(self, person: str) -> Corrected:
-        """Leave a person out of every result. Their papers still count for their co-authors."""
-        from coscout.project import drafting
 
-        return self._record(lambda state, _: drafting.about("hide", state, person))
+def list_corrections(
+    corpus: Corpus, snapshot: Snapshot, corrections: Sequence[Correction]
+) -> pl.DataFrame:
+    """The corrections in words, with what has become of each. Undos show as a status.
 
-    def dismiss(self, person: str, candidate: str) -> Corrected:
-        """Never suggest `candidate` to `person` again."""
-        from coscout.project import drafting
+    Only the bylines are taken from `corpus`, so it may be that of the snapshot before a correction.
+    """
+    author_ids = stored_ids(snapshot.part("people"))
+    standing = {correction.number for correction in in_force(corrections)}
+    entries = [correction for correction in corrections if correction.action != "undo"]
+    sides = locate_sides(
+        corpus.papers, corpus.authorships, entries, stored_trail(snapshot.part("people"))
+    )
+    rows = []
+    for c, located in zip(entries, sides, strict=True):
+        one, other = (list(dict.fromkeys(author_ids.gather(side))) for side in located)
+        status = _status(c, one, other) if c.number in standing else "undone"
+        rows.append(
+            (c.number, c.made, c.action, _words(c), status, list(dict.fromkeys(one + other)))
+        )
+    return pl.DataFrame(rows, _LISTING, orient="row")
 
-        return self._record(lambda state, _: drafting.about("dismiss", state, person, candidate))
 
-    def undo(self, number: int | None = None) -> Corrected:
-        """Withdraw a correction by its number in `corrections()`; by default the latest."""
-        from coscout.project import drafting
+def _status(correction: Correction, one: list[str], other: list[str]) -> str:
+    if not one or (correction.others and not other):
+        return "waiting"
+    if correction.action == "merge":
+        return "applied" if len({*one, *other}) == 1 else "overruled"
+    divided = correction.action in ("split", "separate")
+    return "overruled" if divided and {*one} & {*other} else "applied"
 
-        return self._record(lambda _, earlier: drafting.undo(earlier, number))
 
-    def corrections(self) -> "pl.DataFrame":
-        """Every correction: number, made, action, description, status and author_ids.
+def _words(correction: Correction) -> str:
+    sides = correction.bylines, correction.others
+    name, other_name = (
+        Counter(a.name for a in side).most_common(1)[0][0] if side else "" for side in sides
+    )
+    papers, other_papers = (f"{len(side)} paper{'s' * (len(side) != 1)}" for side in sides)
+    one, other = f"{name} ({papers})", f"{other_name} ({other_papers})"
+    both = f"{one} with {other}" if correction.others else one
+    return _WORDING[correction.action].format(
+        one=one, other=other, both=both, name=name, other_name=other_name, papers=papers
+    )
 
-        The status is "applied", "undone", "waiting" while its papers are not in the project, or
-        "overruled" where a later correction or an own id says otherwise.
-        """
-        from coscout.identity import read_corrections
-        from coscout.project.drafting import listed
 
-        state = self._state()
-        return listed(state.corpus, state, read_corrections(self.path / CORRECTIONS))
+def _distinct_people(corpus: Corpus, names: Sequence[str]) -> list[int]:
+    people = [find_person(corpus, name, typos=False) for name in names]
+    if again := [
+        name for name, person in zip(names, people, strict=True) if people.count(person) > 1
+    ]:
+        raise CoscoutError(f"{again[0]!r} and {again[-1]!r} are one person in this project.")
+    return people
 
-    def _record(self, draft: Callable[[Snapshot, list["Correction"]], "Correction"]) -> Corrected:
-        from coscout.identity import append_correction, read_corrections
-        from coscout.project.drafting import listed
 
-        entries: list[Correction] = []
-        before: Corpus
+def _anchors(corpus: Corpus, rows: pl.Series) -> tuple[Anchor, ...]:
+    return anchor(corpus.papers, corpus.authorships[rows])
 
-        def edit(state: Snapshot, path: Path) -> None:
-            nonlocal before
-            before = state.corpus
-            entries.extend(read_corrections(path))
-            entries.append(append_correction(path, draft(state, entries)))
 
-        self._state()  # takes in edits by hand, so that names mean what the user sees
-        after, entry = self._correct(edit), entries[-1]
-        about = [c for c in entries if c.number == (entry.undoes or entry.number)]
-        row = listed(before, after, about).row(0, named=True)
-        return Corrected(row["number"], row["description"], tuple(row["author_ids"]))
+def _has_own_id(snapshot: Snapshot, rows: pl.Series) -> pl.Series:
+    return ties(snapshot)["tie"].gather(rows).eq_missing("your id")

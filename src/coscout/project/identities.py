@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from coscout import identity
+from coscout.choices import Method
 from coscout.errors import Damaged
 from coscout.files.stored import load_frame, save_frame
 from coscout.identity import People
@@ -18,7 +19,7 @@ _LEDGER, _TRAIL = "ledger.parquet", "trail.json"
 
 
 def group_bylines(
-    records: Records, bags: Bags, method: str, into: Path, previous: Path | None = None
+    records: Records, bags: Bags, method: Method, into: Path, previous: Path | None = None
 ) -> None:
     """Store the uncorrected grouping in the folder `into`, reusing work stored in `previous`."""
     earlier = identity.Grouping.load(previous) if previous else None

@@ -6,7 +6,7 @@ import zlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from coscout.errors import CoscoutError, Damaged
+from coscout.errors import CoscoutError, Damaged, Remedy
 from coscout.files.atomic import replacing
 from coscout.project.settings import Settings
 
@@ -80,10 +80,7 @@ class Manifest:
         if not path.is_file() and stored_sources(project):
             raise Damaged(f"{path} is missing; if it was renamed, give it that name again")
         if not path.is_file():
-            raise CoscoutError(
-                f"There is no project in {project}. Make one with `coscout build FILES`, "
-                "or name another folder with --project."
-            )
+            raise CoscoutError(f"There is no project in {project}.", Remedy.BUILD)
         try:
             stored = json.loads(path.read_bytes())
             if stored["format"] > FORMAT:

@@ -37,12 +37,12 @@ class Profile:
     duplicates: pl.DataFrame  # who may be the same: as in `authors()`, probability, reason
 
 
-def profile(state: Snapshot, person: int) -> Profile:
-    corpus = state.corpus
+def profile(snapshot: Snapshot, person: int) -> Profile:
+    corpus = snapshot.corpus
     who = corpus.people.row(person, named=True)
     rows = rows_of(corpus, person)
     places = corpus.affiliations.filter(person=person).drop_nulls("organisation")
-    papers = _papers(state, person, rows, places)
+    papers = _papers(snapshot, person, rows, places)
     span = range(who["first_year"], who["last_year"] + 1)
     written = Counter(papers["year"])
     return Profile(
@@ -75,16 +75,18 @@ def rows_of(corpus: Corpus, person: int) -> pl.Series:
     return (corpus.authorships["person"] == person).arg_true()
 
 
-def ties(state: Snapshot) -> pl.DataFrame:
+def ties(snapshot: Snapshot) -> pl.DataFrame:
     """By authorship: what ties it to its person, and the model's probability."""
-    return state.load("ties", lambda: load_frame(state.part("people") / "ties.parquet").rechunk())
+    return snapshot.load(
+        "ties", lambda: load_frame(snapshot.part("people") / "ties.parquet").rechunk()
+    )
 
 
-def doubtful_pairs(state: Snapshot, top: int) -> pl.DataFrame:
+def doubtful_pairs(snapshot: Snapshot, top: int) -> pl.DataFrame:
     """Pairs by probability times the geometric mean of their papers; never two of one paper."""
-    corpus = state.corpus
+    corpus = snapshot.corpus
     pairs: list[tuple[int, int, float | None, str | None, str]] = []
-    for a, b, probability, reason in state.load("review", lambda: _by_stake(corpus)).iter_rows():
+    for a, b, probability, reason in snapshot.load("review", lambda: _by_stake(corpus)).iter_rows():
         if len(pairs) == top:
             break
         if not len(np.intersect1d(_papers_of(corpus, a), _papers_of(corpus, b))):
@@ -173,9 +175,9 @@ def _duplicates(corpus: Corpus, person: int) -> pl.DataFrame:
     return others.hstack(doubts.drop("a", "b")).filter(hidden=False).drop("hidden")
 
 
-def _papers(state: Snapshot, person: int, rows: pl.Series, places: pl.DataFrame) -> pl.DataFrame:
+def _papers(snapshot: Snapshot, person: int, rows: pl.Series, places: pl.DataFrame) -> pl.DataFrame:
     """A paper's evidence is what it shares with the person's other papers."""
-    corpus = state.corpus
+    corpus = snapshot.corpus
     bylines = corpus.authorships.select("paper", "position", "name")[rows]
     teams = (
         _teams(corpus, person)
@@ -202,7 +204,7 @@ def _papers(state: Snapshot, person: int, rows: pl.Series, places: pl.DataFrame)
         .with_columns(
             organisation=pl.Series([first_places.get(paper) for paper in numbers], dtype=pl.String)
         )
-        .hstack(ties(state)[rows].cast({"tie": pl.String}))
+        .hstack(ties(snapshot)[rows].cast({"tie": pl.String}))
         .with_columns(evidence=pl.Series(evidence, dtype=pl.String))
         .reverse()
     )

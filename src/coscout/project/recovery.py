@@ -7,6 +7,7 @@ from pathlib import Path
 from coscout import progress
 from coscout.errors import CoscoutError, Damaged
 from coscout.files.atomic import replacing
+from coscout.identity import in_force, read_corrections
 from coscout.project.manifest import (
     CORRECTIONS,
     MANIFEST,
@@ -59,8 +60,6 @@ def recover_manifest(project: Path) -> Manifest:
 
 def restore_corrections(project: Path, manifest: Manifest) -> None:
     """Put back a corrections file that is gone or blank, and name entries deleted by hand."""
-    from coscout.identity import in_force, read_corrections
-
     path, people = project / CORRECTIONS, manifest.parts.get("people")
     lost = not path.exists() or not path.read_bytes().strip(b"\xef\xbb\xbf\0 \t\r\n")
     if people is None or CORRECTIONS not in people.sizes or people.changed(project, CORRECTIONS):

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass, field
 
+from coscout.choices import Method
 from coscout.errors import CoscoutError
-
-IDENTITIES = ("learned", "name-affiliation", "name")
+from coscout.identity import METHODS
 
 
 @dataclass(frozen=True)
 class Settings:
-    identity: str = "learned"
+    """The choices that a project was built with."""
+
+    identity: Method = "learned"
     max_authors: int | None = 100  # a paper with more makes no links; None lifts the limit
     types: list[str] = field(default_factory=list)  # document types to keep; empty keeps all
     keep_retracted: bool = False
@@ -18,9 +20,9 @@ class Settings:
     synthetic: bool = False  # the demo's papers, which are never mixed with real ones
 
     def __post_init__(self) -> None:
-        if self.identity not in IDENTITIES:
+        if self.identity not in METHODS:
             raise CoscoutError(
-                f"The identity is one of {', '.join(IDENTITIES)}, not {self.identity!r}."
+                f"The identity is one of {', '.join(METHODS)}, not {self.identity!r}."
             )
         if self.max_authors is not None and self.max_authors < 2:
             raise CoscoutError("The limit on authors per paper must be 2 or more, or 0 for none.")

@@ -1,23 +1,32 @@
 """One unchanging state of a project, loaded as far as it is used."""
 
+import hashlib
 import threading
 import weakref
 from collections.abc import Callable, Hashable
 from contextlib import ExitStack
+from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from coscout.arrays import Mask
+from coscout.choices import ModelName
+from coscout.corpus import Corpus, Filters
+from coscout.corpus.storage import load_corpus, load_records
 from coscout.errors import Damaged
 from coscout.project.manifest import Manifest
 from coscout.project.settings import Settings
+from coscout.project.stages import ACCOUNT, RANKER, prepare_serving
 from coscout.project.store import lease
+from coscout.records import Account, Records
 
-if TYPE_CHECKING:
-    from coscout.corpus import Corpus
-    from coscout.records import Account, Records
+if TYPE_CHECKING:  # these load Numba, which looking up and correcting people does without
+    from coscout.advice import Expertise
+    from coscout.advice.partners.reasons import Explainer
+    from coscout.advice.partners.suggestions import Suggester
+    from coscout.ranking import Recommender
 
 Value = TypeVar("Value")
-ACCOUNT = "account.json"
 
 
 class Snapshot:
@@ -70,22 +79,83 @@ class Snapshot:
             raise Damaged(f"{self.project}: {error}") from error
 
     @property
-    def corpus(self) -> "Corpus":
-        from coscout.corpus.storage import load_corpus
-
+    def corpus(self) -> Corpus:
         folders = self.part("records"), self.part("people") / "corpus"
         return self.load("corpus", lambda: load_corpus(*folders))
 
     @property
-    def records(self) -> "Records":
+    def records(self) -> Records:
         """The records in full, with abstracts, references and every identifier."""
-        from coscout.corpus.storage import load_records
-
         return self.load("records", lambda: load_records(self.part("records")))
 
     @property
-    def account(self) -> "Account":
-        from coscout.records import Account
-
+    def account(self) -> Account:
         path = self.part("records") / ACCOUNT
         return self.load("account", lambda: Account.from_json(path.read_text("utf-8")))
+
+    @property
+    def has_own_id(self) -> Mask:
+        """By person, whether their id is the user's own."""
+
+        def read() -> Mask:
+            own = load_records(self.part("records"), bulky=False).authorships["own_id"]
+            return self.corpus.ids["author_id"].is_in(own.drop_nulls().implode()).to_numpy()
+
+        return self.load("own ids", read)
+
+    @property
+    def digest(self) -> str:
+        """Of the sources, the settings, who is who, who is hidden, and coscout's version."""
+
+        def make() -> str:
+            made_from = (version("coscout"), sorted(self.manifest.sources), self.settings)
+            people = self.corpus.authorships["person"], self.corpus.ids["hidden"]
+            parts = [repr(made_from).encode(), *(column.to_numpy().tobytes() for column in people)]
+            return hashlib.sha256(b"".join(parts)).hexdigest()
+
+        return self.memo("digest", make)
+
+    @property
+    def expertise(self) -> "Expertise":
+        from coscout.advice import Expertise
+
+        return self.load("expertise", lambda: Expertise(self.corpus, self.part("index")))
+
+    @property
+    def explainer(self) -> "Explainer":
+        from coscout.advice.partners.chains import Introductions
+        from coscout.advice.partners.reasons import Explainer
+
+        corpus, limit = self.corpus, self.settings.max_authors
+        introductions = self.memo("introductions", lambda: Introductions(corpus, limit))
+        return Explainer(corpus, self.expertise, introductions)
+
+    def recommender(self, name: ModelName = "ranker") -> "Recommender":
+        """The named model on the whole corpus. Any but the ranker is trained when first asked."""
+        from coscout import ranking
+
+        def stored() -> "Recommender":
+            model = ranking.load_model(self.part("models") / RANKER)
+            try:
+                prepared = prepare_serving(self.corpus, self.settings, self.part("serving"))
+            except OSError:  # a read-only folder or a full disk: this process keeps them in memory
+                prepared = None
+            return ranking.recommender(self.corpus, model, prepared)
+
+        def trained() -> "Recommender":
+            model = ranking.train(self.corpus, name, self.settings.max_authors)
+            return ranking.recommender(self.corpus, model)
+
+        key = ("recommender", name)
+        return self.load(key, stored) if name == "ranker" else self.memo(key, trained)
+
+    def suggester(
+        self, model: ModelName, filters: Filters | None, beyond_circle: bool = False
+    ) -> "Suggester":
+        """One without constraints is kept, since it remembers its look at the whole field."""
+        from coscout.advice.partners.suggestions import Suggester
+
+        filters = filters or Filters()
+        made = Suggester(self.explainer, self.recommender(model), filters, bool(beyond_circle))
+        constrained = beyond_circle or filters != Filters()
+        return made if constrained else self.memo(("suggester", model), lambda: made)

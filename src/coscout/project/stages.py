@@ -16,17 +16,17 @@ from coscout.corpus.storage import (
     save_people,
     save_records,
 )
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, Remedy
 from coscout.project.identities import group_bylines, settle_people
 from coscout.project.manifest import CORRECTIONS, Part
 from coscout.project.recovery import SETTINGS
 from coscout.project.settings import Settings
-from coscout.project.snapshot import ACCOUNT
-from coscout.project.store import add_part
+from coscout.project.store import add_part, fill_once
 from coscout.records import Account, Records, Selection, Source, merge
 from coscout.text import Bags, make_bags
 
 Parts = Mapping[str, Part]
+ACCOUNT, RANKER = "account.json", "ranker.json"
 
 
 def select_records(sources: Sequence[Source], settings: Settings) -> tuple[Records, Account]:
@@ -39,8 +39,8 @@ def select_records(sources: Sequence[Source], settings: Settings) -> tuple[Recor
     records, account = merge(sources, selection)
     if records.papers.is_empty():
         raise CoscoutError(
-            "No paper with a year and an author would be left, so nothing was changed. "
-            "`coscout inspect` tells what became of each record."
+            "No paper with a year and an author would be left, so nothing was changed.",
+            Remedy.INSPECT,
         )
     return records, account
 
@@ -106,7 +106,7 @@ def list_people(
         return add_part(project, "people", fill), corpus
 
 
-def settle(project: Path, settings: Settings, parts: Parts, earlier: Parts) -> dict[str, Part]:
+def finish(project: Path, settings: Settings, parts: Parts, earlier: Parts) -> dict[str, Part]:
     """Add to `parts` what depends on who is who. The model is trained if they have none.
 
     A correction passes the parts in use. It keeps their `serving` if nobody's papers changed, and
@@ -115,19 +115,30 @@ def settle(project: Path, settings: Settings, parts: Parts, earlier: Parts) -> d
     people, corpus = list_people(project, settings, parts, earlier)
     settled = {**parts, "people": people}
     if "serving" not in parts:
-        from coscout.project.models import prepare_serving  # a correction needs no Numba
-
         settled["serving"] = add_part(
             project, "serving", partial(prepare_serving, corpus, settings)
         )
     elif not same_people(corpus, project / parts["people"].folder / "corpus"):
         settled["serving"] = add_part(project, "serving", lambda folder: None)
     if "models" not in parts:
-        from coscout.project.models import train_models
-
-        train = partial(train_models, corpus, settings, project / settled["serving"].folder)
+        train = partial(_train, corpus, settings, project / settled["serving"].folder)
         settled["models"] = add_part(project, "models", train)
     return settled
+
+
+def prepare_serving(corpus: Corpus, settings: Settings, part: Path) -> Path:
+    """The ranker's profiles in the part `serving`. They depend on who is who, not on the model."""
+    from coscout import ranking  # a correction needs no Numba
+
+    return fill_once(part, lambda folder: ranking.prepare(corpus, folder, settings.max_authors))
+
+
+def _train(corpus: Corpus, settings: Settings, serving: Path, into: Path) -> None:
+    """Only the default model is worth every build's time."""
+    from coscout import ranking
+
+    prepared = prepare_serving(corpus, settings, serving)
+    ranking.train(corpus, "ranker", settings.max_authors, prepared).save(into / RANKER)
 
 
 def _folder(project: Path, parts: Parts, name: str) -> Path | None:

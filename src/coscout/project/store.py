@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from coscout.errors import CoscoutError, Damaged
+from coscout.errors import CoscoutError, Damaged, Remedy
 from coscout.files.atomic import DRAFT_PREFIX, disk_errors, flush
 from coscout.files.locks import holding
 from coscout.project.manifest import (
@@ -45,12 +45,12 @@ def holds_project(project: Path) -> bool:
 def check_writable(project: Path) -> None:
     """Refuse a folder that holds anything but a project, or the start of one."""
     if project.is_file():
-        raise CoscoutError(f"{project} is a file. Name a folder with --project.")
+        raise CoscoutError(f"{project} is a file.", Remedy.OTHER_FOLDER)
     ours = holds_project(project) or (project / LOCK).exists()
     if project.is_dir() and not ours and any(project.iterdir()):
         raise CoscoutError(
-            f"{project} holds other files and is not a coscout project, so it is left alone. "
-            "Name a new or empty folder with --project."
+            f"{project} holds other files and is not a coscout project, so it is left alone.",
+            Remedy.OTHER_FOLDER,
         )
 
 

@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from coscout import progress
-from coscout.errors import CoscoutError, Damaged
+from coscout.errors import CoscoutError, Damaged, Remedy
 from coscout.project import stages, store
 from coscout.project.identities import knows_ids
 from coscout.project.manifest import (
@@ -83,7 +83,7 @@ def rebuild(
     else:
         trained_on = papers
     corrections = corrections_digest(project)
-    parts = stages.settle(project, settings, parts, people)
+    parts = stages.finish(project, settings, parts, people)
     store.switch(project, Manifest(settings, kept, parts, corrections, trained_on), dropped)
 
 
@@ -141,8 +141,8 @@ def _load(project: Path, sources: Sources) -> dict[str, Source]:
             source = Source.load(project / stored.part.folder)
         except (OSError, ValueError, Damaged) as error:
             raise CoscoutError(
-                f"The project's copy of {stored.name} is damaged. Give that file to `coscout "
-                f"build` again, or take it out with --remove {digest[:SOURCE_ID_LENGTH]}."
+                f"The project's copy of {stored.name} (id {digest[:SOURCE_ID_LENGTH]}) is damaged.",
+                Remedy.ADD_AGAIN,
             ) from error
         loaded[digest] = upgrade_source(source) if stored.part.of_format_1 else source
     return loaded
@@ -156,9 +156,7 @@ def _without(sources: Sources, unwanted: Sequence[str]) -> dict[str, StoredSourc
         paths = {digest: f"/{source.name}/" for digest, source in sources.items()}
         found = [d for d in sources if d[:SOURCE_ID_LENGTH] == name or wanted in paths[d]]
         if not found:
-            raise CoscoutError(
-                f"No file of the project is called {name}. `coscout sources` lists them."
-            )
+            raise CoscoutError(f"No file of the project is called {name}.", Remedy.SOURCES)
         if len(found) > 1 and any(paths[digest].endswith(wanted) for digest in found):
             ids = ", ".join(digest[:SOURCE_ID_LENGTH] for digest in found)
             raise CoscoutError(f"Several files are called {name}. Give the id of one: {ids}.")

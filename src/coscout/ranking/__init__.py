@@ -3,7 +3,6 @@
 from coscout.ranking.catalogue import (
     MODELS,
     describe_pairs,
-    is_outdated,
     prepare,
     recommender,
     train,
@@ -18,7 +17,6 @@ __all__ = [
     "Model",
     "Recommender",
     "describe_pairs",
-    "is_outdated",
     "load_model",
     "prepare",
     "recommender",

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 import polars as pl
 from numpy.typing import ArrayLike
 
+from coscout.choices import ModelName
 from coscout.corpus import Corpus
 from coscout.errors import CoscoutError
 from coscout.models.listwise import Scorer
@@ -17,7 +19,7 @@ from coscout.ranking.profiles import Profiles
 from coscout.ranking.ranker import Ranker
 from coscout.ranking.training import SHIPPED, train_ranker
 
-MODELS = ("ranker", "logistic", "svm", "recent_walk", "adamic_adar")
+MODELS = get_args(ModelName)
 
 _RULES = {
     "recent_walk": "Ranked by short walks along recent co-authorships (recent_walk).",
@@ -49,11 +51,6 @@ def train(
     rule = train(corpus, "recent_walk", max_authors)
     cause = f"The corpus is too short or too small to train the {model} model."
     return replace(rule, description=f"{cause} {rule.description}")
-
-
-def is_outdated(model: Model) -> bool:
-    """Whether the model has chances in a form that this release cannot use."""
-    return "calibration" in model.parameters
 
 
 def prepare(corpus: Corpus, folder: Path, max_authors: int | None = 100) -> None:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from coscout.arrays import Float32s, Integers, Mask, UInt32s
 from coscout.arrays.csr import CSR, look_up, multiply, overlap, top_k
 from coscout.blocks import kernel, map_blocks, spans
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, Remedy
 from coscout.ranking.interface import BLOCK, checked_people
 from coscout.ranking.profiles import Profiles
 from coscout.ranking.retrieval import Walks
@@ -66,7 +66,7 @@ def describe_any(profiles: Profiles, persons: ArrayLike, candidates: ArrayLike) 
 def as_table(features: Features, names: list[str]) -> Float32s:
     """Pairs by the features that a model was trained on."""
     if list(features) != names:
-        raise CoscoutError("Another release trained this model. Run `coscout build --retrain`.")
+        raise CoscoutError("Another release trained this model.", Remedy.RETRAIN)
     return np.stack(list(features.values())).T
 
 

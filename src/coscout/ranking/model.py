@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from coscout.errors import CoscoutError
+from coscout.errors import Damaged
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,4 @@ def load_model(path: Path) -> Model:
     try:
         return Model(**json.loads(path.read_text(encoding="utf-8")))
     except (OSError, ValueError, TypeError) as error:
-        raise CoscoutError(
-            f"The model in {path} cannot be read ({error}). Run `coscout build --retrain`."
-        ) from None
+        raise Damaged(f"the model in {path} cannot be read: {error}") from None

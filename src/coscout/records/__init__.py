@@ -8,7 +8,7 @@ from coscout.records.decoding import read_text
 from coscout.records.identifiers import parse_orcid
 from coscout.records.merging import inspect, merge
 from coscout.records.reading import read
-from coscout.records.rosters import read_members, read_roster
+from coscout.records.rosters import People, read_members, read_roster
 from coscout.records.selection import Selection
 from coscout.records.sheets import read_aliases, read_table
 from coscout.records.source import Source
@@ -17,6 +17,7 @@ from coscout.records.tables import Records
 __all__ = [
     "Account",
     "Name",
+    "People",
     "Records",
     "Selection",
     "Source",

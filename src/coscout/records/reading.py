@@ -66,9 +66,7 @@ def read(paths: Paths) -> list[Source]:
     for stray in skipped[:_NOTED_SKIPPED]:
         progress.note(f"Passed over: {stray}.")
     if len(skipped) > _NOTED_SKIPPED:
-        progress.note(
-            f"Passed over {len(skipped) - _NOTED_SKIPPED} more: `coscout inspect` names them."
-        )
+        progress.note(f"Passed over {len(skipped) - _NOTED_SKIPPED} more files.")
     return sources
 
 

@@ -1,10 +1,11 @@
 """Lists of people: one a line, or a sheet."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -29,6 +30,12 @@ _UNREAD = "Not read: "  # begins the heading of such names in `roster_text`
 Listed = Iterator[tuple[int, Fields]]  # people, each with their line
 
 
+People = str | os.PathLike[str] | Sequence[str]
+"""Names, ORCIDs or ids, or a file of them. A `str` is one person unless it ends as a file does."""
+
+_LIST_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
+
+
 class _Header(NamedTuple):
     at: int  # among the rows
     width: int
@@ -36,7 +43,7 @@ class _Header(NamedTuple):
     people: list[Person]
 
 
-def read_roster(path: str | Path, role: str = "") -> pl.DataFrame:
+def read_roster(people: People, role: str = "") -> pl.DataFrame:
     """(line, written, name, orcid, id, organisation, unread) for each person; unknowns are null.
 
     A sheet's columns are found by their headings, and a note says which were read. Without
@@ -44,7 +51,9 @@ def read_roster(path: str | Path, role: str = "") -> pl.DataFrame:
     "applicant" or "reviewer", the other side's sheets and columns are passed over. Names that
     stand in a column or sheet that was not read have its title in `unread`.
     """
-    path = Path(path)
+    path = list_file(people)
+    if path is None:
+        return _typed_roster(people, list_name(people, role))
     entries = (_entry(path, line, fields) for line, fields in _listed(path, role))
     roster = _frame(filter(None, entries), str(path))
     if roster["unread"].is_not_null().all():
@@ -52,19 +61,38 @@ def read_roster(path: str | Path, role: str = "") -> pl.DataFrame:
     return roster
 
 
-def read_members(path: Path) -> pl.DataFrame:
+def read_members(people: People) -> pl.DataFrame:
     """The rows of `read_roster` that were read. A note names the others."""
-    roster = read_roster(path)
+    roster = read_roster(people)
     for (title,), rows in roster.drop_nulls("unread").group_by("unread", maintain_order=True):
         progress.note(
-            f"Passed over in {path.name}, since nothing says that {title} belongs to the list "
+            f"Passed over in {list_name(people)}, since nothing says that {title} belongs to "
+            "the list "
             f'(head it "Name" if it does): {"; ".join(rows["written"])}.'
         )
     return roster.filter(pl.col("unread").is_null())
 
 
-def roster_of(texts: Sequence[str], what: str) -> pl.DataFrame:
-    """As `read_roster`, for texts that are each a name, an ORCID or an id."""
+def list_file(people: People) -> Path | None:
+    """The file that `people` names, if any."""
+    is_file = isinstance(people, str) and people.lower().endswith(_LIST_ENDINGS)
+    if isinstance(people, os.PathLike) or (is_file and isinstance(people, str)):
+        return Path(people).expanduser()
+    return None
+
+
+def list_name(people: People, role: str = "") -> str:
+    """What messages call the list."""
+    return path.name if (path := list_file(people)) else f"the list of {role or 'member'}s"
+
+
+def _typed_roster(people: object, what: str) -> pl.DataFrame:
+    texts: list[Any] = (
+        list(people) if isinstance(people, Iterable) and not isinstance(people, str) else [people]
+    )
+    if not all(isinstance(text, str) for text in texts) or not "".join(texts).strip():
+        raise CoscoutError(f"Give {what} as a file, or as at least one name, ORCID or id.")
+    what = what.capitalize()
     check_length(len(texts), what)
 
     def entries() -> Iterator[dict[str, object]]:

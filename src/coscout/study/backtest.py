@@ -8,7 +8,7 @@ import polars as pl
 from coscout import progress, ranking
 from coscout.corpus import Corpus
 from coscout.corpus.calendar import last_full_year
-from coscout.errors import whole_number
+from coscout.errors import Remedy, whole_number
 from coscout.network import MAX_AUTHORS
 from coscout.ranking import HORIZON
 from coscout.ranking.interface import MOST_EACH
@@ -84,7 +84,7 @@ def run_backtest(
     truth = new_partners(corpus, cutoff, asked, max_authors)
     if truth.is_empty():
         cause = f"Nobody asked at the end of {cutoff} took on a new partner known by then."
-        raise refusal(corpus, cause, "--cutoff")
+        raise refusal(corpus, cause, Remedy.CUTOFF)
     scored = truth["person"].unique().sort().to_numpy()
     probed = np.sort(rng.permutation(scored)[:CANDIDATE_SAMPLE])
     trials: dict[str, scoring.Trial] = {}
@@ -113,7 +113,9 @@ def _choose_cutoff(corpus: Corpus, cutoff: int | None) -> int:
         cutoff = max(last_full_year(corpus.years) - HORIZON, corpus.first_year)
     whole_number(cutoff, "The cutoff year", 0)
     if not corpus.first_year <= cutoff < corpus.now:
-        raise refusal(corpus, f"A backtest needs papers up to {cutoff} and after it.", "--cutoff")
+        raise refusal(
+            corpus, f"A backtest needs papers up to {cutoff} and after it.", Remedy.CUTOFF
+        )
     return int(cutoff)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from coscout.corpus import Corpus
 from coscout.corpus.calendar import last_full_year
-from coscout.errors import CoscoutError, whole_number
+from coscout.errors import CoscoutError, Remedy, whole_number
 from coscout.network import BETA, LENGTH, MAX_AUTHORS
 from coscout.network.features import check_walks
 from coscout.ranking.protocol import Years, span
@@ -73,12 +73,9 @@ def _checked(years: object, name: str) -> Years | None:
     raise CoscoutError(f"{name} is a first and a last year, such as (2008, 2010), not {years!r}.")
 
 
-def refusal(corpus: Corpus, cause: str, options: str = "--t1 and --t2") -> Unanswerable:
+def refusal(corpus: Corpus, cause: str, remedy: Remedy = Remedy.WINDOWS) -> Unanswerable:
     """The cause, with the years that the corpus does have."""
     years, counts = np.unique(corpus.years, return_counts=True)
     listed = [f"{year} ({count:,})" for year, count in zip(years, counts, strict=True)]
     shown = ", ".join(listed if len(listed) <= 15 else [listed[0], "…", *listed[-14:]])
-    return Unanswerable(
-        f"{cause} The corpus has papers from {shown}. "
-        f"Choose other years with {options}, or add papers with `coscout build`."
-    )
+    return Unanswerable(f"{cause} The corpus has papers from {shown}.", remedy)

@@ -7,6 +7,7 @@ import polars as pl
 
 from coscout import progress
 from coscout.corpus import Corpus
+from coscout.errors import Remedy
 from coscout.models.linear import LEARNERS, fit_linear
 from coscout.ranking.protocol import MIN_LINKS, enough, span
 from coscout.study import realism, replication, variations
@@ -119,8 +120,8 @@ def _check(experiment: Experiment) -> None:
         raise refusal(corpus, f"Nobody published in both {t1} and {t2}.")
     if experiment.too_dense:
         raise Unanswerable(
-            "Papers with many hundreds of authors make the network too dense to study. "
-            "Set --max-authors lower."
+            "Papers with many hundreds of authors make the network too dense to study.",
+            Remedy.MAX_AUTHORS,
         )
     if not enough(linked := experiment.linked):
         raise refusal(

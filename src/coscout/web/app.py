@@ -72,7 +72,7 @@ def _mistake(request: Request, error: CoscoutError) -> Response:
         if isinstance(error, AmbiguousName):
             advice = "Go back, and choose one from the list that opens as you type."
             return refusal(request, 400, f"“{error.typed}” fits several people. {advice}")
-    return refusal(request, 400, request.app.state.site.tidy(str(error)))
+    return refusal(request, 400, request.app.state.site.tidy(error))
 
 
 def _bad_value(request: Request, error: RequestValidationError) -> Response:

@@ -12,7 +12,7 @@ from fastapi.responses import RedirectResponse
 
 from coscout import progress
 from coscout.corpus import AmbiguousName
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, Remedy
 from coscout.project import Project
 from coscout.web.access import Access
 from coscout.web.examples import example_people
@@ -21,6 +21,20 @@ from coscout.web.rendering import render
 
 Answer = TypeVar("Answer")
 BEFORE_A_PROJECT = ("start.html", "job.html")  # other pages then lead to the start
+ADVICE = {
+    Remedy.BUILD: "Add papers on the start page.",
+    Remedy.OTHER_FOLDER: "Start coscout with a new or empty folder.",
+    Remedy.RETRAIN: "Whoever runs coscout can repair it from its sources, as its manual describes.",
+    Remedy.ADD_AGAIN: "Upload that file again under Data, or take it out there.",
+    Remedy.SOURCES: "The Data page lists them.",
+    Remedy.INSPECT: "Check that the files have authors and years.",
+    Remedy.SEARCH: "Type more of the name.",
+    Remedy.PAPERS: "Their Papers tab lists their papers.",
+    Remedy.CORRECTIONS: "The Review page lists them.",
+    Remedy.WINDOWS: "Add papers of more years under Data.",
+    Remedy.CUTOFF: "Add papers of more years under Data.",
+    Remedy.MAX_AUTHORS: "Whoever runs coscout can lower the limit on authors per paper.",
+}
 
 
 class Site:
@@ -33,8 +47,9 @@ class Site:
     def folder(self) -> tempfile.TemporaryDirectory[str]:
         return tempfile.TemporaryDirectory(dir=self.scratch, ignore_cleanup_errors=True)
 
-    def tidy(self, message: str) -> str:
-        """Name an uploaded file, or the project, without the server's folders around it."""
+    def tidy(self, told: str | CoscoutError) -> str:
+        """A note or an error in the app's words, without the server's folders around its files."""
+        message = told.advised(ADVICE) if isinstance(told, CoscoutError) else told
         message = message.replace(str(self.project.path), self.project.path.name)
         return re.sub(rf"{re.escape(str(self.scratch))}[/\\]\w+[/\\]", "", message)
 
@@ -91,7 +106,7 @@ class RequestContext(progress.Listener):
         except (AmbiguousName, NoProject):
             raise
         except CoscoutError as error:
-            self.problem = self.site.tidy(str(error))
+            self.problem = self.site.tidy(error)
             return None
 
     def people_by_id(self, typed: Iterable[str]) -> dict[str, dict[str, Any]]:

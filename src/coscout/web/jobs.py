@@ -36,7 +36,7 @@ class Job(progress.Listener):
     number: int
     title: str
     result: str  # the address of what it makes
-    tidy: Callable[[str], str]  # applied to every message
+    tidy: Callable[[str | CoscoutError], str]  # applied to every message
     status: Status = "running"
     steps: list[Step] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -72,7 +72,7 @@ class Job(progress.Listener):
         except Cancelled:
             self.status = "cancelled"
         except CoscoutError as error:
-            self._fail(str(error))
+            self._fail(error)
         except OSError as error:
             self._fail(f"{error.strerror or error}.")
         except BaseException:  # Polars panics are no Exceptions, and the job must still end
@@ -81,12 +81,12 @@ class Job(progress.Listener):
         else:
             self.status = "done"
 
-    def _fail(self, message: str) -> None:
+    def _fail(self, message: str | CoscoutError) -> None:
         self.error, self.status = self.tidy(message), "failed"
 
 
 class Jobs:
-    def __init__(self, tidy: Callable[[str], str], finish: Work) -> None:
+    def __init__(self, tidy: Callable[[str | CoscoutError], str], finish: Work) -> None:
         self._tidy, self._finish = tidy, finish
         self._jobs: list[Job] = []
         self._numbers = count(1)

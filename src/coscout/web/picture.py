@@ -9,7 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
-from coscout.project.circle import Circle
+from coscout.advice import Circle
 
 WIDTH = 420
 LINE = 23  # the least height of a name's line

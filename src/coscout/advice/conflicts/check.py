@@ -15,11 +15,14 @@ from coscout.advice.conflicts.detection import (
     cited_records,
     find_conflicts,
 )
-from coscout.advice.conflicts.parties import INNER, People, list_of, match_panel, party_of
+from coscout.advice.conflicts.parties import INNER, match_panel, party_of
 from coscout.advice.conflicts.window import Window
+from coscout.advice.experts.expertise import Expertise
+from coscout.advice.experts.scoring import find_experts
 from coscout.arrays import Mask
 from coscout.corpus import Corpus
 from coscout.errors import CoscoutError
+from coscout.records import People, read_roster
 
 CONFLICT, UNCHECKED, NONE_FOUND = "conflict", "unchecked", "none found in this corpus"
 MANY_AUTHORS = 100
@@ -52,7 +55,7 @@ def check_conflicts(
 ) -> Conflicts:
     """`final` marks the people whose ids are the user's own, and so beyond doubt."""
     window = Window.of(corpus, years)
-    lists = list_of(applicants, "applicant"), list_of(reviewers, "reviewer")
+    lists = read_roster(applicants, "applicant"), read_roster(reviewers, "reviewer")
     if len(lists[0]) * len(lists[1]) > MOST_PAIRS:
         raise CoscoutError(
             f"{len(lists[0]):,} applicants and {len(lists[1]):,} reviewers are more than "
@@ -74,6 +77,25 @@ def check_conflicts(
     )
 
 
+def find_reviewers(
+    expertise: Expertise,
+    text: str,
+    top: int,
+    allowed: Mask,
+    applicants: People,
+    years: int,
+    final: Mask,
+) -> pl.DataFrame:
+    """`find_experts` among those free of conflicts, and how far that could be checked."""
+    free, unchecked, window = free_of_conflicts(expertise.corpus, applicants, years, final)
+    verdict = f"{UNCHECKED} against {'; '.join(unchecked)}" if unchecked else NONE_FOUND
+    progress.note(str(window))
+    if unchecked:
+        progress.note(f"These reviewers are {verdict}. A check for conflicts says why.")
+    found = find_experts(expertise, text, top, allowed & free)
+    return window.stamp(found.with_columns(conflicts=pl.lit(verdict)))
+
+
 def free_of_conflicts(
     corpus: Corpus, applicants: People, years: int, final: Mask | None = None
 ) -> tuple[Mask, list[str], Window]:
@@ -83,7 +105,7 @@ def free_of_conflicts(
     is not found still bars the organisation at which they are listed.
     """
     window, count = Window.of(corpus, years), len(corpus.ids)
-    panel = match_panel(corpus, list_of(applicants, "applicant"), "applicant")
+    panel = match_panel(corpus, read_roster(applicants, "applicant"), "applicant")
     ours = replace(
         party_of(corpus, panel, final),
         people=panel["candidates"].explode().drop_nulls(),

@@ -1,7 +1,6 @@
 """The lists of a conflict check: who each entry is, and who else it may be."""
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Iterable
 
 import numpy as np
 import polars as pl
@@ -9,18 +8,11 @@ import polars as pl
 from coscout.advice.conflicts.detection import NAMESAKES, Party
 from coscout.arrays import Mask
 from coscout.corpus import Corpus, match_roster
-from coscout.errors import CoscoutError
 from coscout.names.match import Fit
 from coscout.names.parse import less_signature
-from coscout.records import read_roster
-from coscout.records.rosters import roster_of
-
-People = Path | str | Sequence[str]
-"""A `Path` is a file that lists people. Text is a name, an ORCID or an id, and never a file."""
 
 INNER = ("person", "candidates", "typed", "unplaced")  # columns that no result shows
 MOST_GUESSED = 2000  # near misses are slow to find, and on a longer list nobody reads them
-
 _EXPLANATIONS = {
     "not found": "nobody in this project matches",
     "ambiguous": "fits several people: give an id or ORCID",
@@ -108,19 +100,3 @@ def _names(corpus: Corpus, people: pl.Series) -> pl.Series:
         [("; ".join(texts[one] for one in some) or None) for some in people.to_list()],
         dtype=pl.String,
     )
-
-
-def list_of(people: People, role: str) -> pl.DataFrame:
-    """The entries of one side, as `read_roster` gives them. No name is looked up yet."""
-    if isinstance(people, Path):
-        return read_roster(people, role)
-    typed = (
-        list(people) if isinstance(people, Iterable) and not isinstance(people, str) else [people]
-    )
-    if not all(isinstance(entry, str) for entry in typed):
-        raise CoscoutError(f"Give the {role}s as a list of texts, or as the Path of a file.")
-    if isinstance(people, str) and Path(people).suffix.lower() in (".csv", ".txt", ".xlsx"):
-        raise CoscoutError(f"Text is taken for a name. To read a file, give Path({people!r}).")
-    if not "".join(typed).strip():
-        raise CoscoutError(f"Name at least one {role}, by name, ORCID or id.")
-    return roster_of(typed, f"The list of {role}s")

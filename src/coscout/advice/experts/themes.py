@@ -10,7 +10,7 @@ from coscout.advice.experts.expertise import Expertise, distinct
 from coscout.arrays import Float32s, Int32s, Int64s
 from coscout.errors import CoscoutError
 from coscout.text.index import Index, Reading, rarity
-from coscout.text.search import Question, checked_text
+from coscout.text.search import Question, ask, checked_text
 from coscout.text.tokens import listed_words
 from coscout.text.topics import runs
 
@@ -45,6 +45,10 @@ def split_call(index: Index, question: Question, seats: int = 1) -> list[Theme]:
     if len(question.reading.tokens) <= SHORT_TEXT:  # each of a few topics is meant
         return [replace(theme, weight=max(theme.weight, heaviest / 2)) for theme in themes]
     return [theme for theme in themes if theme.weight >= LEAST_WEIGHT * heaviest]
+
+
+def topics_of_call(index: Index, text: str, seats: int) -> pl.DataFrame:
+    return tabulate(split_call(index, ask(index, text), seats))
 
 
 def listed_themes(index: Index, topics: Sequence[str]) -> list[Theme]:

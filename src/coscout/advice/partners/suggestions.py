@@ -1,8 +1,8 @@
 """New partners for one person, for everyone, and for the field as a whole."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import chain
 
 import numpy as np
@@ -15,9 +15,9 @@ from coscout.advice.partners.reasons import STEPS, Explainer, explain, listed, s
 from coscout.arrays import Integers, Mask
 from coscout.blocks import map_blocks, spans
 from coscout.corpus import Corpus, Filters
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, whole_number
 from coscout.ranking import Recommender
-from coscout.ranking.interface import batches
+from coscout.ranking.interface import MOST_EACH, MOST_LISTED, batches
 
 PAIRS_PER_BLOCK = 50_000
 FIRST_LOOK = 5  # suggestions a person from which `likeliest_links` starts
@@ -25,125 +25,147 @@ DEEPER = 4  # each further look is so many times as long
 
 
 @dataclass(frozen=True)
-class Constraints:
-    """Who may be suggested."""
+class Suggester:
+    """A model's suggestions under one set of constraints, with names and reasons."""
 
-    filters: Filters = field(default_factory=Filters)
+    explainer: Explainer
+    recommender: Recommender
+    filters: Filters
     beyond_circle: bool = False
 
+    @property
+    def corpus(self) -> Corpus:
+        return self.explainer.corpus
 
-def partners_of(
-    explainer: Explainer, recommender: Recommender, person: int, top: int, constraints: Constraints
-) -> pl.DataFrame:
-    corpus = explainer.corpus
-    allowed, barred = constraints.filters.allowed(corpus, person), corpus.dismissed.to_numpy()
-    found = recommender.suggest(
-        [person], top, allowed, constraints.beyond_circle, barred, explain=True
-    )
-    return _describe(explainer, found, recommender.name)
+    def for_person(self, person: int, top: int) -> pl.DataFrame:
+        allowed = self.filters.allowed(self.corpus, person)
+        return self._describe(self._suggest([person], _length(top), allowed, explain=True))
 
+    def for_all(self, top: int) -> Iterator[pl.DataFrame]:
+        """For everyone with a paper in the last three years, in pieces, ordered by id."""
+        top, corpus = _length(top, "suggestions a person", MOST_EACH), self.corpus
+        people = _active(corpus, ~corpus.ids["hidden"].to_numpy())
+        allowed, by_id = self.filters.allowed(corpus), corpus.ids["author_id"].rank("ordinal")
 
-def partners_of_all(
-    explainer: Explainer, recommender: Recommender, top: int, constraints: Constraints
-) -> Iterator[pl.DataFrame]:
-    """For everyone with a paper in the last three years, in pieces, in the order of their ids."""
-    corpus = explainer.corpus
-    people = _active(corpus, ~corpus.ids["hidden"].to_numpy())
-    allowed, by_id = constraints.filters.allowed(corpus), corpus.ids["author_id"].rank("ordinal")
+        def pieces(batch: Integers) -> Iterator[pl.DataFrame]:
+            found = self._suggest(batch, top, allowed, explain=True)
+            return self._pieces(found.sort(pl.lit(by_id.gather(found["person"])), "rank"))
 
-    def pieces(batch: Integers) -> Iterator[pl.DataFrame]:
-        found = _suggest(corpus, recommender, batch, top, allowed, constraints, explain=True)
-        found = found.sort(pl.lit(by_id.gather(found["person"])), "rank")
-        return _pieces(explainer, found, recommender.name)
+        people = people[np.argsort(by_id.to_numpy()[people])]
+        return chain.from_iterable(map(pieces, batches(people, top)))
 
-    people = people[np.argsort(by_id.to_numpy()[people])]
-    return chain.from_iterable(map(pieces, batches(people, top)))
+    def likeliest_links(self, top: int) -> pl.DataFrame:
+        """The `top` pairs of the field, each from the side that rates it higher."""
+        top, corpus = _length(top, "links"), self.corpus
+        allowed, seen = self._first_look
+        links, depth = best_links(corpus, seen, top), FIRST_LOOK
+        # Whoever has all that was seen of their list among the best may have more there. Those
+        # lists hold about twice `top` rows at most, so a look costs little more than the answer.
+        while len(crowded := _among_best(seen.filter(rank=depth), links, top)["person"]):
+            depth *= DEEPER
+            seen = self._suggest(crowded, depth, allowed)
+            links = best_links(corpus, pl.concat([links, seen]), top)
+        links = links.with_columns(rank=pl.int_range(1, pl.len() + 1, dtype=pl.UInt32))
+        described = self._describe(self._with_drivers(links), addressed=False)
+        own = corpus.people["organisation"].gather(links["person"]).alias("author_organisation")
+        return described.insert_column(described.columns.index("organisation"), own)
 
+    def for_need(self, person: int, text: str, top: int) -> pl.DataFrame:
+        """Those who know `text` and are within reach: adds expertise, reach, knows and papers."""
+        expertise, recommender = self.explainer.expertise, self.recommender
+        allowed = self.filters.allowed(self.corpus, person)
+        allowed[self.corpus.dismissed.filter(person=person)["candidate"].to_numpy()] = False
+        barred = recommender.circles.eligible(
+            np.array([person]), allowed, self.beyond_circle
+        ).barred
+        found = needs(expertise, recommender, person, text, _length(top), allowed, barred.columns)
+        found = found.with_columns(person=pl.lit(person, pl.UInt32), lift=pl.lit(None, pl.Float64))
+        described = self._describe(self._with_drivers(found), steps=LONGEST_CHAIN)
+        return self._with_knowledge(described, found)
 
-def first_look(corpus: Corpus, recommender: Recommender, constraints: Constraints) -> pl.DataFrame:
-    """Every active person's first few suggestions. Both ends of a link must pass the filters."""
-    allowed = constraints.filters.allowed(corpus)
-    return _suggest(corpus, recommender, _active(corpus, allowed), FIRST_LOOK, allowed, constraints)
-
-
-def likeliest_links(
-    explainer: Explainer,
-    recommender: Recommender,
-    seen: pl.DataFrame,
-    top: int,
-    constraints: Constraints,
-) -> pl.DataFrame:
-    """The `top` pairs of the field, each from the side that rates it higher, given a first look."""
-    corpus = explainer.corpus
-    links, depth = strongest_links(corpus, seen, top), FIRST_LOOK
-    # Whoever has all that was seen of their list among the best may have more there. Those lists
-    # hold about twice `top` rows at most, so a look never costs much more than the answer.
-    while len(crowded := _among_best(seen.filter(rank=depth), links, top)["person"]):
-        depth *= DEEPER
-        seen = _suggest(
-            corpus, recommender, crowded, depth, constraints.filters.allowed(corpus), constraints
+    def for_newcomer(
+        self, about: str, organisation: str | None, text: str | None, top: int
+    ) -> pl.DataFrame:
+        """For someone with no paper in the corpus. An introducer is at their organisation."""
+        corpus, newcomer = self.corpus, Newcomer(about, organisation)
+        allowed, colleagues = self.filters.allowed(corpus), np.zeros(len(corpus.ids), np.bool_)
+        if organisation:
+            colleagues = Filters(organisations=[organisation]).allowed(corpus)
+        if self.filters.other_organisation:
+            if not organisation:
+                raise CoscoutError("Say where you work, so that people there can be left out.")
+            allowed &= ~colleagues
+        expertise = self.explainer.expertise
+        found = needs(expertise, self.recommender, newcomer, text, _length(top), allowed)
+        via = corpus.people[found["via"]]
+        near = pl.lit(pl.Series(colleagues[found["candidate"].to_numpy()]))
+        through = (
+            spoken_names(via["name"]) + " at " + via["organisation"] + " has written with them."
         )
-        links = strongest_links(corpus, pl.concat([links, seen]), top)
-    links = links.with_columns(rank=pl.int_range(1, pl.len() + 1, dtype=pl.UInt32))
-    links = links.hstack(recommender.drivers(links["person"], links["candidate"]))
-    described = _describe(explainer, links, recommender.name, addressed=False)
-    own = corpus.people["organisation"].gather(links["person"]).alias("author_organisation")
-    return described.insert_column(described.columns.index("organisation"), own)
+        reach = pl.when(near).then(pl.format("They work at {}.", "organisation")).otherwise(through)
+        introducer = via.select("author_id", "name").to_struct()
+        described = _candidates(corpus, found).with_columns(
+            found["score"],
+            reasons=pl.concat_list(reach).list.drop_nulls(),
+            chain=pl.concat_list(
+                pl.when(found["via"].is_not_null()).then(introducer)
+            ).list.drop_nulls(),
+        )
+        return self._with_knowledge(described.insert_column(0, found["rank"]), found)
+
+    @cached_property
+    def _first_look(self) -> tuple[Mask, pl.DataFrame]:
+        """Who passes the filters, and the first few suggestions of those of them who are active."""
+        allowed = self.filters.allowed(self.corpus)
+        return allowed, self._suggest(_active(self.corpus, allowed), FIRST_LOOK, allowed)
+
+    def _suggest(
+        self, people: ArrayLike, top: int, allowed: Mask, explain: bool = False
+    ) -> pl.DataFrame:
+        barred, apart = self.corpus.dismissed.to_numpy(), None
+        if self.filters.other_organisation:
+            places = self.corpus.people["organisation"].rank("dense").cast(pl.Int32)
+            apart = places.fill_null(-1).to_numpy()
+        return self.recommender.suggest(
+            people, top, allowed, self.beyond_circle, barred, explain, apart
+        )
+
+    def _with_drivers(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        return pairs.hstack(self.recommender.drivers(pairs["person"], pairs["candidate"]))
+
+    def _describe(
+        self, found: pl.DataFrame, *, addressed: bool = True, steps: int = STEPS
+    ) -> pl.DataFrame:
+        return pl.concat(self._pieces(found, addressed, steps))
+
+    def _pieces(
+        self, found: pl.DataFrame, addressed: bool = True, steps: int = STEPS
+    ) -> Iterator[pl.DataFrame]:
+        """Suggestions as users get them: ids and names for numbers, and reasons."""
+        blocks = [found[start:stop] for start, stop in spans(len(found), PAIRS_PER_BLOCK)] or [
+            found
+        ]
+        explained = partial(explain, addressed=addressed, steps=steps)
+        authors = self.corpus.people.select("author_id", author_name="name")
+        first = "author_id", "rank", "candidate_id"
+        reasons = map_blocks(explained, self.explainer, blocks, "Finding reasons")
+        for facts, block in zip(reasons, blocks, strict=True):
+            who = authors[block["person"]], _candidates(self.corpus, block)
+            numbers = block.select("rank", "chance", "lift", "score")
+            table = pl.concat([*who, numbers, facts], how="horizontal")
+            yield table.select(*first, pl.exclude(first), model=pl.lit(self.recommender.name))
+
+    def _with_knowledge(self, described: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
+        knowing = "They have written on " + listed(found["knows"]) + "."
+        return described.with_columns(
+            *found.select("expertise", "reach", "knows"),
+            reasons=pl.concat_list(pl.lit(knowing), "reasons").list.drop_nulls(),
+            papers=self.explainer.expertise.cite(found["papers"]),
+        )
 
 
-def partners_who_know(
-    explainer: Explainer,
-    recommender: Recommender,
-    person: int,
-    text: str,
-    top: int,
-    constraints: Constraints,
-) -> pl.DataFrame:
-    """Those who know `text` and are within reach, with `expertise`, `reach`, `knows`, `papers`."""
-    corpus = explainer.corpus
-    allowed = constraints.filters.allowed(corpus, person)
-    allowed[corpus.dismissed.filter(person=person)["candidate"].to_numpy()] = False
-    barred = recommender.circles.eligible(
-        np.array([person]), allowed, constraints.beyond_circle
-    ).barred
-    found = needs(explainer.expertise, recommender, person, text, top, allowed, barred.columns)
-    found = found.with_columns(person=pl.lit(person, pl.UInt32), lift=pl.lit(None, pl.Float64))
-    found = found.hstack(recommender.drivers(found["person"], found["candidate"]))
-    described = _describe(explainer, found, recommender.name, steps=LONGEST_CHAIN)
-    return _with_knowledge(explainer, described, found)
-
-
-def partners_of_newcomer(
-    explainer: Explainer,
-    recommender: Recommender,
-    newcomer: Newcomer,
-    text: str | None,
-    top: int,
-    filters: Filters,
-) -> pl.DataFrame:
-    """For someone with no paper in the corpus. An introducer is at the newcomer's organisation."""
-    corpus = explainer.corpus
-    allowed, colleagues = filters.allowed(corpus), np.zeros(len(corpus.ids), np.bool_)
-    if newcomer.organisation:
-        colleagues = Filters(organisations=[newcomer.organisation]).allowed(corpus)
-    if filters.other_organisation:
-        if not newcomer.organisation:
-            raise CoscoutError("Say where you work, so that people there can be left out.")
-        allowed &= ~colleagues
-    found = needs(explainer.expertise, recommender, newcomer, text, top, allowed)
-    via = corpus.people[found["via"]]
-    near = pl.lit(pl.Series(colleagues[found["candidate"].to_numpy()]))
-    through = spoken_names(via["name"]) + " at " + via["organisation"] + " has written with them."
-    reach = pl.when(near).then(pl.format("They work at {}.", "organisation")).otherwise(through)
-    introducer = pl.when(found["via"].is_not_null()).then(
-        via.select("author_id", "name").to_struct()
-    )
-    described = _candidates(corpus, found).with_columns(
-        found["score"],
-        reasons=pl.concat_list(reach).list.drop_nulls(),
-        chain=pl.concat_list(introducer).list.drop_nulls(),
-    )
-    return _with_knowledge(explainer, described.insert_column(0, found["rank"]), found)
+def _length(top: int, of: str = "suggestions", most: int = MOST_LISTED) -> int:
+    return whole_number(top, f"The number of {of}", most=most)
 
 
 def _active(corpus: Corpus, among: Mask) -> Integers:
@@ -151,29 +173,11 @@ def _active(corpus: Corpus, among: Mask) -> Integers:
     return people[among[people]]
 
 
-def _suggest(
-    corpus: Corpus,
-    recommender: Recommender,
-    people: ArrayLike,
-    top: int,
-    allowed: Mask,
-    constraints: Constraints,
-    explain: bool = False,
-) -> pl.DataFrame:
-    barred, apart = corpus.dismissed.to_numpy(), {}
-    if constraints.filters.other_organisation:
-        places = corpus.people["organisation"].rank("dense").cast(pl.Int32).fill_null(-1)
-        apart = {"apart": places.to_numpy()}
-    return recommender.suggest(
-        people, top, allowed, constraints.beyond_circle, barred, explain, **apart
-    )
-
-
 def _likelihood() -> pl.Expr:
     return pl.coalesce("chance", "score")
 
 
-def strongest_links(corpus: Corpus, suggestions: pl.DataFrame, top: int) -> pl.DataFrame:
+def best_links(corpus: Corpus, suggestions: pl.DataFrame, top: int) -> pl.DataFrame:
     ends = "person", "candidate"
     return (
         suggestions.join(corpus.dismissed, left_on=ends, right_on=ends[::-1], how="anti")
@@ -200,47 +204,4 @@ def _candidates(corpus: Corpus, found: pl.DataFrame) -> pl.DataFrame:
         country="country",
         paper_count="papers",
         last_year="last_year",
-    )
-
-
-def _describe(
-    explainer: Explainer,
-    found: pl.DataFrame,
-    model: str,
-    *,
-    addressed: bool = True,
-    steps: int = STEPS,
-) -> pl.DataFrame:
-    return pl.concat(_pieces(explainer, found, model, addressed=addressed, steps=steps))
-
-
-def _pieces(
-    explainer: Explainer,
-    found: pl.DataFrame,
-    model: str,
-    *,
-    addressed: bool = True,
-    steps: int = STEPS,
-) -> Iterator[pl.DataFrame]:
-    """Suggestions as users get them: ids and names for numbers, and reasons."""
-    blocks = [found[start:stop] for start, stop in spans(len(found), PAIRS_PER_BLOCK)] or [found]
-    explained = partial(explain, addressed=addressed, steps=steps)
-    authors = explainer.corpus.people.select("author_id", author_name="name")
-    first = "author_id", "rank", "candidate_id"
-    reasons = map_blocks(explained, explainer, blocks, "Finding reasons")
-    for facts, block in zip(reasons, blocks, strict=True):
-        who = authors[block["person"]], _candidates(explainer.corpus, block)
-        numbers = block.select("rank", "chance", "lift", "score")
-        table = pl.concat([*who, numbers, facts], how="horizontal")
-        yield table.select(*first, pl.exclude(first), model=pl.lit(model))
-
-
-def _with_knowledge(
-    explainer: Explainer, described: pl.DataFrame, found: pl.DataFrame
-) -> pl.DataFrame:
-    knowing = "They have written on " + listed(found["knows"]) + "."
-    return described.with_columns(
-        *found.select("expertise", "reach", "knows"),
-        reasons=pl.concat_list(pl.lit(knowing), "reasons").list.drop_nulls(),
-        papers=explainer.expertise.cite(found["papers"]),
     )

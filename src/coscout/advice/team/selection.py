@@ -13,8 +13,8 @@ from coscout.advice.experts.scoring import best, expert_scores, matching
 from coscout.advice.experts.themes import COVERED, Theme, listed_themes, split_call, strengths
 from coscout.advice.team.objective import Objective
 from coscout.arrays import Float32s, Float64s, Int64s, Mask
-from coscout.corpus import Corpus, in_stage
-from coscout.errors import CoscoutError, whole_number
+from coscout.corpus import Corpus, Filters, find_person, in_stage
+from coscout.errors import CoscoutError, as_tuple, whole_number
 from coscout.ranking import Recommender
 from coscout.text.search import ask, checked_text
 
@@ -72,6 +72,27 @@ class Choice:
     pool: Pool
     objective: Objective
     members: list[int]  # rows of the pool
+
+
+def fixed_members(
+    corpus: Corpus,
+    lead: str | None,
+    include: Sequence[str],
+    exclude: Sequence[str],
+    filters: Filters,
+) -> tuple[Mask, int | None, list[int]]:
+    """Who may be chosen, the lead, and those who must be included."""
+    leader = None if lead is None else find_person(corpus, lead)
+    if filters.other_organisation and leader is None:
+        raise CoscoutError("Name a lead, whose organisation the others are not to be at.")
+    pinned = [find_person(corpus, typed) for typed in as_tuple(include)]
+    dropped = [find_person(corpus, typed) for typed in (*as_tuple(exclude), *filters.exclude)]
+    if both := [person for person in dropped if person in (leader, *pinned)]:
+        name = corpus.people["name"][both[0]]
+        raise CoscoutError(f"{name} is both to be in the team and to be left out. Choose one.")
+    allowed = filters.allowed(corpus, leader)
+    allowed[dropped] = False
+    return allowed, leader, pinned
 
 
 def choose_team(expertise: Expertise, recommender: Recommender, brief: Brief) -> Choice:

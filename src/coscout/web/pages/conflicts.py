@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
 from coscout.advice import Conflicts
-from coscout.project.groups import CONFLICT_YEARS
+from coscout.project.project import CONFLICT_YEARS
 from coscout.records.rosters import read_roster, roster_text
 from coscout.web.answers import AS_FILE, Ending, as_plain, download
 from coscout.web.context import Context

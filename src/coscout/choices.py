@@ -1,0 +1,7 @@
+"""The values that options and arguments take. They stand apart so that `--help` loads little."""
+
+from typing import Literal
+
+Method = Literal["learned", "name-affiliation", "name"]
+ModelName = Literal["ranker", "logistic", "svm", "recent_walk", "adamic_adar"]
+Stage = Literal["early", "mid", "senior"]

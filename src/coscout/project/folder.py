@@ -1,0 +1,127 @@
+"""A project's folder: its current snapshot, and the changes that lead to the next."""
+
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from coscout import progress
+from coscout.errors import CoscoutError, Damaged, Remedy
+from coscout.identity import Correction, append_correction, read_corrections
+from coscout.project import stages, store
+from coscout.project.corrections import Corrected, list_corrections
+from coscout.project.manifest import CORRECTIONS, FORMAT, MANIFEST, Manifest, corrections_digest
+from coscout.project.recovery import recover_manifest, restore_corrections
+from coscout.project.settings import Settings
+from coscout.project.snapshot import Snapshot
+from coscout.project.update import migrate, rebuild
+from coscout.records import read
+
+DEMO_EXPORTS = "demo-exports"
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._opened: tuple[object, Snapshot] | None = None
+
+    def snapshot(self) -> Snapshot:
+        """The current state. Ask once for each answer, so that the answer is of one state."""
+        stamp, opened = self._stamp(), self._opened
+        if opened is not None and opened[0] == stamp:
+            return opened[1]
+        outdated = Manifest.read(self.path).format < FORMAT
+        snapshot = migrate(self.path) if outdated else self._stored()
+        if snapshot.manifest.corrections != corrections_digest(snapshot.project):
+            # The file was edited by hand, or a correction was interrupted or is under way.
+            try:
+                with store.writing(self.path, wait=False):
+                    return self._apply_corrections(self._checked())
+            except store.Busy:
+                stamp = None
+            except OSError as error:
+                progress.note(f"The latest corrections are not applied yet: {error.strerror}.")
+        self._opened = (stamp, snapshot)
+        return snapshot
+
+    def build(
+        self, paths: list[Path], unwanted: Sequence[str], changes: Mapping[str, Any], retrain: bool
+    ) -> None:
+        """Add and take out sources, and change settings. A bad request is refused first."""
+        replace(Settings(), **changes)
+        store.check_writable(self.path)
+        if not paths and not store.holds_project(self.path):
+            raise CoscoutError("Name the export files, folders or archives to build from.")
+        if not retrain:
+            self._manifest()
+        added = read(paths) if paths else []
+        with store.writing(self.path):
+            self._opened = None
+            rebuild(self.path, self._manifest(recover=retrain), added, unwanted, changes, retrain)
+
+    def build_demo(self, papers: int, seed: int) -> None:
+        from coscout.demo import write_field
+
+        with store.writing(self.path):
+            old, self._opened = self._manifest(), None
+            if old.sources and not old.settings.synthetic:
+                raise CoscoutError(f"{self.path} holds real papers.", Remedy.OTHER_FOLDER)
+            shutil.rmtree(self.path / DEMO_EXPORTS, ignore_errors=True)
+            added = read(write_field(self.path / DEMO_EXPORTS, papers, seed))
+            rebuild(self.path, old, added, changes={"synthetic": True})
+
+    def correct(self, make: Callable[..., Correction], *request: Any) -> Corrected:
+        """Append `make(snapshot, *request)` to the corrections file, and apply it."""
+        self.snapshot()  # takes in edits by hand, so that names mean what the user sees
+        path = self.path / CORRECTIONS
+        with store.writing(self.path):
+            before = self._checked()
+            entry = append_correction(path, make(before, *request))
+            about = [
+                c for c in read_corrections(path) if c.number == (entry.undoes or entry.number)
+            ]
+            row = list_corrections(before.corpus, self._apply_corrections(before), about).row(
+                0, named=True
+            )
+        return Corrected(row["number"], row["description"], tuple(row["author_ids"]))
+
+    def _checked(self) -> Snapshot:
+        """The stored snapshot, once all that a correction builds on is known to be whole."""
+        snapshot = self._stored()
+        for name in ("records", "grouping", "people"):
+            if file := snapshot.manifest.parts[name].changed(self.path):
+                raise Damaged(f"{self.path / file} is missing or changed")
+        if corrections_digest(self.path) != snapshot.manifest.corrections:
+            restore_corrections(self.path, snapshot.manifest)
+        return snapshot
+
+    def _apply_corrections(self, snapshot: Snapshot) -> Snapshot:
+        old = snapshot.manifest
+        if (digest := corrections_digest(self.path)) != old.corrections:
+            parts = stages.finish(self.path, old.settings, old.parts, old.parts)
+            snapshot = Snapshot(self.path, replace(old, parts=parts, corrections=digest))
+            store.switch(self.path, snapshot.manifest)
+        self._opened = (None, snapshot)
+        return snapshot
+
+    def _stored(self) -> Snapshot:
+        """The snapshot that the manifest names, with whatever of it is loaded already."""
+        opened = self._opened
+        if opened is not None and opened[1].manifest == Manifest.read(self.path):
+            return opened[1]
+        return Snapshot.open(self.path)
+
+    def _manifest(self, *, recover: bool = False) -> Manifest:
+        if not store.holds_project(self.path):
+            return Manifest()
+        manifest = recover_manifest(self.path) if recover else Manifest.read(self.path)
+        if not recover:
+            manifest.check_current(self.path)
+        return manifest
+
+    def _stamp(self) -> object:
+        """Changes whenever the manifest or the corrections do."""
+        files = (self.path / name for name in (MANIFEST, CORRECTIONS))
+        stats = (file.stat() for file in files if file.exists())
+        return [(stat.st_ino, stat.st_mtime_ns, stat.st_size) for stat in stats]

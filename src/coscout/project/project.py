@@ -1,0 +1,414 @@
+"""`Project`. Each method takes one snapshot and hands it to the package that does the work.
+
+`advice` and the reports are imported where they are used, since Numba and Matplotlib are slow to
+load. Their types are named through `coscout`, which loads them on demand.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path, PurePath
+from typing import Any, Self
+
+import polars as pl
+
+import coscout
+from coscout.choices import Method, ModelName
+from coscout.corpus import Filters, find_person, search_people
+from coscout.errors import CoscoutError, as_tuple, whole_number
+from coscout.identity import read_corrections
+from coscout.project import contents, corrections, profiles, store
+from coscout.project.folder import Folder
+from coscout.project.manifest import CORRECTIONS
+from coscout.records import People, read_aliases
+
+CONFLICT_YEARS = 5
+_ANYONE = Filters()
+
+
+class Project:
+    """A field's papers and people in a folder, and every question that can be asked of them.
+
+    It always answers from the folder's current state, and may be shared between threads. A person
+    is given by name, ORCID or id.
+    """
+
+    def __init__(self, path: str | Path = "coscout-project") -> None:
+        self.path = Path(path).expanduser().absolute()
+        self._folder = Folder(self.path)
+        self._snapshot = self._folder.snapshot
+
+    def __repr__(self) -> str:
+        return f"Project({str(self.path)!r})"
+
+    # Building
+
+    def build(
+        self,
+        *paths: str | Path,
+        remove: Iterable[str | Path] = (),
+        identity: Method | None = None,
+        max_authors: int | None = None,
+        types: Sequence[str] | None = None,
+        keep_retracted: bool | None = None,
+        keep_errata: bool | None = None,
+        aliases: str | Path | Mapping[str, str] | None = None,
+        retrain: bool = False,
+    ) -> Self:
+        """Read files, folders and archives into the project, and leave it ready for questions.
+
+        An existing project is added to, and keeps the settings that are not given. `remove` takes
+        files out by their name or id in `sources()`. `max_authors=0` lifts the limit on authors
+        per paper. `aliases` maps spellings to organisations, or is a sheet of two such columns.
+        `retrain` reuses no earlier work, and so gives what a fresh build gives, ids aside. It also
+        recovers a project whose manifest is lost.
+        """
+        if not all(isinstance(path, str | PurePath) for path in paths):
+            raise CoscoutError("Give each file as an argument of its own: build(*files).")
+        given: dict[str, Any] = {
+            "identity": identity,
+            "max_authors": max_authors,
+            "types": [types] if isinstance(types, str) else types and list(types),
+            "keep_retracted": keep_retracted,
+            "keep_errata": keep_errata,
+            "aliases": read_aliases(aliases) if isinstance(aliases, str | Path) else aliases,
+        }
+        changes = {name: value for name, value in given.items() if value is not None}
+        if max_authors == 0:
+            changes["max_authors"] = None
+        unwanted = [str(name) for name in ([remove] if isinstance(remove, str | Path) else remove)]
+        self._folder.build([Path(path).expanduser() for path in paths], unwanted, changes, retrain)
+        return self
+
+    def build_demo(self, papers: int = 4000, seed: int = 1) -> Self:
+        """Build from a synthetic medical field, written as Web of Science text to `demo-exports`.
+
+        A project of real papers is refused, and building from real files later replaces the demo.
+        """
+        self._folder.build_demo(papers, seed)
+        return self
+
+    def exists(self) -> bool:
+        """Whether anything has been built in the folder yet."""
+        return store.holds_project(self.path)
+
+    def summary(self) -> coscout.Summary:
+        """The project's size, years and settings."""
+        snapshot = self._snapshot()
+        return contents.summarise(snapshot.corpus, snapshot.settings)
+
+    def account(self) -> coscout.Account:
+        """What became of every record, and what the exports lack."""
+        return self._snapshot().account
+
+    def sources(self) -> pl.DataFrame:
+        """The files that were read: `id` and `name`."""
+        return contents.sources(self._snapshot().manifest)
+
+    # The data
+
+    def papers(self) -> pl.DataFrame:
+        """One row a paper."""
+        return self._snapshot().records.papers
+
+    def authors(self) -> pl.DataFrame:
+        """One row a person, less the hidden ones."""
+        return self._snapshot().corpus.people.filter(hidden=False).drop("hidden")
+
+    def authorships(self) -> pl.DataFrame:
+        """One row a name in a byline, with its person and addresses, less the hidden people."""
+        return contents.authorships(self._snapshot().corpus)
+
+    def growth(self) -> pl.DataFrame:
+        """For each year: its papers, their authors, and the newcomers among those."""
+        return contents.growth(self._snapshot().corpus)
+
+    def export_network(
+        self, path: str | Path, *, years: tuple[int, int] | None = None
+    ) -> list[Path]:
+        """Write the co-authorship network: `.graphml`, or `.txt` for VOSviewer's two files."""
+        from coscout.report.network_files import write_network
+
+        snapshot = self._snapshot()
+        limit = snapshot.settings.max_authors
+        return write_network(snapshot.corpus, Path(path), years=years, max_authors=limit)
+
+    # Who is who
+
+    def search(self, text: str, top: int = 10) -> pl.DataFrame:
+        """The people whose name begins as typed, or who have this ORCID or id; the best first."""
+        found = search_people(self._snapshot().corpus, text, whole_number(top, "top"))
+        return found.drop("person", "hidden")
+
+    def person(self, who: str) -> coscout.Profile:
+        """A person's names, organisations, papers and co-authors, and why the papers are theirs."""
+        snapshot = self._snapshot()
+        return profiles.profile(snapshot, find_person(snapshot.corpus, who))
+
+    def review(self, top: int = 10) -> pl.DataFrame:
+        """Pairs of people who may be one person, those with most papers at stake first.
+
+        A pair has the model's `probability` or, if the model never judged it, a `reason`.
+        Answer each with `merge` or `separate`.
+        """
+        return profiles.doubtful_pairs(self._snapshot(), whole_number(top, "top"))
+
+    def merge(self, person: str, other: str, *more: str) -> coscout.Corrected:
+        """Make one person of several. The id of the one with most papers stays; all still work."""
+        return self._folder.correct(corrections.merge, [person, other, *more])
+
+    def split(self, person: str, papers: str | Iterable[str]) -> coscout.Corrected:
+        """Take papers, named by id, DOI or PMID, from a person and give them to one new person.
+
+        The result's `author_ids` are the new person and the old.
+        """
+        named = [papers] if isinstance(papers, str) else [str(paper) for paper in papers]
+        return self._folder.correct(corrections.split, person, named)
+
+    def separate(self, person: str, other: str) -> coscout.Corrected:
+        """Say that two people are different: they leave the review and are never joined later."""
+        return self._folder.correct(corrections.about_people, "separate", person, other)
+
+    def hide(self, person: str) -> coscout.Corrected:
+        """Leave a person out of every result. Their papers still count for their co-authors."""
+        return self._folder.correct(corrections.about_people, "hide", person)
+
+    def dismiss(self, person: str, candidate: str) -> coscout.Corrected:
+        """Never suggest `candidate` to `person` again."""
+        return self._folder.correct(corrections.about_people, "dismiss", person, candidate)
+
+    def undo(self, number: int | None = None) -> coscout.Corrected:
+        """Withdraw a correction by its number in `corrections()`; by default the latest."""
+        return self._folder.correct(corrections.undo, number)
+
+    def corrections(self) -> pl.DataFrame:
+        """Every correction: number, made, action, description, status and author_ids.
+
+        The status is "applied", "undone", "waiting" while its people are not in the project, or
+        "overruled" where a later correction or an own id says otherwise.
+        """
+        snapshot = self._snapshot()
+        entries = read_corrections(self.path / CORRECTIONS)
+        return corrections.list_corrections(snapshot.corpus, snapshot, entries)
+
+    # Partners
+
+    def recommend(
+        self,
+        person: str,
+        top: int = 10,
+        *,
+        model: ModelName = "ranker",
+        filters: Filters | None = None,
+        beyond_circle: bool = False,
+        needs: str | None = None,
+    ) -> pl.DataFrame:
+        """New partners for a person, the likeliest first.
+
+        `chance` is that of a first joint paper within three years, and `lift` how many times the
+        usual rate that is. `reasons` says what raised the score, and the columns after it hold the
+        same facts with ids. `beyond_circle` keeps only people with no co-author in common.
+
+        With `needs`, the partners are those who know that subject and are within reach, and
+        `expertise`, `reach`, `knows` and `papers` show both parts.
+        """
+        suggester = self._snapshot().suggester(model, filters, beyond_circle)
+        number = find_person(suggester.corpus, person)
+        if needs is not None:
+            return suggester.for_need(number, needs, top)
+        return suggester.for_person(number, top)
+
+    def recommend_all(
+        self,
+        top: int = 10,
+        *,
+        model: ModelName = "ranker",
+        filters: Filters | None = None,
+        beyond_circle: bool = False,
+    ) -> pl.DataFrame:
+        """`recommend` for everyone with a paper in the last three years; `top` is at most 1,000."""
+        return pl.concat(self._snapshot().suggester(model, filters, beyond_circle).for_all(top))
+
+    def recommend_all_in_pieces(
+        self,
+        top: int = 10,
+        *,
+        model: ModelName = "ranker",
+        filters: Filters | None = None,
+        beyond_circle: bool = False,
+    ) -> Iterator[pl.DataFrame]:
+        """The rows of `recommend_all`, some at a time: a large field's would not fit in memory."""
+        return self._snapshot().suggester(model, filters, beyond_circle).for_all(top)
+
+    def recommend_newcomer(
+        self,
+        about: str,
+        organisation: str | None = None,
+        top: int = 10,
+        *,
+        needs: str | None = None,
+        filters: Filters | None = None,
+    ) -> pl.DataFrame:
+        """Partners for someone with no paper here, who says what they work on and where.
+
+        They know what the newcomer `needs`, or else work on what the newcomer does.
+        """
+        suggester = self._snapshot().suggester("ranker", filters)
+        return suggester.for_newcomer(about, organisation, needs, top)
+
+    def predict(
+        self,
+        top: int = 100,
+        *,
+        model: ModelName = "ranker",
+        filters: Filters | None = None,
+        beyond_circle: bool = False,
+    ) -> pl.DataFrame:
+        """The likeliest new links of the whole field, each once, with the columns of `recommend`.
+
+        Both people of a link pass the filters. `top` is at most 100,000.
+        """
+        return self._snapshot().suggester(model, filters, beyond_circle).likeliest_links(top)
+
+    def pair(self, one: str, other: str, *, model: ModelName = "ranker") -> coscout.Pair:
+        """Two people's chance, joint papers, chains of co-authors, topics and places."""
+        from coscout.advice import describe_pair
+
+        snapshot = self._snapshot()
+        ends = find_person(snapshot.corpus, one), find_person(snapshot.corpus, other)
+        return describe_pair(snapshot.explainer, snapshot.recommender(model), *ends)
+
+    def circle(
+        self, person: str, suggested: Sequence[str] = (), introducers: Sequence[str] = ()
+    ) -> coscout.Circle:
+        """The person, the `suggested`, and 16 co-authors: `introducers` first, then the closest."""
+        from coscout.advice import circle_of
+
+        return circle_of(self._snapshot().corpus, person, suggested, introducers)
+
+    def describe_model(self, model: ModelName = "ranker") -> str:
+        """A sentence on which model answers under this name, and what it learned from."""
+        return self._snapshot().recommender(model).description
+
+    # Groups
+
+    def topics(self, person: str, top: int = 10) -> pl.DataFrame:
+        """A person's main topics: `topic`, `papers`, and `weight`, which favours recent ones."""
+        expertise, top = self._snapshot().expertise, whole_number(top, "The number of topics")
+        return expertise.topics(find_person(expertise.corpus, person), top)
+
+    def needs(self, text: str, size: int = 5) -> pl.DataFrame:
+        """The topics that a call needs, as in `team`: `topic`, `weight`, `papers_in_corpus`."""
+        from coscout.advice import topics_of_call
+
+        return topics_of_call(self._snapshot().expertise.index, text, size)
+
+    def experts(
+        self,
+        text: str,
+        top: int = 10,
+        *,
+        filters: Filters | None = None,
+        no_conflicts_with: People | None = None,
+        years: int = CONFLICT_YEARS,
+    ) -> pl.DataFrame:
+        """Who knows most about a phrase, an abstract or a whole call, with their best papers.
+
+        `no_conflicts_with` lists applicants, and leaves out whoever has a conflict with one in the
+        last `years`. The column `conflicts` then says how far that could be checked, and `since`,
+        `until` and `caveat` for which years.
+        """
+        from coscout.advice import find_experts, find_reviewers
+
+        snapshot = self._snapshot()
+        asked = snapshot.expertise, text, top, (filters or _ANYONE).allowed(snapshot.corpus)
+        if no_conflicts_with is None:
+            return find_experts(*asked)
+        return find_reviewers(*asked, no_conflicts_with, years, snapshot.has_own_id)
+
+    def team(
+        self,
+        text: str | None = None,
+        size: int = 5,
+        *,
+        lead: str | None = None,
+        topics: Sequence[str] = (),
+        include: Sequence[str] = (),
+        exclude: Sequence[str] = (),
+        min_organisations: int = 0,
+        early_career: bool = False,
+        cover_first: bool = False,
+        filters: Filters | None = None,
+    ) -> coscout.Team:
+        """`size` people, the lead among them, who together cover a call and can work together.
+
+        `cover_first` puts covering the topics well ahead of ties, and so does listing `topics` in
+        place of those found in the text. The lead and those to `include` need not pass the
+        filters. To swap one member, include the others and exclude that one.
+        """
+        from coscout.advice import Brief, choose_team, describe_team, fixed_members
+
+        snapshot = self._snapshot()
+        corpus, expertise = snapshot.corpus, snapshot.expertise
+        allowed, leader, pinned = fixed_members(corpus, lead, include, exclude, filters or _ANYONE)
+        conditions = min_organisations, early_career, cover_first
+        brief = Brief(text, allowed, size, as_tuple(topics), leader, pinned, *conditions)
+        choice = choose_team(expertise, snapshot.recommender(), brief)
+        return describe_team(expertise, brief, choice)
+
+    def conflicts(
+        self, applicants: People, reviewers: People, years: int = CONFLICT_YEARS
+    ) -> coscout.Conflicts:
+        """Joint papers and shared organisations in the corpus's last `years` years.
+
+        Each side is a list of names, ORCIDs or ids, or a file of them. A name that is ambiguous
+        or not found is unchecked, never clear.
+        """
+        from coscout.advice import check_conflicts
+
+        snapshot = self._snapshot()
+        return check_conflicts(snapshot.corpus, applicants, reviewers, years, snapshot.has_own_id)
+
+    # Evidence
+
+    def study(
+        self,
+        t1: tuple[int, int] | None = None,
+        t2: tuple[int, int] | None = None,
+        *,
+        output: str | Path | None = None,
+        max_authors: int | None = None,
+        beta: float = 0.005,
+        length: int = 5,
+        seed: int = 1,
+    ) -> coscout.StudyReport:
+        """Repeat the study of Yu et al. (2014): features from the years `t1`, links from `t2`.
+
+        The windows default to the last six full years. A paper with over `max_authors` authors
+        makes no links; the default is the project's limit, and 0 lifts it. `beta` and `length` are
+        those of Katz and PropFlow. The result holds every table as a frame, displays in a notebook,
+        and has `.html()` and `.save(folder)`; `output` saves it at once.
+        """
+        from coscout.project.evidence import study
+
+        return study(self._snapshot(), t1, t2, output, max_authors, beta, length, seed)
+
+    def backtest(
+        self, cutoff: int | None = None, *, top: int = 10, sample: int | None = None
+    ) -> coscout.BacktestReport:
+        """Train each model on the papers up to `cutoff`, and score its advice on what followed.
+
+        The cutoff defaults to three years before the last full year. Everyone active then is given
+        `top` suggestions, or a random `sample` of them is. The result has a `.headline` and its
+        tables as frames, displays in a notebook, and has `.html()` and `.save(path)`.
+        """
+        from coscout.project.evidence import backtest
+
+        return backtest(self._snapshot(), cutoff, top, sample)
+
+    def evidence_digest(self) -> str:
+        """Changes whenever a study or a backtest could come out differently.
+
+        It covers the files, the settings, who is who, who is hidden, and coscout's version.
+        """
+        return self._snapshot().digest
