@@ -1,9 +1,9 @@
 """All profiles of one cut, built side by side and kept as plain arrays."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, get_type_hints
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from coscout.arrays import Float32s
 from coscout.arrays.csr import CSR
 from coscout.blocks import map_blocks
 from coscout.corpus import Corpus
-from coscout.files.stored import load_array
+from coscout.files.stored import load_arrays, save_arrays
 from coscout.ranking.profiles.careers import careers_of
 from coscout.ranking.profiles.network import Network, network_of
 from coscout.ranking.profiles.past import Past
@@ -58,31 +58,13 @@ class Profiles(NamedTuple):
         )
 
     def save(self, folder: Path) -> None:
-        for name, array in _arrays(self, "profiles"):
-            np.save(folder / f"{name}.npy", array)
+        save_arrays(folder, profiles=self)
 
     @classmethod
     def load(cls, folder: Path) -> "Profiles":
         """Mapped from disk, so that a question reads only the rows that it needs."""
-        profiles: Profiles = _load(cls, folder, "profiles")
-        return profiles
+        return load_arrays(folder, "profiles", cls)
 
 
 def _make(past: Past, maker: Callable[[Past], Any]) -> Any:
     return maker(past)
-
-
-def _arrays(part: Any, name: str) -> Iterator[tuple[str, Any]]:
-    if hasattr(part, "_fields"):
-        for field in part._fields:
-            yield from _arrays(getattr(part, field), f"{name}.{field}")
-    else:
-        yield name, part
-
-
-def _load(kind: Any, folder: Path, name: str) -> Any:
-    if hasattr(kind, "_fields"):
-        fields = get_type_hints(kind).items()
-        return kind(*(_load(inner, folder, f"{name}.{field}") for field, inner in fields))
-    array = load_array(folder / f"{name}.npy")
-    return int(array) if kind is int else array
