@@ -22,7 +22,7 @@ import tantivy
 from measuring import COSCOUT, SHARED, cost_of, print_header, print_row
 
 from coscout import Project, ranking
-from coscout.advice import Brief, Expertise, choose_team, find_experts
+from coscout.advice import Expertise, TeamRequest, choose_team, find_experts
 from coscout.advice.experts.scoring import best
 from coscout.advice.experts.themes import COVERED, strengths
 from coscout.advice.partners.reasons import explain
@@ -139,7 +139,7 @@ def share_of_optimum(choice):
         objective,
         cover=objective.cover[rows],
         merit=objective.merit[rows],
-        bond=objective.bond[square],
+        tie=objective.tie[square],
         apart=objective.apart[square],
         places=objective.places[rows],
     )
@@ -156,9 +156,9 @@ def judge_teams(expertise, later, count):
     cases = [case for case in cases if case[1] is not None and case[2]][:count]
     found, covered, shares, ceiling = {}, {}, [], []
     for text, lead, truth in cases:
-        brief = Brief(text, np.ones(len(corpus.ids), bool), SIZE, lead=lead)
-        choice = choose_team(expertise, recommender, brief)
-        wider = choose_team(expertise, recommender, replace(brief, cover_first=True))
+        request = TeamRequest(text, np.ones(len(corpus.ids), bool), SIZE, lead=lead)
+        choice = choose_team(expertise, recommender, request)
+        wider = choose_team(expertise, recommender, replace(request, cover_first=True))
         teams = {
             "top experts": [p for p in top_experts(expertise, text, SIZE) if p != lead][: SIZE - 1],
             "frequent co-authors": frequent_coauthors(corpus, lead),

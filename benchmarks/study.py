@@ -20,7 +20,7 @@ from coscout.corpus import from_own_ids
 from coscout.models.design import stratified_folds
 from coscout.models.linear import cross_validate, probability
 from coscout.records import merge, read
-from coscout.study import Plan, choose_windows, realism, replication, variations
+from coscout.study import Plan, choose_windows, replication, robustness, sensitivity
 from coscout.study.experiment import Experiment
 
 CORPORA = ("bone", "neuroimaging", "archaeology", "acl")
@@ -98,8 +98,8 @@ def corpora(names):
             f"{ours['auc_low']:.3f}-{ours['auc_high']:.3f}",
             svm["auc"],
             replication.accuracy(experiment, sample)["auc"][2],
-            realism.all_candidates(experiment, sample)[0]["average_precision"][0],
-            variations.beyond_topology(experiment, sample)["auc"][-1],
+            robustness.all_candidates(experiment, sample)[0]["average_precision"][0],
+            sensitivity.beyond_topology(experiment, sample)["auc"][-1],
         )
 
 

@@ -5,7 +5,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from coscout import CoscoutError, Filters
-from coscout.advice.team.objective import BROKEN, Objective
+from coscout.advice.team.objective import PENALTY, Objective
 
 CALL = (
     "We invite proposals on machine learning for atrial fibrillation after kidney transplantation, "
@@ -16,12 +16,12 @@ CALL = (
 
 def random_objective(seed, people=14):
     rng = np.random.default_rng(seed)
-    bond = np.triu(rng.random((people, people)) * (rng.random((people, people)) < 0.2), 1) / 5
+    tie = np.triu(rng.random((people, people)) * (rng.random((people, people)) < 0.2), 1) / 5
     apart = np.triu(rng.random((people, people)) < 0.03, 1)
     return Objective(
         rng.random((people, 8)) * (rng.random((people, 8)) < 0.3) / 8,
         rng.random(people) / 15,
-        bond + bond.T,
+        tie + tie.T,
         apart | apart.T,
         rng.integers(-1, 4, people),
         organisations=seed % 4,
@@ -37,8 +37,8 @@ def slow_worth(objective, team):
     broken += objective.wanted is not None and not any(objective.wanted[member] for member in team)
     return (
         sum(max(theme[member] for member in team) for theme in objective.cover.T)
-        + sum(objective.merit[a] + max(objective.bond[a, b] for b in team) for a in team)
-        - BROKEN * broken
+        + sum(objective.merit[a] + max(objective.tie[a, b] for b in team) for a in team)
+        - PENALTY * broken
     )
 
 

@@ -16,8 +16,8 @@ from coscout.network import (
     Graph,
     coauthor_graph,
     local,
+    multi_source,
     pair_features,
-    searches,
     stream,
     two_hop_pairs,
 )
@@ -129,7 +129,7 @@ def test_blocks_bands_and_threads_change_nothing(monkeypatch, threads):
     expected = link_features(graph)
     monkeypatch.setenv("COSCOUT_THREADS", threads)
     monkeypatch.setattr(local, "WALKS_PER_BLOCK", 1)
-    monkeypatch.setattr(searches, "WALKS_PER_BLOCK", 1)
+    monkeypatch.setattr(multi_source, "WALKS_PER_BLOCK", 1)
     monkeypatch.setattr(stream, "PAIRS_AT_ONCE", 1000)
     assert len(expected) > 4000
     assert_frame_equal(link_features(graph), expected, check_exact=True)

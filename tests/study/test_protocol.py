@@ -11,8 +11,8 @@ from coscout.errors import CoscoutError
 from coscout.models.linear import fit_linear, probability
 from coscout.network import coauthor_graph, pair_features, two_hop_pairs
 from coscout.ranking.protocol import balanced_rows, feature_matrix
-from coscout.study import Plan, choose_windows, realism, replication, run_study, variations
-from coscout.study.experiment import Experiment, Variation, papers_in
+from coscout.study import Plan, choose_windows, replication, robustness, run_study, sensitivity
+from coscout.study.experiment import Experiment, SampledExperiment, papers_in
 from coscout.study.forecast import forecast
 
 PAPERS = ring_field()
@@ -51,7 +51,7 @@ def test_candidates_labels_and_sets_follow_the_definitions(experiment):
     assert counts == (len(productive), sum(members), len(members))
 
     everyone = two_hops(before)
-    assert realism.coverage(experiment) == {
+    assert robustness.coverage(experiment) == {
         "new_partnerships": sum(len(after[a] & kept - before[a]) for a in kept) // 2,
         "possible_links_of_everyone": len(everyone),
         "new_links_of_everyone": sum(b in after.get(a, ()) for a, b in everyone),
@@ -78,7 +78,7 @@ def test_no_feature_sees_t2(experiment):
 
 
 def test_features_for_the_samples_alone_give_the_same_results(experiment):
-    assert Variation(experiment.corpus, PLAN).results([1, 5]) == experiment.results([1, 5])
+    assert SampledExperiment(experiment.corpus, PLAN).results([1, 5]) == experiment.results([1, 5])
 
 
 def test_the_forecast_scores_pairs_as_the_model_scores_their_features(experiment):
@@ -104,7 +104,7 @@ def test_the_limit_on_authors_moves_the_links_and_a_giant_paper_is_not_attempted
     experiment = Experiment(
         corpus_of([*PAPERS, team, paper(2014, *crowd), paper(2017, *crowd)]), PLAN
     )
-    table = variations.by_author_limit(experiment, replication.by_productivity(experiment))
+    table = sensitivity.by_author_limit(experiment, replication.by_productivity(experiment))
     table = table.filter(model="svm")
     assert table["papers_over"].to_list() == [3, 3, 2, 0]
     assert table["new_links"][1] < table["new_links"][2]

@@ -41,7 +41,7 @@ class CSR(NamedTuple):
         )
 
     @classmethod
-    def from_csr(cls, matrix: Any) -> "CSR":
+    def from_scipy(cls, matrix: Any) -> "CSR":
         return cls.of(matrix.indptr, matrix.indices, matrix.data, matrix.shape[1])
 
     @classmethod
@@ -55,7 +55,7 @@ class CSR(NamedTuple):
         return cls.of(starts, columns[order], values, shape[1])
 
     @classmethod
-    def pointing_at(cls, columns: Integers, width: int) -> "CSR":
+    def one_hot(cls, columns: Integers, width: int) -> "CSR":
         """One row for each of `columns`, with a 1 there: where a walk starts."""
         return cls.of(np.arange(len(columns) + 1), columns, np.ones(len(columns)), width)
 
@@ -67,20 +67,20 @@ class CSR(NamedTuple):
     def sizes(self) -> Int64s:
         return np.diff(self.starts).astype(np.int64)
 
-    def each(self, by_row: NDArray[Any]) -> NDArray[Any]:
+    def per_entry(self, by_row: NDArray[Any]) -> NDArray[Any]:
         """A row's value, once for each of its entries."""
         return np.repeat(by_row, self.sizes, axis=0)
 
-    def holding(self, values: NDArray[Any]) -> "CSR":
+    def with_values(self, values: NDArray[Any]) -> "CSR":
         return CSR.of(self.starts, self.columns, values, self.width)
 
     def ones(self) -> "CSR":
-        return self.holding(np.ones(len(self.columns), np.float32))
+        return self.with_values(np.ones(len(self.columns), np.float32))
 
     def scaled(self, by_column: NDArray[Any]) -> "CSR":
-        return self.holding(self.values * by_column.take(self.columns))
+        return self.with_values(self.values * by_column.take(self.columns))
 
-    def total(self, by_column: NDArray[Any]) -> Float32s:
+    def dot(self, by_column: NDArray[Any]) -> Float32s:
         """The product of the matrix with a vector."""
         return self.scaled(by_column).reduce()
 
@@ -96,7 +96,7 @@ class CSR(NamedTuple):
         return CSR(starts - starts[0], self.columns[entries], self.values[entries], self.width)
 
     def take(self, rows: Integers) -> "CSR":
-        return multiply(CSR.pointing_at(rows, self.height), self)
+        return multiply(CSR.one_hot(rows, self.height), self)
 
     def reduce(self, operation: np.ufunc = np.add) -> Float32s:
         """Each row's sum, or its minimum with `np.minimum`; 0 for an empty row."""
@@ -107,19 +107,19 @@ class CSR(NamedTuple):
 
     def normalised(self, power: int = 1) -> "CSR":
         """Rows of length 1: shares with power 1, and ready for cosines with power 2."""
-        lengths = self.holding(self.values**power).reduce() ** (1 / power)
-        return self.holding(self.values / self.each(np.maximum(lengths, 1e-30)))
+        lengths = self.with_values(self.values**power).reduce() ** (1 / power)
+        return self.with_values(self.values / self.per_entry(np.maximum(lengths, 1e-30)))
 
     def frequencies(self) -> Int64s:
         """How many rows have each column."""
         return np.bincount(self.columns, minlength=self.width)
 
-    def to_csr(self) -> csr_array:
+    def to_scipy(self) -> csr_array:
         arrays = (self.values, self.columns.view(np.int32), self.starts.view(np.int32))
         return csr_array(arrays, (self.height, self.width))
 
     def transposed(self) -> "CSR":
-        return CSR.from_csr(self.to_csr().T.tocsr())
+        return CSR.from_scipy(self.to_scipy().T.tocsr())
 
 
 def stack(parts: Sequence[CSR]) -> CSR:
@@ -173,7 +173,7 @@ def look_up(rows: CSR, pairs: CSR) -> Float32s:
 
 
 @kernel
-def overlap(left: CSR, right: CSR, pairs: CSR) -> Float32s:
+def row_dots(left: CSR, right: CSR, pairs: CSR) -> Float32s:
     """The dot product of `left[i]` and `right[j]` for each entry (i, j) of `pairs`."""
     found = np.zeros(len(pairs.columns), np.float32)
     dense = np.zeros(left.width, np.float32)

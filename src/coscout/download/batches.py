@@ -17,7 +17,7 @@ from coscout import progress
 from coscout.download.service import RESUME
 from coscout.errors import CoscoutError
 from coscout.files.atomic import DRAFT_PREFIX, replacing
-from coscout.files.locks import holding
+from coscout.files.locks import locked
 
 LOCK = ".fetch-lock"
 BATCH_RECORDS = 2000
@@ -91,7 +91,7 @@ def open_store(folder: Path, layout: Layout) -> Iterator[BatchStore]:
     """Be the one fetch that adds to `folder`. What has arrived is saved however the work ends."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with holding(folder / LOCK, f"Waiting for another fetch into {folder}"):
+        with locked(folder / LOCK, f"Waiting for another fetch into {folder}"):
             for draft in folder.glob(f"{DRAFT_PREFIX}*.gz"):
                 draft.unlink()
             store = BatchStore(folder, layout)

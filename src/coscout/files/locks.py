@@ -9,7 +9,7 @@ from coscout.errors import CoscoutError
 
 
 @contextmanager
-def holding(path: Path, waiting: str | CoscoutError) -> Iterator[None]:
+def locked(path: Path, waiting: str | CoscoutError) -> Iterator[None]:
     """Hold the lock file `path`, which a killed holder gives up too.
 
     While another has it, wait as a task labelled `waiting`, or raise `waiting` if it is an error.

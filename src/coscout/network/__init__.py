@@ -3,8 +3,8 @@
 from coscout.network.coauthors import MAX_AUTHORS, coauthor_graph
 from coscout.network.features import BETA, FEATURES, LENGTH, pair_features
 from coscout.network.graph import Graph
+from coscout.network.inputs import link_feature_blocks, link_features
 from coscout.network.local import two_hop_pairs
-from coscout.network.networks import link_feature_blocks, link_features
 
 __all__ = [
     "BETA",

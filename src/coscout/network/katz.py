@@ -8,7 +8,7 @@ from coscout.arrays import Float64s, UInt32s
 from coscout.blocks import kernel
 from coscout.network.graph import Graph
 from coscout.network.layout import layout_of
-from coscout.network.searches import LOOK_AHEAD, Searches, clear, search_pairs
+from coscout.network.multi_source import LOOK_AHEAD, Searches, clear, search_pairs
 from coscout.network.simd import LANES, every_lane, lane_table, plus, prefetch, row_of, set_row
 
 

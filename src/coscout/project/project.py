@@ -346,15 +346,15 @@ class Project:
         place of those found in the text. The lead and those to `include` need not pass the
         filters. To swap one member, include the others and exclude that one.
         """
-        from coscout.advice import Brief, choose_team, describe_team, fixed_members
+        from coscout.advice import TeamRequest, choose_team, describe_team, fixed_members
 
         snapshot = self._snapshot()
         corpus, expertise = snapshot.corpus, snapshot.expertise
         allowed, leader, pinned = fixed_members(corpus, lead, include, exclude, filters or _ANYONE)
         conditions = min_organisations, early_career, cover_first
-        brief = Brief(text, allowed, size, as_tuple(topics), leader, pinned, *conditions)
-        choice = choose_team(expertise, snapshot.recommender(), brief)
-        return describe_team(expertise, brief, choice)
+        request = TeamRequest(text, allowed, size, as_tuple(topics), leader, pinned, *conditions)
+        choice = choose_team(expertise, snapshot.recommender(), request)
+        return describe_team(expertise, request, choice)
 
     def conflicts(
         self, applicants: People, reviewers: People, years: int = CONFLICT_YEARS

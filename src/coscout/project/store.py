@@ -16,7 +16,7 @@ from typing import BinaryIO
 
 from coscout.errors import CoscoutError, Damaged, Remedy
 from coscout.files.atomic import DRAFT_PREFIX, disk_errors, flush
-from coscout.files.locks import holding
+from coscout.files.locks import locked
 from coscout.project.manifest import (
     CHECKSUMS,
     MANIFEST,
@@ -60,7 +60,7 @@ def writing(project: Path, *, wait: bool = True) -> Iterator[None]:
     check_writable(project)
     project.mkdir(0o700, parents=True, exist_ok=True)  # it holds e-mail addresses
     busy = Busy(f"{project} is being changed. Try again when that has finished.")
-    with holding(project / LOCK, "Waiting for another change to this project" if wait else busy):
+    with locked(project / LOCK, "Waiting for another change to this project" if wait else busy):
         _sweep(project)
         try:
             yield

@@ -1,14 +1,14 @@
 """Who will write with whom: candidates, scores and chances for a corpus cut at a year."""
 
-from coscout.ranking.catalogue import (
+from coscout.ranking.interface import EVIDENCE, HORIZON, Recommender
+from coscout.ranking.model import Model, load_model
+from coscout.ranking.registry import (
     MODELS,
     describe_pairs,
     prepare,
     recommender,
     train,
 )
-from coscout.ranking.interface import EVIDENCE, HORIZON, Recommender
-from coscout.ranking.model import Model, load_model
 
 __all__ = [
     "EVIDENCE",

@@ -23,7 +23,9 @@ class RecentWalk(Recommender):
     def __init__(self, corpus: Corpus, model: Model) -> None:
         super().__init__(corpus, model)
         ages = np.maximum(corpus.now - corpus.years, 0).astype(np.float32)
-        self._steps = ties(self.circles, shares(self.circles, ages), model.max_authors).normalised()
+        self._steps = ties(
+            self.coauthorship, shares(self.coauthorship, ages), model.max_authors
+        ).normalised()
 
     def rate(self, eligible: Eligible, top: int | None, explain: bool) -> pl.DataFrame:
         walks = [self._steps.take(eligible.people)]
@@ -39,7 +41,7 @@ class AdamicAdar(Recommender):
     def __init__(self, corpus: Corpus, model: Model) -> None:
         super().__init__(corpus, model)
         every_paper = np.ones(len(corpus.years), np.float32)
-        self._links = ties(self.circles, every_paper, model.max_authors).ones()
+        self._links = ties(self.coauthorship, every_paper, model.max_authors).ones()
         self._rarity = 1 / np.log(np.maximum(self._links.sizes, 2))
 
     def rate(self, eligible: Eligible, top: int | None, explain: bool) -> pl.DataFrame:

@@ -22,7 +22,7 @@ class Eligible:
         """For each entry of a matrix of these people by candidates, whether it may be suggested."""
         admitted: Mask = self.allowed[pairs.columns] & (look_up(self.barred, pairs) == 0)
         if self.apart is not None:
-            own = pairs.each(self.apart[self.people])
+            own = pairs.per_entry(self.apart[self.people])
             admitted &= (own != self.apart[pairs.columns]) | (own < 0)
         return admitted
 
@@ -36,7 +36,7 @@ class Eligible:
 
     def best(self, scores: CSR, count: int) -> CSR:
         """Each person's `count` highest-scoring candidates among those who may be suggested."""
-        return top_k(scores.holding(scores.values * self.admits(scores)), count)
+        return top_k(scores.with_values(scores.values * self.admits(scores)), count)
 
     def pairs(self, persons: Integers, candidates: Integers) -> CSR:
         """Pairs sorted by person, as a matrix of these people by candidates."""
@@ -45,7 +45,7 @@ class Eligible:
 
 
 @dataclass(frozen=True)
-class Circles:
+class Coauthorship:
     """Everyone's co-authors on papers of any size, and who may be the same person as whom."""
 
     papers_of: CSR
@@ -56,15 +56,15 @@ class Circles:
     left_out_bylines: CSR
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "Circles":
+    def of(cls, corpus: Corpus) -> "Coauthorship":
         count = len(corpus.ids)
         a, b = corpus.doubts["a"].to_numpy(), corpus.doubts["b"].to_numpy()
         known = corpus.acquaintances.filter("likeliest")
         person, record = known["person"].to_numpy(), known["record"].to_numpy()
         left_out = CSR.from_entries(person, record, None, (count, int(record.max(initial=0)) + 1))
         return cls(
-            CSR.from_csr(corpus.papers_of).ones(),
-            CSR.from_csr(corpus.bylines).ones(),
+            CSR.from_scipy(corpus.papers_of).ones(),
+            CSR.from_scipy(corpus.bylines).ones(),
             CSR.from_entries(np.concatenate([a, b]), np.concatenate([b, a]), None, (count, count)),
             ~corpus.ids["hidden"].to_numpy(),
             left_out,
@@ -87,7 +87,7 @@ class Circles:
         apart: Integers | None = None,
     ) -> Eligible:
         """Bar oneself, one's co-authors, probable duplicates of either, and the `barred` pairs."""
-        circle = self.widen(CSR.pointing_at(people, len(self.visible)))
+        circle = self.widen(CSR.one_hot(people, len(self.visible)))
         parts = [self.widen(circle) if beyond_circle else circle, multiply(circle, self.doubles)]
         if barred is not None:
             parts.append(barred.take(people))

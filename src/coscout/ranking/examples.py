@@ -11,7 +11,7 @@ from coscout.arrays.csr import CSR, add, look_up, multiply, top_k
 from coscout.blocks import map_blocks, spans
 from coscout.corpus import Corpus
 from coscout.corpus.calendar import year_lengths
-from coscout.ranking.eligibility import Circles
+from coscout.ranking.eligibility import Coauthorship
 from coscout.ranking.features import as_table, describe
 from coscout.ranking.interface import BLOCK, HORIZON
 from coscout.ranking.profiles import Profiles
@@ -42,7 +42,7 @@ class Examples:
 @dataclass(frozen=True)
 class _Cut:
     profiles: Profiles
-    circles: Circles
+    coauthorship: Coauthorship
     later_papers: CSR  # people by their papers of the next three years
     later_bylines: CSR  # papers by their authors who were known at the cutoff
 
@@ -52,10 +52,10 @@ def gather_examples(corpus: Corpus, max_authors: int | None, authors: int) -> Ex
     years = set(np.unique(corpus.years).tolist())
     cutoffs = [year for back in _CUTOFFS if (year := corpus.now - back) in years]
     cutoffs = cutoffs[: max(_AUTHORSHIPS_READ // len(corpus.authorships), 1)]
-    circles, parts = Circles.of(corpus), []
+    coauthorship, parts = Coauthorship.of(corpus), []
     with progress.task("Learning from earlier years", len(cutoffs)) as advance:
         for cutoff in cutoffs:
-            parts += _at_cutoff(corpus, circles, cutoff, max_authors, authors // len(cutoffs))
+            parts += _at_cutoff(corpus, coauthorship, cutoff, max_authors, authors // len(cutoffs))
             advance(1)
     return join_examples(parts) if parts else None
 
@@ -66,17 +66,17 @@ def join_examples(parts: list[Examples]) -> Examples:
 
 
 def _at_cutoff(
-    corpus: Corpus, circles: Circles, cutoff: int, max_authors: int | None, authors: int
+    corpus: Corpus, coauthorship: Coauthorship, cutoff: int, max_authors: int | None, authors: int
 ) -> list[Examples]:
     past = corpus.until(cutoff)
     known = len(past.ids)
     later = (corpus.years > cutoff) & (corpus.years <= cutoff + HORIZON)
-    later &= circles.bylines.sizes <= (max_authors or np.inf)
+    later &= coauthorship.bylines.sizes <= (max_authors or np.inf)
     cut = _Cut(
         Profiles.of(past, max_authors),
-        Circles.of(past),
-        circles.papers_of.where(later[circles.papers_of.columns]),
-        circles.bylines.where(circles.bylines.columns < known)._replace(width=known),
+        Coauthorship.of(past),
+        coauthorship.papers_of.where(later[coauthorship.papers_of.columns]),
+        coauthorship.bylines.where(coauthorship.bylines.columns < known)._replace(width=known),
     )
     people, stands_for = _sample_authors(cut, past.active(), authors, cutoff)
     blocks = [(cutoff, people[a:b], stands_for[a:b]) for a, b in spans(len(people), BLOCK)]
@@ -112,14 +112,16 @@ def _found_partners(cut: _Cut, people: Integers) -> Mask:
 
 def _new_partners(cut: _Cut, people: Integers) -> CSR:
     coauthors = multiply(cut.later_papers.take(people), cut.later_bylines)
-    return coauthors.where(cut.circles.eligible(people, cut.circles.visible).admits(coauthors))
+    return coauthors.where(
+        cut.coauthorship.eligible(people, cut.coauthorship.visible).admits(coauthors)
+    )
 
 
 def _examples_of(cut: _Cut, block: tuple[int, Integers, Float32s]) -> Examples:
     """New partners, a share of the other retrieved candidates, and strangers for all the rest."""
     cutoff, people, stands_for = block
     rng = np.random.default_rng([abs(cutoff), int(people[0])])
-    eligible = cut.circles.eligible(people, cut.circles.visible)
+    eligible = cut.coauthorship.eligible(people, cut.coauthorship.visible)
     walks, partners = Walks.of(cut.profiles, people), _new_partners(cut, people)
     retrieved = retrieve(cut.profiles, walks, eligible, 0)
 
@@ -129,18 +131,20 @@ def _examples_of(cut: _Cut, block: tuple[int, Integers, Float32s]) -> Examples:
     strangers = eligible.pairs(np.repeat(people, _STRANGERS), drawn)
     unmet = look_up(add([retrieved, partners]), strangers) == 0
     strangers = strangers.where(unmet & eligible.admits(strangers))
-    positives = top_k(partners.holding(1 + rng.random(len(partners.columns))), _PARTNERS)
-    positives = positives.holding(positives.each(np.maximum(partners.sizes / _PARTNERS, 1)))
+    positives = top_k(partners.with_values(1 + rng.random(len(partners.columns))), _PARTNERS)
+    positives = positives.with_values(
+        positives.per_entry(np.maximum(partners.sizes / _PARTNERS, 1))
+    )
     pairs = add([positives, negatives, strangers], (1, 1 / _NEGATIVES, partners.width / _STRANGERS))
 
     features = describe(cut.profiles, walks, pairs)
     outcomes = {
-        "person": pairs.each(people),
+        "person": pairs.per_entry(people),
         "candidate": pairs.columns,
         "linked": look_up(partners, pairs) > 0,
         "retrieved": look_up(retrieved, pairs) > 0,
-        "partners": pairs.each(partners.sizes),
-        "authors": pairs.each(stands_for),
+        "partners": pairs.per_entry(partners.sizes),
+        "authors": pairs.per_entry(stands_for),
         "candidates": pairs.values,
     }
     table = np.ascontiguousarray(as_table(features, list(features)))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from coscout.arrays import Float32s, Integers, Mask, UInt32s
-from coscout.arrays.csr import CSR, look_up, multiply, overlap, top_k
+from coscout.arrays.csr import CSR, look_up, multiply, row_dots, top_k
 from coscout.blocks import kernel, map_blocks, spans
 from coscout.errors import CoscoutError, Remedy
 from coscout.ranking.interface import BLOCK, checked_people
@@ -89,7 +89,7 @@ def _network(profiles: Profiles, walks: Walks, pairs: CSR) -> Features:
     leaders = network.leaders.take(walks.people)
     return features | {
         "common_coauthors": _common_coauthors(walks.lasting[0], network.lasting, pairs),
-        "same_leaders": overlap(leaders, network.leaders, pairs),
+        "same_leaders": row_dots(leaders, network.leaders, pairs),
         "leaders_followers": look_up(multiply(leaders, network.followers), pairs),
         "leaders_coauthors": look_up(multiply(leaders, network.fresh), pairs),
     }
@@ -107,7 +107,7 @@ def _place(profiles: Profiles, walks: Walks, pairs: CSR) -> Features:
         "colleagues_coauthors": look_up(multiply(colleagues, profiles.network.lasting), pairs),
         "address": _cosine(places.address, people, pairs),
         "address_parts": _cosine(places.address_parts, people, pairs),
-        "allies": overlap(allies, places.organisation, pairs),
+        "allies": row_dots(allies, places.organisation, pairs),
         "circle_department": _like_theirs(circle, places.department, pairs),
         "circle_organisation": _like_theirs(wider_circle, places.organisation, pairs),
         "circle_country": _like_theirs(circle, places.country, pairs),
@@ -132,7 +132,7 @@ def _activity(profiles: Profiles, walks: Walks, pairs: CSR) -> Features:
 
 def _author(profiles: Profiles, walks: Walks, pairs: CSR) -> Features:
     careers = profiles.careers.take(walks.people)
-    return {name: pairs.each(careers[name]) for name in AUTHOR_TRAITS}
+    return {name: pairs.per_entry(careers[name]) for name in AUTHOR_TRAITS}
 
 
 def _common_coauthors(own: CSR, ties: CSR, pairs: CSR) -> Float32s:
@@ -142,12 +142,12 @@ def _common_coauthors(own: CSR, ties: CSR, pairs: CSR) -> Float32s:
 
 
 def _cosine(profile: CSR, people: Integers, pairs: CSR) -> Float32s:
-    return overlap(profile.take(people), profile, pairs)
+    return row_dots(profile.take(people), profile, pairs)
 
 
 def _like_theirs(company: CSR, profile: CSR, pairs: CSR) -> Float32s:
     """The cosine between a candidate's profile and the blended profiles of a person's company."""
-    return overlap(multiply(company, profile).normalised(2), profile, pairs)
+    return row_dots(multiply(company, profile).normalised(2), profile, pairs)
 
 
 @kernel

@@ -12,7 +12,7 @@ from coscout.arrays.csr import CSR
 from coscout.blocks import map_blocks, spans
 from coscout.corpus import Corpus
 from coscout.errors import CoscoutError, whole_number
-from coscout.ranking.eligibility import Circles, Eligible
+from coscout.ranking.eligibility import Coauthorship, Eligible
 from coscout.ranking.model import Model
 
 HORIZON = 3
@@ -61,7 +61,7 @@ class Recommender(ABC):
         self.name = model.name
         self.description = model.description
         self.max_authors = model.max_authors
-        self.circles = Circles.of(corpus)
+        self.coauthorship = Coauthorship.of(corpus)
 
     @abstractmethod
     def rate(self, eligible: Eligible, top: int | None, explain: bool) -> pl.DataFrame:
@@ -93,7 +93,7 @@ class Recommender(ABC):
         columns of `drivers`. Rows are sorted by person and rank, and equal scores by candidate.
         Chance and lift are null where the model has none.
         """
-        visible = self.circles.visible
+        visible = self.coauthorship.visible
         allowed = visible if allowed is None else visible & allowed
         top = min(whole_number(top, "The number of suggestions"), len(visible))
         request = _Request(self, allowed, beyond_circle, self._matrix(barred), top, explain, apart)
@@ -101,7 +101,9 @@ class Recommender(ABC):
 
     def candidates(self, people: ArrayLike) -> pl.DataFrame:
         """`person` and `candidate` for all whom the model scores: what it could have found."""
-        return _answer(_Request(self, self.circles.visible), people).select("person", "candidate")
+        return _answer(_Request(self, self.coauthorship.visible), people).select(
+            "person", "candidate"
+        )
 
     def chances(self, person: int, candidates: ArrayLike) -> Float64s:
         """The chance of a first joint paper within three years; NaN if the model has none."""
@@ -119,7 +121,7 @@ class Recommender(ABC):
         if pairs is None or not np.size(pairs):
             return None
         persons, candidates = np.asarray(pairs, np.int64).reshape(-1, 2).T
-        count = len(self.circles.visible)
+        count = len(self.coauthorship.visible)
         return CSR.from_entries(persons, candidates, None, (count, count))
 
 
@@ -140,7 +142,7 @@ def checked_people(people: ArrayLike, count: int) -> Integers:
 def scored_pairs(people: Integers, scores: CSR) -> pl.DataFrame:
     """A matrix of people by candidates as the frame that `Recommender.rate` returns."""
     return pl.DataFrame(
-        {"person": scores.each(people), "candidate": scores.columns, "score": scores.values}
+        {"person": scores.per_entry(people), "candidate": scores.columns, "score": scores.values}
     )
 
 
@@ -157,7 +159,7 @@ def _answer(request: _Request, people: ArrayLike) -> pl.DataFrame:
 
 def _rank_block(request: _Request, people: Integers) -> pl.DataFrame:
     recommender = request.recommender
-    eligible = recommender.circles.eligible(
+    eligible = recommender.coauthorship.eligible(
         people, request.allowed, request.beyond_circle, request.barred, request.apart
     )
     rated = recommender.rate(eligible, request.top, request.explain)
@@ -165,7 +167,7 @@ def _rank_block(request: _Request, people: Integers) -> pl.DataFrame:
     pairs = eligible.pairs(rated["person"].to_numpy(), rated["candidate"].to_numpy())
     admitted = eligible.admits(pairs)
     pairs = pairs.where(admitted)
-    rank = np.arange(len(pairs.columns)) - pairs.each(pairs.starts[:-1]) + 1
+    rank = np.arange(len(pairs.columns)) - pairs.per_entry(pairs.starts[:-1]) + 1
     ranked = rated.filter(admitted).with_columns(rank=rank)
     if request.top is not None:
         ranked = ranked.filter(rank <= request.top)

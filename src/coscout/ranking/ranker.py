@@ -37,7 +37,7 @@ class Ranker(Recommender):
         scores = self._scorer.rate(table)
         best = _leading(pairs, scores, top or ALL)
         inputs, scores = self._scorer.standardise(table[best]), scores[best]
-        persons = pairs.each(eligible.people)[best]
+        persons = pairs.per_entry(eligible.people)[best]
         rated = pl.DataFrame({"person": persons, "candidate": pairs.columns[best], "score": scores})
         if self._calibration:
             chance = self._chance(inputs, scores)
@@ -81,6 +81,6 @@ class Ranker(Recommender):
 
 def _leading(pairs: CSR, scores: Float32s, top: int) -> Mask:
     """The entries with each row's `top` scores, and those that equal the last of them."""
-    odds = pairs.holding(np.exp(scores.clip(-80, 80)))
-    leading: Mask = odds.values >= pairs.each(top_k(odds, top).reduce(np.minimum))
+    odds = pairs.with_values(np.exp(scores.clip(-80, 80)))
+    leading: Mask = odds.values >= pairs.per_entry(top_k(odds, top).reduce(np.minimum))
     return leading

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from coscout.arrays import Integers
-from coscout.arrays.csr import CSR, add, multiply, overlap, top_k
+from coscout.arrays.csr import CSR, add, multiply, row_dots, top_k
 from coscout.ranking.eligibility import Eligible
 from coscout.ranking.profiles import Profiles
 from coscout.ranking.profiles.topics import leading
@@ -77,4 +77,6 @@ def _reserve(profiles: Profiles, eligible: Eligible, short: np.ndarray, wanted: 
     columns = np.concatenate([ranked[:size] for size in sizes])
     pool = CSR.of(np.cumsum([0, *sizes]), columns, profiles.prominence[columns], active.width)
     terms = profiles.words
-    return pool.holding(pool.values * (0.01 + overlap(terms.take(eligible.people), terms, pool)))
+    return pool.with_values(
+        pool.values * (0.01 + row_dots(terms.take(eligible.people), terms, pool))
+    )

@@ -9,7 +9,7 @@ import polars as pl
 from coscout.report import published
 from coscout.report.exhibits import NAMES, Cell, Table, cells, estimated, measured, number
 from coscout.study import Study
-from coscout.study.realism import TOPS
+from coscout.study.robustness import TOPS
 
 FOUR = list(published.MEASURES)
 FOUR_HEAD = cells(*published.MEASURES.values())

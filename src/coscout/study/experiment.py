@@ -186,7 +186,7 @@ class Experiment:
         ]
 
 
-class Variation(Experiment):
+class SampledExperiment(Experiment):
     """An experiment of which only samples are used, so that only their pairs get features."""
 
     def features_of(self, rows: Int64s) -> Float64s:

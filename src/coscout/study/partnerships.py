@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from coscout.arrays import Int64s
-from coscout.arrays.csr import CSR, multiply, overlap
+from coscout.arrays.csr import CSR, multiply, row_dots
 from coscout.blocks import map_blocks, spans
 from coscout.corpus import Corpus
 from coscout.network import coauthor_graph
@@ -26,9 +26,9 @@ def new_partners(
     visible = np.flatnonzero(~past.ids["hidden"].to_numpy())
     later = coauthor_graph(corpus, cutoff + 1, cutoff + HORIZON, max_authors, visible).matrix
     shared = (
-        CSR.from_csr(later),
-        CSR.from_csr(past.papers_of),
-        CSR.from_csr(coauthor_graph(past, max_authors=max_authors).matrix),
+        CSR.from_scipy(later),
+        CSR.from_scipy(past.papers_of),
+        CSR.from_scipy(coauthor_graph(past, max_authors=max_authors).matrix),
     )
     blocks = [people[start:stop] for start, stop in spans(len(people), BLOCK)] or [people]
     return pl.concat(map_blocks(_partners_of, shared, blocks))
@@ -37,11 +37,11 @@ def new_partners(
 def _partners_of(shared: tuple[CSR, CSR, CSR], people: Int64s) -> pl.DataFrame:
     later, papers_of, links = shared
     pairs = later.take(people)
-    pairs = pairs.where(overlap(papers_of.take(people), papers_of, pairs) == 0)
+    pairs = pairs.where(row_dots(papers_of.take(people), papers_of, pairs) == 0)
     near = links.take(people)
-    reached = [overlap(walks, links, pairs) > 0 for walks in (near, multiply(near, links))]
+    reached = [row_dots(walks, links, pairs) > 0 for walks in (near, multiply(near, links))]
     found = {
-        "person": pairs.each(people),
+        "person": pairs.per_entry(people),
         "candidate": pairs.columns,
         "distance": np.select(reached, [2, 3], 4),
     }

@@ -10,7 +10,7 @@ from coscout.corpus import Corpus
 from coscout.errors import Remedy
 from coscout.models.linear import LEARNERS, fit_linear
 from coscout.ranking.protocol import MIN_LINKS, enough, span
-from coscout.study import realism, replication, variations
+from coscout.study import replication, robustness, sensitivity
 from coscout.study.backtest import Backtest, run_backtest
 from coscout.study.experiment import Experiment, Row, frame
 from coscout.study.forecast import forecast
@@ -81,10 +81,10 @@ def run_study(
         by_productivity = replication.by_productivity(experiment)
         fits = {model: fit_linear(model, sample.features, sample.labels) for model in LEARNERS}
     selection, subsets = replication.selection(experiment, sample)
-    beyond_topology = variations.beyond_topology(experiment, sample)
+    beyond_topology = sensitivity.beyond_topology(experiment, sample)
     with progress.task("Scoring every candidate"):
-        all_candidates, curves = realism.all_candidates(experiment, sample)
-        coverage, forward = realism.coverage(experiment), realism.forward(experiment, sample)
+        all_candidates, curves = robustness.all_candidates(experiment, sample)
+        coverage, forward = robustness.coverage(experiment), robustness.forward(experiment, sample)
     with progress.task("Forecasting future links"):
         forecasted, forecast_links = forecast(experiment, fits["logistic"])
     counts = by_productivity.select("authors", "new_links", "possible_links").row(0, named=True)
@@ -104,10 +104,10 @@ def run_study(
         all_candidates=all_candidates,
         curves=curves,
         forward=forward,
-        by_identity=variations.by_identity(
+        by_identity=sensitivity.by_identity(
             experiment, by_productivity, origin.identity, identities or {}
         ),
-        by_author_limit=variations.by_author_limit(experiment, by_productivity),
+        by_author_limit=sensitivity.by_author_limit(experiment, by_productivity),
         beyond_topology=beyond_topology,
         features=replication.feature_table(experiment, sample),
         backtest=backtest,

@@ -15,7 +15,7 @@ import typer
 
 from coscout.errors import CoscoutError
 from coscout.files.atomic import replacing
-from coscout.files.locks import holding
+from coscout.files.locks import locked
 from coscout.project import Project
 
 VARIABLE = "COSCOUT_TOKEN"
@@ -38,7 +38,7 @@ def access_token(project: Project, *, read_only: bool = False, new: bool = False
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.chmod(0o700)  # a copy or a restored backup may have opened it
-        with holding(folder / ".lock", "Waiting for the token"):
+        with locked(folder / ".lock", "Waiting for the token"):
             if new or not path.exists():
                 with replacing(path) as draft:
                     draft.touch(mode=0o600)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from coscout.arrays import Float64s, Int32s, Mask
 from coscout.blocks import kernel, map_blocks, spans
 from coscout.corpus import Corpus
-from coscout.ranking.ties import DECAY
+from coscout.corpus.ties import DECAY
 
 LONGEST_CHAIN = 6
 BLOCK = 10_000  # pairs

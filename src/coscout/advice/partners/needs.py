@@ -56,7 +56,9 @@ def needs(
         reach = _newcomer_reach(expertise, seeker, open_to, recommender.max_authors)
     else:
         question = _lacking(expertise, ask(expertise.index, text or ""), seeker)
-        open_to[recommender.circles.eligible(np.array([seeker]), open_to).barred.columns] = False
+        open_to[recommender.coauthorship.eligible(np.array([seeker]), open_to).barred.columns] = (
+            False
+        )
         reach = _likely_partners(recommender, seeker, open_to)
     worth = matching(expertise, question)
     scores = (expertise.credit @ worth) * open_to

@@ -75,7 +75,7 @@ class Suggester:
         expertise, recommender = self.explainer.expertise, self.recommender
         allowed = self.filters.allowed(self.corpus, person)
         allowed[self.corpus.dismissed.filter(person=person)["candidate"].to_numpy()] = False
-        barred = recommender.circles.eligible(
+        barred = recommender.coauthorship.eligible(
             np.array([person]), allowed, self.beyond_circle
         ).barred
         found = needs(expertise, recommender, person, text, _length(top), allowed, barred.columns)

@@ -9,7 +9,7 @@ import polars as pl
 from coscout.advice.experts.expertise import Expertise
 from coscout.advice.experts.scoring import named
 from coscout.advice.experts.themes import COVERED, amounts, known_by, tabulate
-from coscout.advice.team.selection import Brief, Choice, Pool
+from coscout.advice.team.selection import Choice, Pool, TeamRequest
 from coscout.corpus import Corpus, in_stage
 
 
@@ -35,22 +35,28 @@ class Team:
         return {"members": self.members, "topics": self.topics, "ties": self.ties}
 
 
-def describe_team(expertise: Expertise, brief: Brief, choice: Choice) -> Team:
-    pool, fixed = choice.pool, len(brief.fixed)
+def describe_team(expertise: Expertise, request: TeamRequest, choice: Choice) -> Team:
+    pool, fixed = choice.pool, len(request.fixed)
     chosen = sorted(choice.members[fixed:], key=lambda row: (-pool.knowledge[row], row))
     rows = choice.members[:fixed] + chosen
     return Team(
-        _members(expertise, brief, pool, rows, choice.objective.stand_ins(rows)),
+        _members(expertise, request, pool, rows, choice.objective.stand_ins(rows)),
         _topics(expertise, pool, rows),
         _ties(expertise.corpus, pool, rows),
     )
 
 
 def _members(
-    expertise: Expertise, brief: Brief, pool: Pool, rows: list[int], stand_ins: list[int | None]
+    expertise: Expertise,
+    request: TeamRequest,
+    pool: Pool,
+    rows: list[int],
+    stand_ins: list[int | None],
 ) -> pl.DataFrame:
     corpus, people = expertise.corpus, pool.people[rows]
-    roles = ["lead" if p == brief.lead else "included" if p in brief.fixed else "" for p in people]
+    roles = [
+        "lead" if p == request.lead else "included" if p in request.fixed else "" for p in people
+    ]
     reserves = named(corpus, [None if row is None else pool.people[row] for row in stand_ins])
     # Papers on a member's own themes are their evidence, as well as those on the whole call.
     worth = np.sqrt(pool.worth) * (0.1 + amounts(expertise, pool.themes))

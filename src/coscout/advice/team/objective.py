@@ -6,7 +6,7 @@ import numpy as np
 
 from coscout.arrays import Float64s, Int64s, Mask
 
-BROKEN = 1000.0  # the price of each unmet condition, far above any gain
+PENALTY = 1000.0  # the price of each unmet condition, far above any gain
 STARTS = 24
 _GAIN = 1e-9
 
@@ -17,14 +17,14 @@ class Objective:
 
     - for each theme, its best member's `cover`;
     - each member's `merit`;
-    - each member's strongest `bond` with another, so that a clique is worth no more than a chain;
+    - each member's strongest `tie` with another, so that a clique is worth no more than a chain;
 
-    less `BROKEN` for each organisation short of `organisations` and for a missing `wanted` member.
+    less `PENALTY` for each organisation short of `organisations` and for a missing `wanted` member.
     """
 
     cover: Float64s  # people by themes
     merit: Float64s
-    bond: Float64s  # people by people: symmetric, and 0 on the diagonal
+    tie: Float64s  # people by people: symmetric, and 0 on the diagonal
     apart: Mask  # people by people: who may not sit together
     places: Int64s  # each person's organisation; -1 if unknown
     organisations: int = 0
@@ -36,16 +36,16 @@ class Objective:
     def worth_with(self, team: list[int]) -> Float64s:
         """For each person, the worth of `team` with them added; -inf if they cannot join it."""
         covered = np.maximum(self.cover, self.cover[team].max(axis=0, initial=0)).sum(axis=1)
-        bonds = self.bond[team]
-        held = bonds[:, team].max(axis=1, initial=0, keepdims=True)
-        bonded = np.maximum(bonds, held).sum(axis=0) + bonds.max(axis=0, initial=0)
-        worth: Float64s = covered + self.merit + self.merit[team].sum() + bonded
+        ties = self.tie[team]
+        held = ties[:, team].max(axis=1, initial=0, keepdims=True)
+        tied = np.maximum(ties, held).sum(axis=0) + ties.max(axis=0, initial=0)
+        worth: Float64s = covered + self.merit + self.merit[team].sum() + tied
         if self.organisations:
             present = set(self.places[team].tolist()) - {-1}
             new = (self.places >= 0) & (self.places != self.places[team, None]).all(axis=0)
-            worth -= BROKEN * np.maximum(self.organisations - len(present) - new, 0)
+            worth -= PENALTY * np.maximum(self.organisations - len(present) - new, 0)
         if self.wanted is not None and not self.wanted[team].any():
-            worth -= BROKEN * ~self.wanted
+            worth -= PENALTY * ~self.wanted
         worth[team] = worth[self.apart[team].any(axis=0)] = -np.inf
         return worth
 
@@ -63,7 +63,7 @@ class Objective:
         worths = np.array([self.worth_with([p for p in team if p != seat]) for seat in team])
         worths[:, team] = -np.inf
         found: list[int | None] = [None] * len(team)
-        while worths.max() > -BROKEN / 2:
+        while worths.max() > -PENALTY / 2:
             seat, person = np.unravel_index(worths.argmax(), worths.shape)
             found[seat] = int(person)
             worths[seat], worths[:, person] = -np.inf, -np.inf

@@ -36,7 +36,7 @@ POOL_EXPERTS, POOL_THEME, POOL_TIES = 120, 25, 120
 
 
 @dataclass(frozen=True)
-class Brief:
+class TeamRequest:
     """What is asked of a team. People are person numbers."""
 
     text: str | None
@@ -95,50 +95,50 @@ def fixed_members(
     return allowed, leader, pinned
 
 
-def choose_team(expertise: Expertise, recommender: Recommender, brief: Brief) -> Choice:
+def choose_team(expertise: Expertise, recommender: Recommender, request: TeamRequest) -> Choice:
     """Maximise coverage + KNOWLEDGE * knowledge + TO_LEAD * ties to the lead + AMONG * best ties.
 
     A tie grows with joint papers on the subject, and with the prospect of one: a shared place, and
     the model's chance of a first paper. That is costly, so it is asked for the fixed members, and
     for those of a first choice before the final one is made.
     """
-    _check(brief)
-    pool = gather_pool(expertise, recommender, brief)
-    fixed = list(range(len(brief.fixed)))
+    _check(request)
+    pool = gather_pool(expertise, recommender, request)
+    fixed = list(range(len(request.fixed)))
     members = fixed
     for _ in range(2):
         _learn_chances(pool, recommender, members)
-        objective = objective_of(expertise, pool, brief)
-        members = objective.choose(fixed, brief.size)
+        objective = objective_of(expertise, pool, request)
+        members = objective.choose(fixed, request.size)
     _learn_chances(pool, recommender, members)
-    _check_conditions(objective, members, brief)
+    _check_conditions(objective, members, request)
     return Choice(pool, objective, members)
 
 
-def gather_pool(expertise: Expertise, recommender: Recommender, brief: Brief) -> Pool:
-    parts = [brief.text, *brief.topics] if brief.text else brief.topics
+def gather_pool(expertise: Expertise, recommender: Recommender, request: TeamRequest) -> Pool:
+    parts = [request.text, *request.topics] if request.text else request.topics
     question = ask(expertise.index, " ; ".join(map(checked_text, parts)))
     worth = matching(expertise, question)
     themes = (
-        listed_themes(expertise.index, brief.topics)
-        if brief.topics
-        else split_call(expertise.index, question, brief.size)
+        listed_themes(expertise.index, request.topics)
+        if request.topics
+        else split_call(expertise.index, question, request.size)
     )
     scores, strength = expertise.credit @ worth, strengths(expertise, themes)
-    open_to = brief.allowed & (scores > 0)
+    open_to = request.allowed & (scores > 0)
     joint = _joint_weights(expertise, worth)
     wrote = expertise.corpus.papers_of
 
     leading = best(scores * open_to, POOL_EXPERTS)
-    anchors = np.array(brief.fixed or leading[:10], np.int64)
+    anchors = np.array(request.fixed or leading[:10], np.int64)
     groups = [
-        np.array(brief.fixed, np.int64),
+        np.array(request.fixed, np.int64),
         leading,
         *(best(column * open_to, POOL_THEME) for column in strength.T),
         best((wrote @ (wrote[anchors].sum(axis=0) * joint)) * open_to, POOL_TIES),
-        best(scores * open_to * _colleagues(expertise.corpus, brief.fixed), POOL_THEME),
-        recommender.suggest(brief.fixed, 20, open_to)["candidate"].to_numpy(),
-        *_for_conditions(expertise, brief, scores * open_to),
+        best(scores * open_to * _colleagues(expertise.corpus, request.fixed), POOL_THEME),
+        recommender.suggest(request.fixed, 20, open_to)["candidate"].to_numpy(),
+        *_for_conditions(expertise, request, scores * open_to),
     ]
     people = pl.Series(np.concatenate(groups)).unique(maintain_order=True).to_numpy()
     if not len(people):
@@ -150,8 +150,8 @@ def gather_pool(expertise: Expertise, recommender: Recommender, brief: Brief) ->
     return Pool(people, themes, worth, strength[people], knowledge, ties / (ties + HALF_TIE))
 
 
-def objective_of(expertise: Expertise, pool: Pool, brief: Brief) -> Objective:
-    size = brief.size
+def objective_of(expertise: Expertise, pool: Pool, request: TeamRequest) -> Objective:
+    size = request.size
     places, countries = (
         _numbered(expertise.corpus.people[column][pool.people])
         for column in ("organisation", "country")
@@ -162,15 +162,15 @@ def objective_of(expertise: Expertise, pool: Pool, brief: Brief) -> Objective:
         likely[row] = np.sqrt(np.nan_to_num(chances)) * (pool.ties[row] == 0)
     prospects = np.minimum(prospects + np.maximum(likely, likely.T), 1)
     # A prospect counts only as far as both know the subject, which the fixed members are taken to.
-    knowing = np.where(np.arange(len(places)) < len(brief.fixed), 1, np.sqrt(pool.knowledge))
+    knowing = np.where(np.arange(len(places)) < len(request.fixed), 1, np.sqrt(pool.knowledge))
     ties = pool.ties + (1 - pool.ties) * prospects * np.outer(knowing, knowing)
     np.fill_diagonal(ties, 0)
     merit = KNOWLEDGE * pool.knowledge / size
-    if brief.lead is not None:
+    if request.lead is not None:
         merit = merit + TO_LEAD * ties[0] / max(size - 1, 1)
     weights = np.array([theme.weight for theme in pool.themes])
-    coverage = LEADERLESS if brief.lead is None else 1
-    if brief.cover_first or brief.topics:
+    coverage = LEADERLESS if request.lead is None else 1
+    if request.cover_first or request.topics:
         coverage *= COVER_FIRST
     cover = DEPTH * pool.strength + REACHED * (pool.strength >= COVERED)
     objective = Objective(
@@ -179,9 +179,9 @@ def objective_of(expertise: Expertise, pool: Pool, brief: Brief) -> Objective:
         AMONG * ties / size,
         _doubles(expertise, pool.people),
         places,
-        brief.organisations,
+        request.organisations,
     )
-    if brief.early_career:
+    if request.early_career:
         objective = replace(objective, wanted=in_stage(expertise.corpus, "early")[pool.people])
     return objective
 
@@ -209,16 +209,16 @@ def _joint_weights(expertise: Expertise, worth: Float32s) -> Float32s:
     )
 
 
-def _for_conditions(expertise: Expertise, brief: Brief, scores: Float32s) -> list[Int64s]:
+def _for_conditions(expertise: Expertise, request: TeamRequest, scores: Float32s) -> list[Int64s]:
     """The best early-career people, and the best of as many organisations as may be needed."""
     groups = []
-    if brief.early_career:
+    if request.early_career:
         groups.append(best(scores * in_stage(expertise.corpus, "early"), POOL_THEME))
-    if brief.organisations:
+    if request.organisations:
         ranked = best(scores, len(scores))
         places = expertise.corpus.people["organisation"][ranked]
         firsts = (places.is_first_distinct() & places.is_not_null()).to_numpy()
-        groups.append(ranked[firsts][: 3 * brief.organisations])
+        groups.append(ranked[firsts][: 3 * request.organisations])
     return groups
 
 
@@ -239,26 +239,26 @@ def _doubles(expertise: Expertise, people: Int64s) -> Mask:
     return doubles | doubles.T
 
 
-def _check(brief: Brief) -> None:
-    size = whole_number(brief.size, "The team's size", most=MOST_MEMBERS)
-    if len(brief.fixed) > size:
+def _check(request: TeamRequest) -> None:
+    size = whole_number(request.size, "The team's size", most=MOST_MEMBERS)
+    if (fixed := len(request.fixed)) > size:
         raise CoscoutError(
-            f"{len(brief.fixed)} people must be in a team of {size}. Raise its size, or name fewer."
+            f"{fixed} people must be in a team of {size}. Raise its size, or name fewer."
         )
-    if brief.organisations != 0:
+    if request.organisations != 0:
         whole_number(
-            brief.organisations, f"The number of organisations in a team of {size}", most=size
+            request.organisations, f"The number of organisations in a team of {size}", most=size
         )
 
 
-def _check_conditions(objective: Objective, members: list[int], brief: Brief) -> None:
+def _check_conditions(objective: Objective, members: list[int], request: TeamRequest) -> None:
     advice = "Free a seat, loosen the filters, or drop that condition."
     if objective.wanted is not None and not objective.wanted[members].any():
         raise CoscoutError(f"No early-career person who knows the subject can be seated. {advice}")
-    if (found := len(set(objective.places[members]) - {-1})) < brief.organisations:
+    if (found := len(set(objective.places[members]) - {-1})) < request.organisations:
         raise CoscoutError(
-            f"The best team found has {found} of the {brief.organisations} organisations asked "
+            f"The best team found has {found} of the {request.organisations} organisations asked "
             f"for; people without an address count for none. {advice}"
         )
-    if len(members) < brief.size:
+    if len(members) < request.size:
         progress.note(f"Only {len(members)} people pass the filters and have written on this.")

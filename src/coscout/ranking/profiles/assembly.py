@@ -13,9 +13,9 @@ from coscout.blocks import map_blocks
 from coscout.corpus import Corpus
 from coscout.files.stored import load_arrays, save_arrays
 from coscout.ranking.profiles.careers import careers_of
+from coscout.ranking.profiles.history import History
 from coscout.ranking.profiles.network import Network, network_of
-from coscout.ranking.profiles.past import Past
-from coscout.ranking.profiles.places import Places, allies_of, places_of
+from coscout.ranking.profiles.places import Places, partner_organisations_of, places_of
 from coscout.ranking.profiles.topics import (
     circle_themes,
     references_of,
@@ -41,13 +41,15 @@ class Profiles(NamedTuple):
     @classmethod
     def of(cls, corpus: Corpus, max_authors: int | None) -> "Profiles":
         """Everything here, rarity weights included, comes from the papers of `corpus` alone."""
-        past = Past.of(corpus, max_authors)
-        makers: list[Callable[[Past], Any]]
+        past = History.of(corpus, max_authors)
+        makers: list[Callable[[History], Any]]
         makers = [places_of, words_of, references_of, themes_of, network_of, venues_of]
         places, words, references, themes, network, venues = map_blocks(_make, past, makers)
         makers = [
             partial(careers_of, network=network, places=places),
-            partial(allies_of, organisations=places.organisation, ties=network.lasting),
+            partial(
+                partner_organisations_of, organisations=places.organisation, ties=network.lasting
+            ),
             partial(writers_of, words=words),
             partial(circle_themes, by_paper=themes, ties=network.fresh),
         ]
@@ -66,5 +68,5 @@ class Profiles(NamedTuple):
         return load_arrays(folder, "profiles", cls)
 
 
-def _make(past: Past, maker: Callable[[Past], Any]) -> Any:
+def _make(past: History, maker: Callable[[History], Any]) -> Any:
     return maker(past)

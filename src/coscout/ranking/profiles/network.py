@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coscout.arrays.csr import CSR, multiply, top_k
-from coscout.ranking.profiles.past import Past
+from coscout.ranking.profiles.history import History
 from coscout.ranking.ties import DECAY, shares, ties
 
 # Bounds the cost of a step through someone with thousands of co-authors.
@@ -23,20 +23,22 @@ class Network(NamedTuple):
     followers: CSR  # the reverse, weighted by activity
 
 
-def network_of(past: Past) -> Network:
+def network_of(past: History) -> Network:
     def fading(decay: float) -> CSR:
-        return ties(past.circles, shares(past.circles, past.ages, decay), past.max_authors, _TIES)
+        return ties(
+            past.coauthorship, shares(past.coauthorship, past.ages, decay), past.max_authors, _TIES
+        )
 
     lasting = fading(_LASTING_DECAY**2)
-    lasting = lasting.holding(np.sqrt(lasting.values))
+    lasting = lasting.with_values(np.sqrt(lasting.values))
     leaders = _leaders(past)
     followers = top_k(leaders.transposed().scaled(np.sqrt(past.activity)), _TIES)
     return Network(fading(_FRESH_DECAY).normalised(), lasting.normalised(), leaders, followers)
 
 
-def _leaders(past: Past) -> CSR:
+def _leaders(past: History) -> CSR:
     """An author leads a paper in proportion to their papers so far, and twice that if last."""
-    papers_of = past.circles.papers_of
+    papers_of = past.coauthorship.papers_of
     standing = papers_of.sizes[past.person] * (1 + past.last)
     led_by = CSR.from_entries(past.paper, past.person, standing, (len(past.ages), past.people))
     led_by = top_k(led_by, _LEADERS).normalised()

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from coscout.arrays.csr import CSR, add, multiply, top_k
-from coscout.ranking.profiles.past import Past
-from coscout.ranking.ties import DECAY
+from coscout.corpus.ties import DECAY
+from coscout.ranking.profiles.history import History
 from coscout.text import item_counts, word_counts
 
 _LEVELS = {
@@ -33,7 +33,7 @@ class Places(NamedTuple):
     members: CSR  # those places by their most active people, as shares of all their activity
 
 
-def places_of(past: Past) -> Places:
+def places_of(past: History) -> Places:
     table = past.corpus.affiliations.drop_nulls("address")
     numbers = _numbered(table["address"])
     addresses = table.filter(numbers.is_first_distinct())
@@ -44,8 +44,8 @@ def places_of(past: Past) -> Places:
     keys = addresses.select(**{level: key for level, (key, _) in _LEVELS.items()})
     levels = {key.name: multiply(usual, _one_hot(key), _PLACES) for key in keys}
     belongs = _side_by_side([rows.normalised() for rows in levels.values()])
-    words = CSR.from_csr(word_counts(addresses["address"])).ones()
-    parts = CSR.from_csr(item_counts(addresses["address"].str.split(", "))).ones()
+    words = CSR.from_scipy(word_counts(addresses["address"])).ones()
+    parts = CSR.from_scipy(item_counts(addresses["address"].str.split(", "))).ones()
     return Places(
         department=_by_rarity(levels["department"]),
         organisation=_by_rarity(levels["organisation"]),
@@ -57,7 +57,7 @@ def places_of(past: Past) -> Places:
     )
 
 
-def allies_of(past: Past, organisations: CSR, ties: CSR) -> CSR:
+def partner_organisations_of(past: History, organisations: CSR, ties: CSR) -> CSR:
     """Organisations by those at which their people have co-authors, as shares per head there."""
     works_at = organisations.normalised()
     staff = works_at.transposed().scaled(past.activity)
@@ -65,7 +65,7 @@ def allies_of(past: Past, organisations: CSR, ties: CSR) -> CSR:
     return allies.normalised().scaled(1 / (1 + staff.reduce()))
 
 
-def _by_authorship(past: Past, table: pl.DataFrame, addresses: int) -> CSR:
+def _by_authorship(past: History, table: pl.DataFrame, addresses: int) -> CSR:
     """An author without an address of their own is taken to be at one of the paper's."""
 
     def listed(table: pl.DataFrame, by: str, height: int) -> CSR:
@@ -74,12 +74,12 @@ def _by_authorship(past: Past, table: pl.DataFrame, addresses: int) -> CSR:
         return top_k(summed, _PLACES)
 
     own = listed(table.drop_nulls("authorship"), "authorship", len(past.paper))
-    lacking = CSR.pointing_at(past.paper, len(past.ages)).where(own.sizes == 0)
+    lacking = CSR.one_hot(past.paper, len(past.ages)).where(own.sizes == 0)
     borrowed = multiply(lacking, listed(table, "paper", len(past.ages)))
     return add([own.normalised(2), borrowed.normalised()], (1, 0.5))
 
 
-def _by_person(past: Past, written: CSR) -> CSR:
+def _by_person(past: History, written: CSR) -> CSR:
     """Addresses fade from the person's own latest paper on, however long ago that was."""
     weights = DECAY ** (past.ages[past.paper] - past.idle[past.person])
     shape = (past.people, len(past.paper))
@@ -111,8 +111,8 @@ def _side_by_side(parts: list[CSR]) -> CSR:
     return add([CSR.of(p.starts, p.columns + offset, p.values, width) for p, offset in shifted])
 
 
-def _members(past: Past, belongs: CSR, widths: list[int]) -> CSR:
+def _members(past: History, belongs: CSR, widths: list[int]) -> CSR:
     everyone = belongs.transposed().scaled(past.activity).normalised()
     members = top_k(everyone, _MEMBERS)
     weights = np.repeat([weight for _, weight in _LEVELS.values()], widths)
-    return members.holding(members.values * members.each(weights))
+    return members.with_values(members.values * members.per_entry(weights))

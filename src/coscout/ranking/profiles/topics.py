@@ -5,7 +5,7 @@ from scipy import sparse
 
 from coscout.arrays import Float32s
 from coscout.arrays.csr import CSR, multiply, top_k
-from coscout.ranking.profiles.past import Past
+from coscout.ranking.profiles.history import History
 
 _DECAY = 0.8
 _LEADING_WORDS = 12
@@ -14,28 +14,28 @@ _THEMES = 48
 _PAPERS_FOR_THEMES = 20_000
 
 
-def words_of(past: Past) -> CSR:
+def words_of(past: History) -> CSR:
     """Like references and venues: people by terms, of length 1."""
     return _profile(past, past.corpus.bags.words, per_paper=24, per_person=40)
 
 
-def references_of(past: Past) -> CSR:
+def references_of(past: History) -> CSR:
     return _profile(past, past.corpus.bags.references, per_paper=40, per_person=80)
 
 
-def venues_of(past: Past) -> CSR:
+def venues_of(past: History) -> CSR:
     return _profile(past, past.corpus.bags.venues, per_paper=1, per_person=12)
 
 
-def themes_of(past: Past) -> Float32s:
+def themes_of(past: History) -> Float32s:
     """Papers by the main directions of the latest papers' words: latent semantic analysis.
 
     It matches people who write on one subject in different words. Two rounds of subspace iteration
     find the directions. Sums go through SciPy and `einsum`, since BLAS's depend on its threads.
     """
-    counts = CSR.from_csr(past.corpus.bags.words)
+    counts = CSR.from_scipy(past.corpus.bags.words)
     rarity = np.log((1 + counts.height) / counts.frequencies().clip(1), dtype="f")
-    words = counts.holding(1 + np.log(counts.values)).scaled(rarity).normalised(2).to_csr()
+    words = counts.with_values(1 + np.log(counts.values)).scaled(rarity).normalised(2).to_scipy()
     latest = words[-_PAPERS_FOR_THEMES:]
     basis = np.random.default_rng(0).standard_normal((counts.width, _THEMES), np.float32)
     for _ in range(2):
@@ -48,10 +48,10 @@ def themes_of(past: Past) -> Float32s:
     return themes
 
 
-def circle_themes(past: Past, by_paper: Float32s, ties: CSR) -> Float32s:
+def circle_themes(past: History, by_paper: Float32s, ties: CSR) -> Float32s:
     """People by themes, of length 1: half their own papers' and half their co-authors'."""
-    own = _unit(past.circles.papers_of.scaled(_DECAY**past.ages).to_csr() @ by_paper)
-    own += ties.to_csr() @ own
+    own = _unit(past.coauthorship.papers_of.scaled(_DECAY**past.ages).to_scipy() @ by_paper)
+    own += ties.to_scipy() @ own
     return _unit(own)
 
 
@@ -60,18 +60,18 @@ def leading(words: CSR) -> CSR:
     return top_k(words, _LEADING_WORDS)
 
 
-def writers_of(past: Past, words: CSR) -> CSR:
+def writers_of(past: History, words: CSR) -> CSR:
     """Words by the active people for whom they matter most."""
     return top_k(leading(words).transposed().scaled(np.sqrt(past.activity)), _WRITERS)
 
 
-def _profile(past: Past, counts: sparse.csr_array, per_paper: int, per_person: int) -> CSR:
+def _profile(past: History, counts: sparse.csr_array, per_paper: int, per_person: int) -> CSR:
     """Rare terms count most, but for those of a single paper, which only co-authors can share."""
-    terms = CSR.from_csr(counts)
+    terms = CSR.from_scipy(counts)
     papers = terms.frequencies()
     rarity = (papers > 1) / np.sqrt(papers + 3, dtype="f")
-    by_paper = top_k(terms.holding(1 + np.log(terms.values)).scaled(rarity), per_paper)
-    wrote = past.circles.papers_of.scaled(_DECAY**past.ages)
+    by_paper = top_k(terms.with_values(1 + np.log(terms.values)).scaled(rarity), per_paper)
+    wrote = past.coauthorship.papers_of.scaled(_DECAY**past.ages)
     return multiply(wrote, by_paper.normalised(2), per_person).normalised(2)
 
 

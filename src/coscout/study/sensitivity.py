@@ -12,7 +12,14 @@ from coscout.blocks import map_blocks
 from coscout.corpus import Corpus
 from coscout.models.linear import LEARNERS, cross_validate
 from coscout.models.measures import measure
-from coscout.study.experiment import Experiment, Row, Sample, Variation, frame, with_intervals
+from coscout.study.experiment import (
+    Experiment,
+    Row,
+    Sample,
+    SampledExperiment,
+    frame,
+    with_intervals,
+)
 from coscout.study.replication import by_productivity
 
 AUTHOR_LIMITS = (10, 25, 100, None)
@@ -33,7 +40,7 @@ def by_identity(
         with progress.task(f"Repeating the study with people told by {identity}"):
             corpus = make()
             tables.append(
-                named(by_productivity(Variation(corpus, experiment.plan)), identity, corpus)
+                named(by_productivity(SampledExperiment(corpus, experiment.plan)), identity, corpus)
             )
     return pl.concat(tables, how="diagonal_relaxed")
 
@@ -46,7 +53,9 @@ def by_author_limit(experiment: Experiment, own: pl.DataFrame) -> pl.DataFrame:
     rows: list[Row] = []
     with progress.task("Moving the limit on authors per paper", len(limits)) as advance:
         for limit in limits:
-            other = Variation(experiment.corpus, replace(experiment.plan, max_authors=limit))
+            other = SampledExperiment(
+                experiment.corpus, replace(experiment.plan, max_authors=limit)
+            )
             over = int(other.over_limit.sum())
             if over not in known:
                 dense: list[Row] = [{"model": model, "remark": "too dense"} for model in LEARNERS]

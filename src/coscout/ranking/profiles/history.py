@@ -6,15 +6,15 @@ import numpy as np
 
 from coscout.arrays import Float32s, Integers, Mask
 from coscout.corpus import Corpus
-from coscout.ranking.eligibility import Circles
-from coscout.ranking.ties import DECAY
+from coscout.corpus.ties import DECAY
+from coscout.ranking.eligibility import Coauthorship
 
 
 @dataclass(frozen=True)
-class Past:
+class History:
     corpus: Corpus
     max_authors: int | None
-    circles: Circles
+    coauthorship: Coauthorship
     ages: Float32s  # by paper
     activity: Float32s  # by person: the sum of 0.7^age over their papers
     idle: Float32s  # by person: the age of their latest paper
@@ -24,15 +24,17 @@ class Past:
     last: Mask
 
     @classmethod
-    def of(cls, corpus: Corpus, max_authors: int | None) -> "Past":
-        circles, ages = Circles.of(corpus), corpus.ages
-        papers_of = circles.papers_of
+    def of(cls, corpus: Corpus, max_authors: int | None) -> "History":
+        coauthorship, ages = Coauthorship.of(corpus), corpus.ages
+        papers_of = coauthorship.papers_of
         paper, person = (corpus.authorships[c].to_numpy() for c in ("paper", "person"))
         first = np.append(True, paper[1:] != paper[:-1])
         last = np.append(first[1:], True) & ~first
-        activity = papers_of.total(DECAY**ages)
+        activity = papers_of.dot(DECAY**ages)
         idle = ages[papers_of.columns[papers_of.starts[1:] - 1]]
-        return cls(corpus, max_authors, circles, ages, activity, idle, paper, person, first, last)
+        return cls(
+            corpus, max_authors, coauthorship, ages, activity, idle, paper, person, first, last
+        )
 
     @property
     def people(self) -> int:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from coscout.arrays.csr import CSR, add, look_up, multiply, overlap, top_k
+from coscout.arrays.csr import CSR, add, look_up, multiply, row_dots, top_k
 
 
 def matrix(rng, height, width):
@@ -15,7 +15,7 @@ def matrix(rng, height, width):
 
 
 def dense(rows):
-    return rows.to_csr().toarray()
+    return rows.to_scipy().toarray()
 
 
 @pytest.fixture(params=range(25))
@@ -52,6 +52,6 @@ def test_the_largest_entries_are_kept_and_of_equals_the_first(rng):
 
 def test_values_and_dot_products_of_pairs(rng):
     (left, a), (right, b), (pairs, _) = (matrix(rng, 25, 25) for _ in range(3))
-    at = pairs.each(np.arange(25)), pairs.columns
+    at = pairs.per_entry(np.arange(25)), pairs.columns
     np.testing.assert_array_equal(look_up(left, pairs), a[at])
-    np.testing.assert_array_equal(overlap(left, right, pairs), (a @ b.T)[at])
+    np.testing.assert_array_equal(row_dots(left, right, pairs), (a @ b.T)[at])

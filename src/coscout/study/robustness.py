@@ -20,7 +20,14 @@ from coscout.network import coauthor_graph
 from coscout.network.features import ends_of
 from coscout.network.local import pair_blocks
 from coscout.ranking.protocol import enough, span
-from coscout.study.experiment import Experiment, Row, Sample, Variation, frame, with_intervals
+from coscout.study.experiment import (
+    Experiment,
+    Row,
+    Sample,
+    SampledExperiment,
+    frame,
+    with_intervals,
+)
 from coscout.study.plan import FOLDS
 
 TOPS = (10, 100, 1000)
@@ -81,7 +88,7 @@ def forward(experiment: Experiment, sample: Sample) -> pl.DataFrame:
     """
     t1 = experiment.plan.t1
     t0 = max(2 * t1[0] - t1[1] - 1, experiment.corpus.first_year), t1[0] - 1
-    earlier = Variation(experiment.corpus, replace(experiment.plan, t1=t0, t2=t1))
+    earlier = SampledExperiment(experiment.corpus, replace(experiment.plan, t1=t0, t2=t1))
     if earlier.too_dense or not enough(earlier.linked):
         return pl.DataFrame()
     past = earlier.sample()
