@@ -79,8 +79,8 @@ def test_an_unreachable_service_is_reported_at_once(server, fetch, provider, tmp
         {"years": True},
         {"output": 3},
         {"output": __file__},
-        {"roster": "no such file"},
-        {"roster": ["Ashby"]},
+        {"roster": "no such file.csv"},
+        {"roster": [3]},
     ],
     ids=lambda arguments: repr(arguments)[:30],
 )

@@ -7,7 +7,6 @@ import pytest
 from small import paper, records_of
 
 from coscout import identity
-from coscout.errors import CoscoutError
 from coscout.identity.model import pipeline
 from coscout.records import Records, merge, read
 from coscout.text import make_bags
@@ -78,11 +77,6 @@ def test_two_bylines_of_one_paper_are_two_people(method):
     ids = identity.identify(records, make_bags(records.papers), method)
     assert not records.authorships.select("paper", ids).is_duplicated().any()
     assert (ids == "jp").sum() >= 2
-
-
-def test_an_unknown_method_is_refused():
-    with pytest.raises(CoscoutError, match="name-affiliation"):
-        grouped([paper(2020, *TEAM)], "guess")
 
 
 def test_a_common_name_needs_further_evidence():

@@ -165,7 +165,7 @@ def test_a_lone_author_gets_an_empty_list():
 
 def test_a_model_with_other_features_is_refused(past, model):
     older = replace(model, parameters=model.parameters | {"features": ["network.katz"]})
-    with pytest.raises(CoscoutError, match="--retrain"):
+    with pytest.raises(CoscoutError, match="retrain=True"):
         ranking.recommender(past, older).suggest([0])
 
 

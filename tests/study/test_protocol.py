@@ -109,7 +109,7 @@ def test_the_limit_on_authors_moves_the_links_and_a_giant_paper_is_not_attempted
     assert table["papers_over"].to_list() == [3, 3, 2, 0]
     assert table["new_links"][1] < table["new_links"][2]
     assert table["remark"].to_list() == [None, None, None, "too dense"]
-    with pytest.raises(CoscoutError, match="--max-authors"):
+    with pytest.raises(CoscoutError, match="max_authors"):
         run_study(experiment.corpus, Plan(PLAN.t1, PLAN.t2, None))
 
 

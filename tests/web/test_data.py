@@ -76,7 +76,7 @@ def test_a_query_without_hits_says_so(fresh, pubmed):
 
 
 def test_a_rebuild_shows_progress_lets_readers_read_and_can_be_cancelled(fresh, monkeypatch):
-    from coscout.project import models
+    from coscout.project import stages
 
     upload(fresh, ("first.jsonl", FIRST))
     halfway, go_on = threading.Event(), threading.Event()
@@ -89,7 +89,7 @@ def test_a_rebuild_shows_progress_lets_readers_read_and_can_be_cancelled(fresh, 
             go_on.wait(60)
             advance(2)
 
-    monkeypatch.setattr(models, "prepare_serving", pause)
+    monkeypatch.setattr(stages, "prepare_serving", pause)
     job = fresh.post("/data/files", files={"files": ("second.jsonl", SECOND)}).url
     assert halfway.wait(60)
     assert "Pondering 50% Half is done." in fresh.words(f"{job}/progress")

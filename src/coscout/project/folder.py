@@ -76,14 +76,13 @@ class Folder:
         self.snapshot()  # takes in edits by hand, so that names mean what the user sees
         path = self.path / CORRECTIONS
         with store.writing(self.path):
-            before = self._checked()
-            entry = append_correction(path, make(before, *request))
+            snapshot = self._checked()
+            entry, corpus = append_correction(path, make(snapshot, *request)), snapshot.corpus
+            snapshot = self._apply_corrections(snapshot)  # lets go of the old parts
             about = [
                 c for c in read_corrections(path) if c.number == (entry.undoes or entry.number)
             ]
-            row = list_corrections(before.corpus, self._apply_corrections(before), about).row(
-                0, named=True
-            )
+        row = list_corrections(corpus, snapshot, about).row(0, named=True)
         return Corrected(row["number"], row["description"], tuple(row["author_ids"]))
 
     def _checked(self) -> Snapshot:
