@@ -93,7 +93,7 @@ def graphblas_katz(links, wanted, batches):
 def networkit_local(graph, sample):
     """Seconds for the pairs and four features, the features scaled from `sample`."""
     u, v, _ = graph.edges()
-    network = nk.Graph(graph.size)
+    network = nk.Graph(graph.height)
     network.addEdges((u.astype(np.uint64), v.astype(np.uint64)))
     finder = nk.linkprediction.MissingLinksFinder(network)
     pairs, seconds = timed(lambda: finder.findAtDistance(2))
@@ -125,22 +125,22 @@ def report(step, ours, peer, theirs, sampled):
 def compare(name, edges):
     graph = Graph.from_edges(edges["v"].max() + 1, *(column.to_numpy() for column in edges))
     pairs, local = timed(lambda: two_hop_pairs(graph), 5)
-    print(f"\n{name}: {graph.size:,} nodes, {graph.edge_count:,} edges, {len(pairs):,} pairs\n")
+    print(f"\n{name}: {graph.height:,} nodes, {graph.edge_count:,} edges, {len(pairs):,} pairs\n")
     print_header("step", "coscout, s", "peer", "its s", "times as fast")
-    links = gb.io.from_scipy_sparse((graph.matrix != 0).astype(float))
+    links = gb.io.from_scipy_sparse((graph.to_scipy() != 0).astype(float))
     values, theirs = timed(lambda: graphblas_local(links), 3)
     np.testing.assert_allclose(values, pairs[:, 3:].to_numpy().T, rtol=1e-9)
     report("pairs and four local features", local, "python-graphblas", theirs, False)
 
     u, v = ends_of(pairs)
     walks, ours = timed(lambda: katz(graph, u, v, BETA, LENGTH), 2)
-    wanted = gb.Matrix.from_coo(u, v, 1.0, nrows=graph.size, ncols=graph.size)
+    wanted = gb.Matrix.from_coo(u, v, 1.0, nrows=graph.height, ncols=graph.height)
     random = np.random.default_rng(0)
-    sources = np.sort(random.permutation(graph.size)[:SAMPLED_SOURCES])
+    sources = np.sort(random.permutation(graph.height)[:SAMPLED_SOURCES])
     batches = np.array_split(sources, -(-len(sources) // SOURCES_AT_ONCE))
     values, theirs = timed(lambda: graphblas_katz(links, wanted, batches), 2)
     np.testing.assert_allclose(values, walks[np.isin(u, sources)], rtol=1e-9)
-    peer = theirs * graph.size / len(sources), len(sources) < graph.size
+    peer = theirs * graph.height / len(sources), len(sources) < graph.height
     report("Katz", ours, "python-graphblas", *peer)
     _, ours = timed(lambda: propflow(graph, [(u, v), (v, u)], LENGTH), 2)
     report("PropFlow, both directions", ours, "python-graphblas's Katz", *peer)

@@ -23,7 +23,7 @@ from measuring import COSCOUT, SHARED, cost_of, print_header, print_row
 
 from coscout import Project, ranking
 from coscout.advice.partners.suggestions import best_links
-from coscout.network import MAX_AUTHORS
+from coscout.corpus.ties import MAX_AUTHORS
 from coscout.project.snapshot import Snapshot
 from coscout.project.stages import prepare_serving
 from coscout.ranking.profiles import Profiles

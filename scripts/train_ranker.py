@@ -16,8 +16,8 @@ from typing import Any
 import numpy as np
 
 from coscout.corpus import Corpus, from_own_ids
+from coscout.corpus.ties import MAX_AUTHORS
 from coscout.models.listwise import Lists, Schedule, Scorer, fit
-from coscout.network import MAX_AUTHORS
 from coscout.ranking import Model
 from coscout.ranking.examples import Examples, gather_examples
 from coscout.ranking.training import SHIPPED, ranked_lists, ranker_model

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 Shared = TypeVar("Shared")
 Block = TypeVar("Block")
 Result = TypeVar("Result")
+Sliceable = TypeVar("Sliceable", bound=Any)
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _cluster: ContextVar["Client | None"] = ContextVar("cluster", default=None)
@@ -47,6 +48,11 @@ def worker_count() -> int:
 def spans(count: int, size: int) -> list[tuple[int, int]]:
     """Cut `range(count)` into (start, stop) blocks of at most `size`."""
     return [(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def split(items: Sliceable, size: int) -> list[Sliceable]:
+    """An array or a table in slices of at most `size`. An empty one gives one empty slice."""
+    return [items[start:stop] for start, stop in spans(len(items), size)] or [items]
 
 
 @contextmanager
@@ -113,7 +119,7 @@ def _results(
             workers = max(sum(client.nthreads().values()), 1)
             # As a task's result, the shared data reaches each worker once and, unlike scattered
             # data, can be restored by the scheduler when its only holder dies.
-            held = client.submit(_Parcel(shared).open, pure=False)
+            held = client.submit(_Opaque(shared).open, pure=False)
             submit = partial(client.submit, function, held, pure=False)
         elif processes:
             from loky import ProcessPoolExecutor
@@ -147,7 +153,7 @@ def _follow_parent(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-class _Parcel:
+class _Opaque:
     """Hides a value from Dask, which would otherwise search and rebuild its containers."""
 
     def __init__(self, value: object) -> None:

@@ -6,7 +6,6 @@ from small import number, paper, project_of
 from coscout import CoscoutError, Filters
 from coscout.advice import Expertise
 from coscout.advice.experts.topic_overlap import compare_profiles
-from coscout.advice.partners.needs import Newcomer, needs
 
 
 def slow_compare(own, other, marks, top):
@@ -101,27 +100,25 @@ def test_a_bad_question_is_explained(clinic, arguments, cause):
         clinic.experts(*arguments)
 
 
-def asked(project, seeker, text):
-    state = project._snapshot()
-    seeker = number(state.corpus, seeker) if isinstance(seeker, str) else seeker
-    found = needs(state.expertise, state.recommender(), seeker, text, 5)
-    ids = state.corpus.ids["author_id"]
-    return found.with_columns(candidate=ids[found["candidate"]], via=ids[found["via"]])
+def newcomers_partners(project):
+    return project.recommend_newcomer(
+        "stroke", "Oslo University Hospital", needs="machine learning"
+    )
 
 
 def test_a_reachable_partner_beats_a_slightly_better_stranger(clinic):
-    found = asked(clinic, "Ada", "machine learning")
-    assert found["candidate"][0] == "Cleo"
-    assert found.filter(candidate="Eli")["expertise"].item() == 1
+    found = clinic.recommend("Ada", needs="machine learning")
+    assert found["candidate_id"][0] == "Cleo"
+    assert found.filter(candidate_id="Eli")["expertise"].item() == 1
 
 
 def test_co_authors_are_no_new_partners(clinic):
-    assert asked(clinic, "Ada", "atrial fibrillation").is_empty()
+    assert clinic.recommend("Ada", needs="atrial fibrillation").is_empty()
 
 
 def test_a_newcomer_is_introduced_by_a_colleague(clinic):
-    found = asked(clinic, Newcomer("stroke", "Oslo University Hospital"), "machine learning")
-    assert found["candidate", "via"].row(0) == ("Cleo", "Gus")
+    found = newcomers_partners(clinic).row(0, named=True)
+    assert (found["candidate_id"], found["chain"][0]["author_id"]) == ("Cleo", "Gus")
 
 
 def test_hidden_people_appear_nowhere(own_clinic):
@@ -130,7 +127,7 @@ def test_hidden_people_appear_nowhere(own_clinic):
     team = own_clinic.team("machine learning, heart failure", 3)
     shown = [
         own_clinic.experts("machine learning, heart failure"),
-        asked(own_clinic, Newcomer("stroke", "Oslo University Hospital"), "machine learning"),
+        newcomers_partners(own_clinic),
         *team.sheets().values(),
     ]
     text = "".join(table.write_json() for table in shown)

@@ -12,15 +12,8 @@ from polars.testing import assert_frame_equal
 from small import corpus_of, number, paper
 
 from coscout import CoscoutError, link_features
-from coscout.network import (
-    Graph,
-    coauthor_graph,
-    local,
-    multi_source,
-    pair_features,
-    stream,
-    two_hop_pairs,
-)
+from coscout.network import Graph, local, multi_source, pair_features, stream, two_hop_pairs
+from coscout.network.coauthors import coauthor_graph
 
 HERE = Path(__file__).parent
 

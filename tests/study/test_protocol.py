@@ -9,7 +9,8 @@ from small import corpus_of, paper
 from coscout.corpus.calendar import last_full_year
 from coscout.errors import CoscoutError
 from coscout.models.linear import fit_linear, probability
-from coscout.network import coauthor_graph, pair_features, two_hop_pairs
+from coscout.network import pair_features, two_hop_pairs
+from coscout.network.coauthors import coauthor_graph
 from coscout.ranking.protocol import balanced_rows, feature_matrix
 from coscout.study import Plan, choose_windows, replication, robustness, run_study, sensitivity
 from coscout.study.experiment import Experiment, SampledExperiment, papers_in

@@ -1,17 +1,18 @@
-"""Sparse rows, and the kernels from which retrieval and every feature are put together.
+"""The compressed sparse row (CSR) matrix, and the kernels for its products and top-k.
 
 Each kernel treats a row by itself and adds in a fixed order, so that a person's result depends
 neither on who else is in the block nor on the number of threads.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 from scipy.sparse import csr_array
 
 from coscout.arrays import Float32s, Int64s, Integers, Mask, UInt32s
+from coscout.arrays.lists import offsets
 from coscout.blocks import kernel
 
 ALL = 2**31 - 1
@@ -22,27 +23,30 @@ _INFINITY_BITS = 0x7F800000
 class CSR(NamedTuple):
     """A matrix in compressed rows. No value is negative, and columns stand in any order.
 
-    Indices are unsigned, which spares the kernels a test for negative ones at every step.
+    Indices are unsigned, which spares the kernels a test for negative ones at every step. Values
+    are float32, for which the kernels here are compiled; only `network` keeps other types.
     """
 
     starts: UInt32s
     columns: UInt32s
-    values: Float32s
+    values: NDArray[Any]
     width: int
 
     @classmethod
-    def of(cls, starts: Integers, columns: Integers, values: NDArray[Any], width: int) -> "CSR":
-        """Rows in the one layout for which the kernels are compiled."""
+    def of(
+        cls, starts: Integers, columns: Integers, values: Any, width: int, dtype: DTypeLike = "f"
+    ) -> Self:
+        """Rows in the one memory layout for which the kernels are compiled."""
         return cls(
             np.require(starts, np.uint32, ["C", "W", "E"]),
             np.require(columns, np.uint32, ["C", "W", "E"]),
-            np.require(values, np.float32, ["C", "W", "E"]),
+            np.require(values, dtype, ["C", "W", "E"]),
             int(width),
         )
 
     @classmethod
-    def from_scipy(cls, matrix: Any) -> "CSR":
-        return cls.of(matrix.indptr, matrix.indices, matrix.data, matrix.shape[1])
+    def from_scipy(cls, matrix: Any, dtype: DTypeLike = "f") -> Self:
+        return cls.of(matrix.indptr, matrix.indices, matrix.data, matrix.shape[1], dtype)
 
     @classmethod
     def from_entries(
@@ -50,13 +54,13 @@ class CSR(NamedTuple):
     ) -> "CSR":
         """Entries keep their order within a row; without `values`, each is 1."""
         order = np.argsort(rows, kind="stable")
-        starts = _starts(np.bincount(rows, minlength=shape[0]))
+        starts = offsets(np.bincount(rows, minlength=shape[0]))
         values = np.ones(len(rows)) if values is None else values[order]
         return cls.of(starts, columns[order], values, shape[1])
 
     @classmethod
     def one_hot(cls, columns: Integers, width: int) -> "CSR":
-        """One row for each of `columns`, with a 1 there: where a walk starts."""
+        """One row for each of `columns`, with a 1 in that column."""
         return cls.of(np.arange(len(columns) + 1), columns, np.ones(len(columns)), width)
 
     @property
@@ -84,11 +88,14 @@ class CSR(NamedTuple):
         """The product of the matrix with a vector."""
         return self.scaled(by_column).reduce()
 
-    def where(self, kept: Mask) -> "CSR":
+    def where(self, kept: Mask) -> Self:
+        """Only the entries that are `kept`."""
         at = np.flatnonzero(kept)
-        return CSR.of(
-            np.searchsorted(at, self.starts), self.columns[at], self.values[at], self.width
-        )
+        starts = np.searchsorted(at, self.starts).astype(np.uint32)
+        return self._replace(starts=starts, columns=self.columns[at], values=self.values[at])
+
+    def off_diagonal(self) -> Self:
+        return self.where(self.columns != self.per_entry(np.arange(self.height, dtype=np.uint32)))
 
     def between(self, start: int, stop: int) -> "CSR":
         starts = self.starts[start : stop + 1]
@@ -98,10 +105,10 @@ class CSR(NamedTuple):
     def take(self, rows: Integers) -> "CSR":
         return multiply(CSR.one_hot(rows, self.height), self)
 
-    def reduce(self, operation: np.ufunc = np.add) -> Float32s:
+    def reduce(self, operation: np.ufunc = np.add) -> NDArray[Any]:
         """Each row's sum, or its minimum with `np.minimum`; 0 for an empty row."""
         filled = self.sizes > 0
-        result = np.zeros(self.height, np.float32)
+        result = np.zeros(self.height, self.values.dtype)
         result[filled] = operation.reduceat(self.values, self.starts[:-1][filled])
         return result
 
@@ -125,7 +132,7 @@ class CSR(NamedTuple):
 def stack(parts: Sequence[CSR]) -> CSR:
     """The rows of all parts, one part below the other."""
     return CSR.of(
-        _starts(np.concatenate([part.sizes for part in parts])),
+        offsets(np.concatenate([part.sizes for part in parts])),
         np.concatenate([part.columns for part in parts]),
         np.concatenate([part.values for part in parts]),
         parts[0].width,
@@ -157,6 +164,14 @@ def top_k(rows: CSR, keep: int) -> CSR:
     return CSR(*_top_k(rows, min(keep, ALL)), rows.width)
 
 
+def random_walks(transitions: CSR, sources: Integers, steps: int, frontier: int) -> list[CSR]:
+    """Where walks from `sources` stand after each step. Only the `frontier` likeliest go on."""
+    ends = [transitions.take(sources)]
+    for _ in range(steps - 1):
+        ends.append(multiply(top_k(ends[-1], frontier), transitions))
+    return ends
+
+
 @kernel
 def look_up(rows: CSR, pairs: CSR) -> Float32s:
     """`rows[i, j]` for each entry (i, j) of `pairs`."""
@@ -182,7 +197,7 @@ def row_dots(left: CSR, right: CSR, pairs: CSR) -> Float32s:
             continue
         for at in range(left.starts[row], left.starts[row + 1]):
             dense[left.columns[at]] = left.values[at]
-        found[pairs.starts[row]] = _fetch(
+        found[pairs.starts[row]] = _prefetch(
             right, pairs.columns[pairs.starts[row] : pairs.starts[row + 1]]
         )
         for pair in range(pairs.starts[row], pairs.starts[row + 1]):
@@ -210,7 +225,7 @@ def _multiply(left: CSR, right: CSR, keep: int) -> tuple[UInt32s, UInt32s, Float
     dense = np.zeros(right.width, np.float32)
     reached, sums = np.empty(right.width + 1, np.uint32), np.empty(right.width + 1, np.float32)
     for row in range(height):
-        sums[0] = _fetch(right, left.columns[left.starts[row] : left.starts[row + 1]])
+        sums[0] = _prefetch(right, left.columns[left.starts[row] : left.starts[row + 1]])
         count = 0
         for at in range(left.starts[row], left.starts[row + 1]):
             via, weight = left.columns[at], left.values[at]
@@ -274,14 +289,10 @@ def _select(
 
 
 @kernel
-def _fetch(matrix: CSR, rows: UInt32s) -> np.float32:
+def _prefetch(matrix: CSR, rows: UInt32s) -> np.float32:
     """Bring rows into the cache at once, by loads that wait for nothing. The result is noise."""
     noise = np.float32(0)
     for row in rows:
         for at in range(matrix.starts[row], matrix.starts[row + 1], _CACHE_LINE):
             noise += matrix.values[at] + np.float32(matrix.columns[at])
     return noise
-
-
-def _starts(sizes: Integers) -> Int64s:
-    return np.concatenate([[0], np.cumsum(sizes)], dtype=np.int64)

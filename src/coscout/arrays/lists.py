@@ -1,9 +1,19 @@
-"""Columns of lists, made for many rows at once."""
+"""Many lists at once: their offsets in one flat array, and Polars columns of them."""
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 
-from coscout.arrays import Mask
+from coscout.arrays import Int64s, Mask
+
+
+def offsets(sizes: ArrayLike) -> Int64s:
+    """Where each of consecutive lists of these sizes starts, and where the last one ends.
+
+    >>> offsets([2, 0, 1]).tolist()
+    [0, 2, 2, 3]
+    """
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
 
 
 def as_lists(values: pl.Series, kept: Mask) -> pl.Series:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from coscout.arrays import Float32s, Int16s, Int64s
+from coscout.arrays import Float32s, Int16s, Int32s, Int64s, Mask
 from coscout.corpus.calendar import paper_ages, present_year
 from coscout.corpus.people import describe_people
 from coscout.names.match import NameIndex
@@ -89,6 +89,29 @@ class Corpus:
         """The year of each person's latest paper."""
         years: Int16s = self.years[self.papers_of.indices[self.papers_of.indptr[1:] - 1]]
         return years
+
+    @property
+    def visible(self) -> Mask:
+        """By person, whether they are not hidden."""
+        return ~self.ids["hidden"].to_numpy()
+
+    def papers_by(self, person: int) -> Int32s:
+        """A person's papers, from old to new."""
+        papers: Int32s = self.papers_of.indices[slice(*self.papers_of.indptr[person : person + 2])]
+        return papers
+
+    def joint_papers(self, one: int, other: int) -> Int32s:
+        """The papers that two people share, from old to new."""
+        return np.intersect1d(self.papers_by(one), self.papers_by(other))
+
+    def published_in(self, first: int | None, last: int | None) -> Mask:
+        """By paper, whether it appeared from `first` to `last`. `None` leaves that end open."""
+        since = self.years >= (-np.inf if first is None else first)
+        return since if last is None else since & (self.years <= last)
+
+    def place_numbers(self, kind: str) -> Int64s:
+        """By person, a number for their "organisation" or "country"; -1 if it is unknown."""
+        return self.people[kind].rank("dense").cast(pl.Int64).fill_null(-1).to_numpy()
 
     def active(self, since: int | None = None) -> Int64s:
         """The people with a paper in the last three years, or from `since` on."""

@@ -1,10 +1,9 @@
 """Tie strength: how strongly two people are tied by the papers that they wrote together."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import sparse
 
-from coscout.arrays import Float32s, Mask
+from coscout.arrays import Float32s, Integers, Mask
 from coscout.corpus.corpus import Corpus
 
 DECAY = 0.7
@@ -37,6 +36,6 @@ def tie_weights(
     return np.asarray(weights * within_limit(corpus, max_authors), np.float32)
 
 
-def tie_strengths(corpus: Corpus, people: ArrayLike, weights: Float32s) -> sparse.csr_array:
+def tie_strengths(corpus: Corpus, people: Integers, weights: Float32s) -> sparse.csr_array:
     """`people` by everyone, themselves included: the summed `weights` of their joint papers."""
     return corpus.papers_of[people].multiply(weights).tocsr() @ corpus.bylines

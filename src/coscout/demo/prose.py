@@ -7,9 +7,10 @@ import numpy as np
 from numpy.random import Generator
 
 from coscout.arrays import Int64s
+from coscout.arrays.lists import offsets
 from coscout.demo.labs import NICHES_PER_TOPIC, Labs
 from coscout.demo.lexicon import coin, lexicon
-from coscout.demo.sampling import starts, zipf
+from coscout.demo.sampling import zipf
 
 LOYALTY = 0.6  # how often a lab writes about its favourite
 NUMBERS = {
@@ -44,7 +45,7 @@ class Writer:
         for kind in ("subjects", "approaches", "outcomes"):
             by_topic = [topic[kind].split("|") for topic in topics]
             self._phrases[kind] = [phrase for phrases in by_topic for phrase in phrases]
-            self._bounds[kind] = starts(np.array([len(phrases) for phrases in by_topic]))
+            self._bounds[kind] = offsets(np.array([len(phrases) for phrases in by_topic]))
             self._favourite[kind] = rng.integers(0, 60, len(labs))
         self._favourite["subjects"] = labs.niche % NICHES_PER_TOPIC
 

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from coscout.arrays import Float64s, Int64s
+from coscout.arrays.lists import offsets
 
 
 class Urn:
@@ -13,7 +14,7 @@ class Urn:
         order = np.argsort(groups, kind="stable")
         self._items = items[order]
         self._running = np.concatenate([[0.0], np.cumsum(weights[order])])
-        self._starts = np.concatenate([[0], np.cumsum(np.bincount(groups))])
+        self._starts = offsets(np.bincount(groups))
 
     def draw(self, rng: Generator, groups: Int64s, span: Int64s | int = 1) -> Int64s:
         """One item for each of `groups`, out of the `span` groups from there on; -1 if none."""
@@ -42,8 +43,3 @@ def zipf(rng: Generator, kinds: int, count: int, flatness: float = 2.0) -> Int64
 def owners(sizes: Int64s) -> Int64s:
     """Each index as many times as its size: [2, 0, 1] gives [0, 0, 2]."""
     return np.repeat(np.arange(len(sizes)), sizes)
-
-
-def starts(sizes: Int64s) -> Int64s:
-    """Where each of consecutive runs of these sizes starts, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(sizes)])

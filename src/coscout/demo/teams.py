@@ -10,9 +10,10 @@ import numpy as np
 from numpy.random import Generator
 
 from coscout.arrays import Int64s
+from coscout.arrays.lists import offsets
 from coscout.demo.careers import YEAR_SHARES, Staff, hire_staff
 from coscout.demo.labs import Labs, found_labs
-from coscout.demo.sampling import Urn, owners, starts, weighted
+from coscout.demo.sampling import Urn, owners, weighted
 
 # How a partner is found: earlier co-author, introduced, same organisation, country, niche.
 ROUTES = np.array([0.38, 0.44, 0.07, 0.03, 0.08])
@@ -65,7 +66,7 @@ def simulate(rng: Generator, papers: int) -> Field:
     shares = np.cumsum(list(YEAR_SHARES.values()))
     counts = np.diff(shares * papers // shares[-1], prepend=0)
     past: list[_Seats] = []
-    for year, first, count in zip(YEAR_SHARES, starts(counts), counts, strict=False):
+    for year, first, count in zip(YEAR_SHARES, offsets(counts), counts, strict=False):
         if count:
             numbers = np.arange(first, first + count)
             past.append(_write_year(rng, labs, staff, year, numbers, past[-MEMORY_YEARS:]))
@@ -77,7 +78,7 @@ def simulate(rng: Generator, papers: int) -> Field:
     return Field(
         labs,
         years,
-        bounds=starts(np.bincount(seats.paper[order])),
+        bounds=offsets(np.bincount(seats.paper[order])),
         person=seats.person[order],
         lab=seats.lab[order],
         home_lab=np.concatenate([staff.first_lab, trainee_labs]),
@@ -92,14 +93,14 @@ def _write_year(
     leaders = weighted(rng, output, len(papers))
     hosts_of = 1 + rng.binomial(sizes - 1, PARTNERS_PER_SEAT)
     hosts = _find_partners(rng, labs, staff, year, leaders[owners(hosts_of)], past)
-    hosts[starts(hosts_of)[:-1]] = leaders
+    hosts[offsets(hosts_of)[:-1]] = leaders
 
     paper = owners(sizes)
-    seat = np.arange(len(paper)) - starts(sizes)[paper]
+    seat = np.arange(len(paper)) - offsets(sizes)[paper]
     is_host = seat < hosts_of[paper]
     # Squaring gives the leader's lab the most seats.
     brought_by = (rng.random(len(paper)) ** 2 * hosts_of[paper]).astype(np.int64)
-    host = hosts[starts(hosts_of)[paper] + np.where(is_host, seat, brought_by)]
+    host = hosts[offsets(hosts_of)[paper] + np.where(is_host, seat, brought_by)]
     colleague = Urn(np.arange(len(staff)), lab, output).draw(rng, lab[host])
     colleague[rng.random(len(paper)) < TRAINEE_SEATS] = TRAINEE
     return _Seats(papers[paper], np.where(is_host, host, colleague), lab[host])

@@ -1,7 +1,8 @@
 """The paper's two learners behind one interface: both end in log odds that are linear."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -25,11 +26,15 @@ class LinearModel:
     intercept: float
 
     def log_odds(self, features: Float64s) -> Float64s:
-        # Summed column by column, so that a row's value does not depend on the rows around it.
-        total = np.full(len(features), self.intercept)
-        for column, weight in zip(features.T, self.weights, strict=True):
-            total += weight * column
-        return total
+        return weighted_sum(features.T, self.weights, self.intercept)
+
+
+def weighted_sum(columns: Any, weights: Iterable[float], start: float = 0.0) -> Float64s:
+    """Summed column by column, so that a row's value does not depend on the rows around it."""
+    total = np.full(len(columns[0]), start)
+    for column, weight in zip(columns, weights, strict=True):
+        total += weight * column
+    return total
 
 
 def probability(log_odds: Float64s) -> Float64s:

@@ -1,6 +1,5 @@
 """Networks, their pairs two hops apart, and the six link features of those pairs."""
 
-from coscout.network.coauthors import MAX_AUTHORS, coauthor_graph
 from coscout.network.features import BETA, FEATURES, LENGTH, pair_features
 from coscout.network.graph import Graph
 from coscout.network.inputs import link_feature_blocks, link_features
@@ -10,9 +9,7 @@ __all__ = [
     "BETA",
     "FEATURES",
     "LENGTH",
-    "MAX_AUTHORS",
     "Graph",
-    "coauthor_graph",
     "link_feature_blocks",
     "link_features",
     "pair_features",

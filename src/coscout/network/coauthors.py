@@ -1,20 +1,17 @@
 """The co-authorship network of a span of years."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from coscout.corpus import Corpus
+from coscout.corpus.ties import MAX_AUTHORS, within_limit
 from coscout.network.graph import Graph
-
-if TYPE_CHECKING:
-    from coscout.corpus import Corpus
-
-MAX_AUTHORS = 100
 
 
 def coauthor_graph(
-    corpus: "Corpus",
+    corpus: Corpus,
     first: int | None = None,
     last: int | None = None,
     max_authors: int | None = MAX_AUTHORS,
@@ -25,16 +22,8 @@ def coauthor_graph(
     Nodes are person numbers. A paper with over `max_authors` authors makes no links (`None` lifts
     the limit). `among`, a mask or person numbers, keeps only the links between those people.
     """
-    sizes = np.diff(corpus.bylines.indptr)
-    counted = sizes > 1
-    if first is not None:
-        counted &= corpus.years >= first
-    if last is not None:
-        counted &= corpus.years <= last
-    if max_authors is not None:
-        counted &= sizes <= max_authors
-    bylines = corpus.bylines[np.flatnonzero(counted)].astype(np.float32)
-    bylines.data[:] = among is None
+    counted = corpus.published_in(first, last) & within_limit(corpus, max_authors)
+    bylines = corpus.bylines[np.flatnonzero(counted)]
     if among is not None:
         kept = np.zeros(bylines.shape[1], np.bool_)
         kept[among] = True

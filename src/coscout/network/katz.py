@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from coscout.arrays import Float64s, UInt32s
+from coscout.arrays.csr import CSR
 from coscout.blocks import kernel
 from coscout.network.graph import Graph
-from coscout.network.layout import layout_of
 from coscout.network.multi_source import LOOK_AHEAD, Searches, clear, search_pairs
 from coscout.network.simd import LANES, every_lane, lane_table, plus, prefetch, row_of, set_row
 
@@ -19,25 +19,20 @@ def katz(graph: Graph, u: UInt32s, v: UInt32s, beta: float, length: int) -> Floa
     the last digit from either end and whichever other pairs are asked for.
     """
     scales = float(beta) ** np.arange(1, length + 1)
-    shared = layout_of(graph).edges, scales
+    shared = graph.layout.transitions, scales
     return search_pairs(_block, shared, graph, [(u, v)], "Counting walks for Katz").ravel()
 
 
-def _block(shared: tuple[tuple[UInt32s, UInt32s], Float64s], searches: Searches) -> Float64s:
+def _block(shared: tuple[CSR, Float64s], searches: Searches) -> Float64s:
     graph, scales = shared
-    asked = searches.sources, searches.starts, searches.targets
-    size = len(graph[0]) - 1
-    return _katz(graph, scales, asked, (lane_table(size), lane_table(size)))
+    return _katz(graph, scales, searches, (lane_table(graph.height), lane_table(graph.height)))
 
 
 @kernel
 def _katz(
-    graph: tuple[UInt32s, UInt32s],
-    scales: Float64s,
-    asked: tuple[UInt32s, UInt32s, UInt32s],
-    tables: tuple[Float64s, Float64s],
+    graph: CSR, scales: Float64s, searches: Searches, tables: tuple[Float64s, Float64s]
 ) -> Float64s:
-    sources, starts, targets = asked
+    sources, (starts, targets, _, _) = searches
     walks, longer = tables
     values = np.zeros(len(targets))
     seen, reached = np.zeros(len(walks), np.uint8), np.empty(len(walks) + 1, np.uint32)
@@ -69,15 +64,10 @@ def _katz(
 
 @kernel
 def _push(
-    graph: tuple[UInt32s, UInt32s],
-    seen: Any,
-    reached: UInt32s,
-    count: int,
-    walks: Float64s,
-    longer: Float64s,
+    graph: CSR, seen: Any, reached: UInt32s, count: int, walks: Float64s, longer: Float64s
 ) -> int:
     """Move the walks one step on, out of `walks` and into `longer`; gives the nodes reached."""
-    starts, neighbours = graph
+    starts, neighbours = graph.starts, graph.columns
     tail = np.uint64(count)
     for x in reached[:count]:
         here = row_of(walks, x)
@@ -92,11 +82,9 @@ def _push(
 
 
 @kernel
-def _pull(
-    graph: tuple[UInt32s, UInt32s], nodes: UInt32s, walks: Float64s, longer: Float64s
-) -> None:
+def _pull(graph: CSR, nodes: UInt32s, walks: Float64s, longer: Float64s) -> None:
     """Count into `longer` the walks that reach `nodes` with one more step."""
-    starts, neighbours = graph
+    starts, neighbours = graph.starts, graph.columns
     for i, x in enumerate(nodes):
         soon = starts[nodes[min(i + LOOK_AHEAD, len(nodes) - 1)]]
         prefetch(neighbours, soon)
@@ -108,9 +96,9 @@ def _pull(
 
 
 @kernel
-def _list_neighbours(graph: tuple[UInt32s, UInt32s], seen: Any, listed: UInt32s, count: int) -> int:
+def _list_neighbours(graph: CSR, seen: Any, listed: UInt32s, count: int) -> int:
     """Add the unseen neighbours of `listed[:count]` to the list, and give its new length."""
-    starts, neighbours = graph
+    starts, neighbours = graph.starts, graph.columns
     tail = np.uint64(count)
     for x in listed[:count]:
         for edge in range(np.uint64(starts[x]), np.uint64(starts[x + 1])):

@@ -28,7 +28,7 @@ def two_hop_pairs(graph: Graph, sources: ArrayLike | None = None) -> pl.DataFram
     - `adamic_adar`: the sum of 1 / ln d(w) over the shared neighbours w;
     - `preferential_attachment`: d(u) · d(v).
     """
-    nodes = np.arange(graph.size) if sources is None else sources
+    nodes = np.arange(graph.height) if sources is None else sources
     return pl.concat(pair_blocks(graph, nodes, upwards=sources is None), rechunk=False)
 
 
@@ -36,16 +36,16 @@ def pair_blocks(graph: Graph, sources: ArrayLike, *, upwards: bool) -> Iterator[
     """`two_hop_pairs` a few sources at a time; `upwards` keeps only the pairs with u < v."""
     nodes = np.array(sources, np.uint32, ndmin=1)
     # A block clears scratch space for every node, so it must have that much other work to do.
-    spans = balanced_spans(graph.two_step_walks[nodes], max(WALKS_PER_BLOCK, 4 * graph.size))
+    spans = balanced_spans(graph.two_step_walks[nodes], max(WALKS_PER_BLOCK, 4 * graph.height))
     return map_blocks(_block, (graph, upwards), [nodes[start:stop] for start, stop in spans])
 
 
 def _block(shared: tuple[Graph, bool], sources: UInt32s) -> pl.DataFrame:
     graph, upwards = shared
-    room = int(np.minimum(graph.two_step_walks[sources], graph.size).sum())
+    room = int(np.minimum(graph.two_step_walks[sources], graph.height).sum())
     kinds = np.uint32, np.uint32, np.uint32, np.float64, np.float64, np.int64
     columns = tuple(np.empty(room, kind) for kind in kinds)
-    found = _find_pairs(graph.starts, graph.neighbours, sources, upwards, columns)
+    found = _find_pairs(graph.starts, graph.columns, sources, upwards, columns)
     for column in columns:
         column.resize(found, refcheck=False)
     return pl.DataFrame(dict(zip(COLUMNS, columns, strict=True)))
@@ -57,7 +57,7 @@ def _find_pairs(
 ) -> int:
     us, vs, commons, jaccards, adamic_adars, attachments = columns
     size = len(starts) - 1
-    common, rarity = np.zeros(size, np.uint32), np.zeros(size)
+    common, adamic_adar = np.zeros(size, np.uint32), np.zeros(size)
     bits, words = np.zeros(size // 64 + 1, np.uint64), np.zeros(size // 4096 + 1, np.uint64)
     reached = np.empty(size, np.uint32)
     found = 0
@@ -70,7 +70,7 @@ def _find_pairs(
                 if v < lowest:
                     break
                 common[v] += 1
-                rarity[v] += share
+                adamic_adar[v] += share
                 bits[v >> 6] |= np.uint64(1) << np.uint64(v & 63)
                 words[v >> 12] |= np.uint64(1) << np.uint64((v >> 6) & 63)
         common[u] = 0
@@ -81,9 +81,9 @@ def _find_pairs(
                 other = np.int64(starts[v + 1] - starts[v])
                 us[found], vs[found], commons[found] = u, v, common[v]
                 jaccards[found] = common[v] / (degree + other - common[v])
-                adamic_adars[found], attachments[found] = rarity[v], degree * other
+                adamic_adars[found], attachments[found] = adamic_adar[v], degree * other
                 found += 1
-            common[v], rarity[v] = 0, 0.0
+            common[v], adamic_adar[v] = 0, 0.0
     return found
 
 

@@ -1,33 +1,22 @@
 """Values for pairs of nodes, found by one search from each distinct first end."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from coscout.arrays import Float64s, UInt32s
+from coscout.arrays.csr import CSR
+from coscout.arrays.lists import offsets
 from coscout.blocks import kernel, map_blocks
-from coscout.network.graph import Graph, balanced_spans, starts_of
-from coscout.network.layout import layout_of
+from coscout.network.graph import Graph, balanced_spans
 from coscout.network.simd import LANES, every_lane, set_row
 
 WALKS_PER_BLOCK = 1 << 19
 LOOK_AHEAD = 3  # nodes: how early their edges are asked into the cache
 
-
-@dataclass(frozen=True)
-class Searches:
-    """The search from `sources[i]` is asked about `targets[starts[i]:starts[i + 1]]`."""
-
-    sources: UInt32s
-    starts: UInt32s
-    targets: UInt32s
-
-    def between(self, first: int, stop: int) -> "Searches":
-        starts = self.starts[first : stop + 1]
-        targets = self.targets[starts[0] : starts[-1]]
-        return Searches(self.sources[first:stop], starts - starts[0], targets)
+# Sources, and for each a row whose columns are its targets and whose values number the pairs.
+Searches = tuple[UInt32s, CSR]
 
 
 def search_pairs(
@@ -40,27 +29,27 @@ def search_pairs(
     """A row of values for each of the equally long (sources, targets) in `directions`.
 
     `search(shared, searches)` gives the values of a block.
-    Searches are given as places in the graph's layout, so that kindred ones share their lanes.
+    Searches are given as places in the graph's layout, so that nearby ones share their lanes.
     """
-    layout, pairs = layout_of(graph), len(directions[0][0])
-    asked = [np.bincount(ends, minlength=graph.size) for ends, _ in directions]
+    layout, pairs = graph.layout, len(directions[0][0])
+    asked = [np.bincount(ends, minlength=graph.height) for ends, _ in directions]
     counts = np.sum(asked, axis=0)[layout.nodes]
     order = np.flatnonzero(counts).astype(np.uint32)
-    starts = starts_of(counts[order])
-    slots, (rows, grouped) = starts_of(counts), np.empty((2, starts[-1]), np.uint32)
+    slots = offsets(counts).astype(np.uint32)
+    rows, grouped = np.empty((2, slots[-1]), np.uint32)
     for number, (sources, targets) in enumerate(directions):
         _group(slots, layout.places, sources, targets, number * pairs, rows, grouped)
-    searches = Searches(order, starts, grouped)
+    wanted = CSR.of(offsets(counts[order]), grouped, rows, len(layout.nodes), np.uint32)
     # A block clears scratch space for every node, so it must have that much other work to do.
     budget = max(WALKS_PER_BLOCK, 2 * len(layout.nodes))
     costs = graph.two_step_walks[layout.nodes[order]]
     costs = np.add.reduceat(costs, np.arange(0, len(order), LANES))
     spans = [(LANES * a, min(LANES * b, len(order))) for a, b in balanced_spans(costs, budget)]
-    blocks = [searches.between(*span) for span in spans]
+    blocks = [(order[first:stop], wanted.between(first, stop)) for first, stop in spans]
     values = np.empty(len(rows))
     answers = map_blocks(search, shared, blocks, label if len(blocks) > 1 else None)
-    for answer, (first, stop) in zip(answers, spans, strict=True):
-        values[rows[starts[first] : starts[stop]]] = answer
+    for answer, (_, block) in zip(answers, blocks, strict=True):
+        values[block.values] = answer
     return values.reshape(len(directions), pairs)
 
 

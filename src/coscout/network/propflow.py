@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from coscout.arrays import Float64s, UInt32s
+from coscout.arrays.csr import CSR
 from coscout.blocks import kernel
 from coscout.network.graph import Graph
-from coscout.network.layout import Layout, layout_of
+from coscout.network.layout import Layout
 from coscout.network.multi_source import LOOK_AHEAD, Searches, clear, search_pairs
 from coscout.network.simd import (
     LANES,
@@ -35,24 +36,22 @@ def propflow(graph: Graph, directions: Sequence[tuple[UInt32s, UInt32s]], length
     that moment to every neighbour, in proportion to the edges' weights. Flow that reaches a node
     already expanded counts there and goes no further (Lichtenwalter, Lussier and Chawla, 2010).
     """
-    shared = layout_of(graph), min(int(length), DEEPEST)
+    shared = graph.layout, min(int(length), DEEPEST)
     return search_pairs(_block, shared, graph, directions, "Spreading PropFlow")
 
 
 def _block(shared: tuple[Layout, int], searches: Searches) -> Float64s:
     layout, length = shared
-    asked = searches.sources, searches.starts, searches.targets
     scratch = lane_table(len(layout.nodes)), LANES_OF_MASK
-    return _propflow(layout.edges, layout.shares, layout.nodes, length, asked, scratch)
+    return _propflow(layout.transitions, layout.nodes, length, searches, scratch)
 
 
 @kernel
 def _propflow(
-    graph: tuple[UInt32s, UInt32s],
-    shares: Float64s,
+    graph: CSR,
     numbers: UInt32s,
     length: int,
-    asked: tuple[UInt32s, UInt32s, UInt32s],
+    searches: Searches,
     scratch: tuple[Float64s, Float64s],
 ) -> Float64s:
     """Eight searches share one queue, whose entries are a node and a mask of lanes.
@@ -60,7 +59,7 @@ def _propflow(
     Each lane meets its own entries in just the order of its own search, so the result is exact.
     Where lanes reach a node along the same path, one pass over its edges serves them all.
     """
-    sources, starts, targets = asked
+    sources, (starts, targets, _, _) = searches
     scores, lanes_of_mask = scratch
     room = (len(scores) + 1) * LANES
     queue, masks = np.empty(room, np.uint32), np.empty(room, np.uint8)
@@ -75,7 +74,7 @@ def _propflow(
         for lane, source in enumerate(batch):
             scores[source, lane] = 1
         expanded = queue[: done if length == 2 else count]
-        _spread(graph, shares, expanded, masks, lanes_of_mask, scores)
+        _spread(graph, expanded, masks, lanes_of_mask, scores)
         for lane in range(len(batch)):
             for pair in range(starts[first + lane], starts[first + lane + 1]):
                 values[pair] = scores[targets[pair], lane]
@@ -84,15 +83,10 @@ def _propflow(
 
 @kernel
 def _enqueue_first_hop(
-    graph: tuple[UInt32s, UInt32s],
-    numbers: UInt32s,
-    batch: UInt32s,
-    seen: Any,
-    queue: UInt32s,
-    masks: Any,
+    graph: CSR, numbers: UInt32s, batch: UInt32s, seen: Any, queue: UInt32s, masks: Any
 ) -> int:
     """The sources, then their neighbours merged by their `numbers`; gives the queue's length."""
-    starts, neighbours = graph
+    starts, neighbours = graph.starts, graph.columns
     cursors = np.empty(len(batch), np.uint32)
     for lane, source in enumerate(batch):
         queue[lane], masks[lane], cursors[lane] = source, 1 << lane, starts[source]
@@ -117,10 +111,10 @@ def _enqueue_first_hop(
 
 @kernel
 def _enqueue_next_hop(
-    graph: tuple[UInt32s, UInt32s], seen: Any, queue: UInt32s, masks: Any, first: int, count: int
+    graph: CSR, seen: Any, queue: UInt32s, masks: Any, first: int, count: int
 ) -> int:
     """Add what each lane newly reaches from `queue[first:count]`; gives the queue's length."""
-    starts, neighbours = graph
+    starts, neighbours = graph.starts, graph.columns
     tail = np.uint64(count)
     for entry in range(first, count):
         x, mask = queue[entry], masks[entry]
@@ -135,14 +129,9 @@ def _enqueue_next_hop(
 
 @kernel
 def _spread(
-    graph: tuple[UInt32s, UInt32s],
-    shares: Float64s,
-    queue: UInt32s,
-    masks: Any,
-    lanes_of_mask: Float64s,
-    scores: Float64s,
+    graph: CSR, queue: UInt32s, masks: Any, lanes_of_mask: Float64s, scores: Float64s
 ) -> None:
-    starts, neighbours = graph
+    starts, neighbours, shares, _ = graph
     for entry, x in enumerate(queue):
         soon = starts[queue[min(entry + LOOK_AHEAD, len(queue) - 1)]]
         for offset in range(0, 32, 8):

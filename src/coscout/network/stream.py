@@ -18,7 +18,6 @@ from coscout.errors import CoscoutError
 from coscout.network.features import ends_of, pair_features, with_walks
 from coscout.network.graph import Graph
 from coscout.network.katz import katz
-from coscout.network.layout import layout_of
 from coscout.network.local import pair_blocks
 from coscout.network.propflow import propflow
 
@@ -52,7 +51,7 @@ def feature_blocks(graph: Graph, beta: float, length: int, most: int) -> Iterato
 
 def _pairs_around_hub(graph: Graph) -> int:
     """At least this many pairs share the best-connected node as a neighbour."""
-    degree = int(graph.degrees.max(initial=0))
+    degree = int(graph.sizes.max(initial=0))
     return degree * (degree - 1) // 2 - graph.edge_count
 
 
@@ -66,7 +65,7 @@ def _refuse_over(most: int, pairs: int) -> None:
 
 
 def _bands(graph: Graph) -> Iterator[pl.DataFrame]:
-    return _bundles(pair_blocks(graph, np.arange(graph.size), upwards=True))
+    return _bundles(pair_blocks(graph, np.arange(graph.height), upwards=True))
 
 
 def _bundles(blocks: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
@@ -84,7 +83,7 @@ def _bundles(blocks: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 def _search_all(
     graph: Graph, beta: float, length: int, lowest: UInt32s, folder: Path, total: int
 ) -> None:
-    blocks = pair_blocks(graph, layout_of(graph).nodes, upwards=False)
+    blocks = pair_blocks(graph, graph.layout.nodes, upwards=False)
     with progress.task("Searching from every node", total) as advance:
         for bundle in _bundles(block.select("u", "v") for block in blocks):
             u, v = ends_of(bundle)

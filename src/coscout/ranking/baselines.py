@@ -3,12 +3,12 @@
 import numpy as np
 import polars as pl
 
-from coscout.arrays.csr import ALL, add, multiply, top_k
+from coscout.arrays.csr import ALL, add, multiply, random_walks
 from coscout.corpus import Corpus
+from coscout.corpus.ties import tie_weights
 from coscout.ranking.eligibility import Eligible
 from coscout.ranking.interface import Recommender, scored_pairs
 from coscout.ranking.model import Model
-from coscout.ranking.ties import shares, ties
 
 # Walks go on from this many people. The rest hold too little weight to change a top ten.
 _FRONTIER = 400
@@ -23,14 +23,11 @@ class RecentWalk(Recommender):
     def __init__(self, corpus: Corpus, model: Model) -> None:
         super().__init__(corpus, model)
         ages = np.maximum(corpus.now - corpus.years, 0).astype(np.float32)
-        self._steps = ties(
-            self.coauthorship, shares(self.coauthorship, ages), model.max_authors
-        ).normalised()
+        weights = tie_weights(corpus, model.max_authors, ages=ages)
+        self._steps = self.coauthorship.ties(weights).normalised()
 
     def rate(self, eligible: Eligible, top: int | None, explain: bool) -> pl.DataFrame:
-        walks = [self._steps.take(eligible.people)]
-        for _ in range(3):
-            walks.append(multiply(top_k(walks[-1], _FRONTIER), self._steps))
+        walks = random_walks(self._steps, eligible.people, 4, _FRONTIER)
         scores = add(walks[1:], (1, 0.7, 0.5))
         return scored_pairs(eligible.people, eligible.best(scores, top or ALL))
 
@@ -40,10 +37,9 @@ class AdamicAdar(Recommender):
 
     def __init__(self, corpus: Corpus, model: Model) -> None:
         super().__init__(corpus, model)
-        every_paper = np.ones(len(corpus.years), np.float32)
-        self._links = ties(self.coauthorship, every_paper, model.max_authors).ones()
-        self._rarity = 1 / np.log(np.maximum(self._links.sizes, 2))
+        self._links = self.coauthorship.ties(tie_weights(corpus, model.max_authors)).ones()
+        self._weights = 1 / np.log(np.maximum(self._links.sizes, 2))
 
     def rate(self, eligible: Eligible, top: int | None, explain: bool) -> pl.DataFrame:
-        scores = multiply(self._links.take(eligible.people).scaled(self._rarity), self._links)
+        scores = multiply(self._links.take(eligible.people).scaled(self._weights), self._links)
         return scored_pairs(eligible.people, eligible.best(scores, top or ALL))

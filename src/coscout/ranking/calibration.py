@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from coscout.arrays import Float32s, Float64s, Integers, Mask
-from coscout.models.linear import probability
+from coscout.models.linear import probability, weighted_sum
 from coscout.models.logistic import fit_weighted
 
 TOP = 10
@@ -48,7 +48,7 @@ class Calibration:
 
     def log_odds(self, scores: Float32s, traits: Float32s) -> Float64s:
         terms = [*_pieces(self.knots, scores), *traits.astype(float).T, np.ones(len(scores))]
-        return _weighted_sum(terms, self.weights)
+        return weighted_sum(terms, self.weights)
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,7 @@ class Curve:
     intercept: float
 
     def chance(self, log_odds: Float64s) -> Float64s:
-        line = _weighted_sum(_pieces(self.knots, log_odds), self.slopes)
-        return probability(line + self.intercept)
+        return probability(weighted_sum(_pieces(self.knots, log_odds), self.slopes, self.intercept))
 
 
 def calibrate(scores: Float32s, traits: Float32s, pairs: pl.DataFrame) -> Calibration:
@@ -118,7 +117,7 @@ def fit_curve(suggested: pl.DataFrame, today: Float64s, rate: float) -> Curve:
     today = today if len(today) else log_odds
     knots.append(max(float(np.quantile(today, _TIP)), knots[-1]))
     slopes = np.append(slopes, slopes[-1] * _TIP_SLOPE)
-    unlevelled = _weighted_sum(_pieces(knots, today), slopes.tolist())
+    unlevelled = weighted_sum(_pieces(knots, today), slopes.tolist())
     intercept = 0.0
     for _ in range(20):
         intercept += float(np.log(rate / probability(unlevelled + intercept).mean()))
@@ -137,12 +136,6 @@ def _pieces(knots: list[float], values: Float32s | Float64s) -> list[Float64s]:
     wide = values.astype(float)
     edges = zip([-np.inf, *knots], [*knots, np.inf], [knots[0], *knots], strict=True)
     return [wide.clip(low, high) - origin for low, high, origin in edges]
-
-
-def _weighted_sum(terms: list[Float64s], weights: list[float]) -> Float64s:
-    """Term by term, so that a pair's value does not depend on the pairs around it."""
-    products = (term * weight for term, weight in zip(terms, weights, strict=True))
-    return sum(products, np.zeros(len(terms[0])))
 
 
 def _fit(

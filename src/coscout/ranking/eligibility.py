@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from coscout.arrays import Integers, Mask
-from coscout.arrays.csr import CSR, add, look_up, multiply, top_k
+from coscout.arrays import Float32s, Integers, Mask
+from coscout.arrays.csr import ALL, CSR, add, look_up, multiply, top_k
 from coscout.corpus import Corpus
 
 
@@ -50,7 +50,7 @@ class Coauthorship:
 
     papers_of: CSR
     bylines: CSR
-    doubles: CSR
+    duplicates: CSR
     visible: Mask
     left_out_of: CSR  # people by the records that are not among the papers
     left_out_bylines: CSR
@@ -63,15 +63,20 @@ class Coauthorship:
         person, record = known["person"].to_numpy(), known["record"].to_numpy()
         left_out = CSR.from_entries(person, record, None, (count, int(record.max(initial=0)) + 1))
         return cls(
-            CSR.from_scipy(corpus.papers_of).ones(),
-            CSR.from_scipy(corpus.bylines).ones(),
+            CSR.from_scipy(corpus.papers_of),
+            CSR.from_scipy(corpus.bylines),
             CSR.from_entries(np.concatenate([a, b]), np.concatenate([b, a]), None, (count, count)),
-            ~corpus.ids["hidden"].to_numpy(),
+            corpus.visible,
             left_out,
             left_out.transposed(),
         )
 
-    def widen(self, people: CSR) -> CSR:
+    def ties(self, weights: Float32s, keep: int = ALL) -> CSR:
+        """People by people: the summed `tie_weights` of their joint papers, top `keep` a row."""
+        papers_of = self.papers_of.scaled(weights)
+        return multiply(papers_of.where(papers_of.values > 0), self.bylines, keep).off_diagonal()
+
+    def with_coauthors(self, people: CSR) -> CSR:
         """Each row's people together with everyone who ever shared a byline with one of them."""
         circle = multiply(multiply(people, self.papers_of), self.bylines)
         if not len(self.left_out_of.columns):
@@ -87,8 +92,11 @@ class Coauthorship:
         apart: Integers | None = None,
     ) -> Eligible:
         """Bar oneself, one's co-authors, probable duplicates of either, and the `barred` pairs."""
-        circle = self.widen(CSR.one_hot(people, len(self.visible)))
-        parts = [self.widen(circle) if beyond_circle else circle, multiply(circle, self.doubles)]
+        circle = self.with_coauthors(CSR.one_hot(people, len(self.visible)))
+        parts = [
+            self.with_coauthors(circle) if beyond_circle else circle,
+            multiply(circle, self.duplicates),
+        ]
         if barred is not None:
             parts.append(barred.take(people))
         return Eligible(people, allowed, add(parts), apart)

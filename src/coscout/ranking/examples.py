@@ -8,9 +8,10 @@ import polars as pl
 from coscout import progress
 from coscout.arrays import Float32s, Integers, Mask
 from coscout.arrays.csr import CSR, add, look_up, multiply, top_k
-from coscout.blocks import map_blocks, spans
+from coscout.blocks import map_blocks, spans, split
 from coscout.corpus import Corpus
 from coscout.corpus.calendar import year_lengths
+from coscout.corpus.ties import within_limit
 from coscout.ranking.eligibility import Coauthorship
 from coscout.ranking.features import as_table, describe
 from coscout.ranking.interface import BLOCK, HORIZON
@@ -70,8 +71,7 @@ def _at_cutoff(
 ) -> list[Examples]:
     past = corpus.until(cutoff)
     known = len(past.ids)
-    later = (corpus.years > cutoff) & (corpus.years <= cutoff + HORIZON)
-    later &= coauthorship.bylines.sizes <= (max_authors or np.inf)
+    later = corpus.published_in(cutoff + 1, cutoff + HORIZON) & within_limit(corpus, max_authors)
     cut = _Cut(
         Profiles.of(past, max_authors),
         Coauthorship.of(past),
@@ -97,8 +97,7 @@ def _sample_authors(
     """Authors who found a new partner teach the ranking; a few of the rest keep chances honest."""
     rng = np.random.default_rng(abs(seed))
     searched = np.sort(rng.permutation(active)[:_AUTHORS_SEARCHED])
-    blocks = [searched[start:stop] for start, stop in spans(len(searched), 8 * BLOCK)]
-    found = np.concatenate(list(map_blocks(_found_partners, cut, blocks)))
+    found = np.concatenate(list(map_blocks(_found_partners, cut, split(searched, 8 * BLOCK))))
     stands_for = np.zeros(len(searched), np.float32)
     for group, count in ((found, wanted), (~found, wanted // 4)):
         chosen = rng.permutation(np.flatnonzero(group))[:count]

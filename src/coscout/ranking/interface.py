@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from coscout.arrays import Float64s, Integers, Mask
 from coscout.arrays.csr import CSR
-from coscout.blocks import map_blocks, spans
+from coscout.blocks import map_blocks, split
 from coscout.corpus import Corpus
 from coscout.errors import CoscoutError, whole_number
 from coscout.ranking.eligibility import Coauthorship, Eligible
@@ -73,7 +73,7 @@ class Recommender(ABC):
 
     def blocks(self, people: Integers) -> list[Integers]:
         """How people are shared out among calls of `rate`."""
-        return [people[start:stop] for start, stop in spans(len(people), BLOCK)]
+        return split(people, BLOCK) if len(people) else []
 
     def suggest(
         self,
@@ -127,8 +127,7 @@ class Recommender(ABC):
 
 def batches(people: Integers, top: int) -> list[Integers]:
     """People in their order, so many at a time that their suggestions fit in memory."""
-    bounds = spans(len(people), max(ROWS_AT_ONCE // top, 1))
-    return [people[start:stop] for start, stop in bounds] or [people]
+    return split(people, max(ROWS_AT_ONCE // top, 1))
 
 
 def checked_people(people: ArrayLike, count: int) -> Integers:

@@ -15,7 +15,8 @@ from coscout.arrays import Float64s, Integers
 from coscout.corpus import Corpus
 from coscout.corpus.calendar import last_full_year
 from coscout.models.linear import LinearModel, fit_linear
-from coscout.network import FEATURES, Graph, coauthor_graph, pair_features, two_hop_pairs
+from coscout.network import FEATURES, Graph, pair_features, two_hop_pairs
+from coscout.network.coauthors import coauthor_graph
 from coscout.network.graph import balanced_spans
 from coscout.ranking.calibration import TOP, Curve, fit_curve
 from coscout.ranking.eligibility import Eligible
@@ -152,10 +153,10 @@ class PaperRecommender(Recommender):
 
     def chances(self, person: int, candidates: ArrayLike) -> Float64s:
         """NaN for a candidate who is not two hops away, of whom the model knows nothing."""
-        wanted = checked_people(candidates, self._graph.size)
-        pairs = two_hop_pairs(self._graph, checked_people(person, self._graph.size))
+        wanted = checked_people(candidates, self._graph.height)
+        pairs = two_hop_pairs(self._graph, checked_people(person, self._graph.height))
         rated = self._score(pairs.filter(np.isin(pairs["v"].to_numpy(), wanted)))
-        chances = np.full(self._graph.size, np.nan)
+        chances = np.full(self._graph.height, np.nan)
         chances[rated["candidate"].to_numpy()] = self._chance(rated)
         return chances[wanted]
 

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from coscout.choices import ModelName
 from coscout.corpus import Corpus
+from coscout.corpus.ties import MAX_AUTHORS
 from coscout.errors import CoscoutError
 from coscout.models.listwise import Scorer
 from coscout.ranking.baselines import AdamicAdar, RecentWalk
@@ -30,7 +31,7 @@ _RULES = {
 def train(
     corpus: Corpus,
     model: str = "ranker",
-    max_authors: int | None = 100,
+    max_authors: int | None = MAX_AUTHORS,
     prepared: Path | None = None,
 ) -> Model:
     """Learn from the corpus's own past. Papers of more than `max_authors` make no ties.
@@ -53,14 +54,14 @@ def train(
     return replace(rule, description=f"{cause} {rule.description}")
 
 
-def prepare(corpus: Corpus, folder: Path, max_authors: int | None = 100) -> None:
+def prepare(corpus: Corpus, folder: Path, max_authors: int | None = MAX_AUTHORS) -> None:
     """Store what the ranker needs to know of each person, so that serving starts at once."""
     folder.mkdir(parents=True, exist_ok=True)
     Profiles.of(corpus, max_authors).save(folder)
 
 
 def describe_pairs(
-    corpus: Corpus, persons: ArrayLike, candidates: ArrayLike, max_authors: int | None = 100
+    corpus: Corpus, persons: ArrayLike, candidates: ArrayLike, max_authors: int | None = MAX_AUTHORS
 ) -> pl.DataFrame:
     """The ranker's features of any pairs, in their order, as ln(1 + x / scale), standardised.
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from coscout.arrays import Integers
-from coscout.arrays.csr import CSR, add, multiply, row_dots, top_k
+from coscout.arrays.csr import CSR, add, multiply, random_walks, row_dots, top_k
 from coscout.ranking.eligibility import Eligible
 from coscout.ranking.profiles import Profiles
 from coscout.ranking.profiles.topics import leading
@@ -21,25 +21,18 @@ class Walks:
     """Where walks from each of `people` end. No filter has touched them."""
 
     people: Integers
-    fresh: tuple[CSR, ...]  # after 1, 2, 3 and 4 steps along fresh ties
-    lasting: tuple[CSR, ...]  # and along lasting ones
+    fresh: list[CSR]  # after 1, 2, 3 and 4 steps along fresh ties
+    lasting: list[CSR]  # and along lasting ones
     place: CSR  # person, place, person
     words: CSR  # person, word, person
 
     @classmethod
     def of(cls, profiles: Profiles, people: Integers) -> "Walks":
         network, places = profiles.network, profiles.places
-
-        def along(ties: CSR) -> tuple[CSR, ...]:
-            steps = [ties.take(people)]
-            for _ in range(3):
-                steps.append(multiply(top_k(steps[-1], _FRONTIER), ties))
-            return tuple(steps)
-
         return cls(
             people,
-            along(network.fresh),
-            along(network.lasting),
+            random_walks(network.fresh, people, 4, _FRONTIER),
+            random_walks(network.lasting, people, 4, _FRONTIER),
             multiply(places.belongs.take(people), places.members),
             multiply(leading(profiles.words.take(people)), profiles.writers),
         )

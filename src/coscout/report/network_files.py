@@ -6,9 +6,10 @@ import numpy as np
 import polars as pl
 
 from coscout.corpus import Corpus
+from coscout.corpus.ties import MAX_AUTHORS
 from coscout.errors import CoscoutError, whole_number
 from coscout.files.atomic import replacing
-from coscout.network import MAX_AUTHORS, coauthor_graph
+from coscout.network.coauthors import coauthor_graph
 from coscout.report.tables import check_output, inert
 
 _ATTRIBUTES = {

@@ -8,8 +8,8 @@ import polars as pl
 from coscout import progress, ranking
 from coscout.corpus import Corpus
 from coscout.corpus.calendar import last_full_year
+from coscout.corpus.ties import MAX_AUTHORS
 from coscout.errors import Remedy, whole_number
-from coscout.network import MAX_AUTHORS
 from coscout.ranking import HORIZON
 from coscout.ranking.interface import MOST_EACH
 from coscout.ranking.protocol import MODEL_NAMES, span
@@ -77,7 +77,7 @@ def run_backtest(
     cutoff = _choose_cutoff(corpus, cutoff)
     past, rng = corpus.until(cutoff), np.random.default_rng(seed)
     active = past.active(cutoff - HORIZON + 1)
-    asked = active = active[~past.ids["hidden"].to_numpy()[active]]
+    asked = active = active[past.visible[active]]
     if sample is not None:
         whole_number(sample, "The sample", 1)
         asked = np.sort(rng.permutation(active)[:sample])

@@ -11,10 +11,12 @@ import polars as pl
 from coscout.arrays import Float64s, Int64s, Mask
 from coscout.blocks import map_blocks
 from coscout.corpus import Corpus
+from coscout.corpus.ties import within_limit
 from coscout.models.design import stratified_folds
 from coscout.models.linear import LEARNERS, cross_validate
 from coscout.models.measures import Draws, Ends, draw_authors, interval, measure
-from coscout.network import Graph, coauthor_graph, pair_features, two_hop_pairs
+from coscout.network import Graph, pair_features, two_hop_pairs
+from coscout.network.coauthors import coauthor_graph
 from coscout.ranking.protocol import Years, balanced_rows, enough, feature_matrix
 from coscout.study.plan import FOLDS, Plan
 
@@ -24,14 +26,9 @@ MAX_WALKS = 2e9
 Row = dict[str, object]
 
 
-def within(corpus: Corpus, years: Years) -> Mask:
-    """By paper, whether it appeared in these years."""
-    return (corpus.years >= years[0]) & (corpus.years <= years[1])
-
-
 def papers_in(corpus: Corpus, years: Years) -> Int64s:
     """By person, their papers in these years."""
-    return np.asarray(corpus.papers_of @ within(corpus, years).astype(np.float32), np.int64)
+    return np.asarray(corpus.papers_of @ corpus.published_in(*years).astype(np.float32), np.int64)
 
 
 def with_intervals(resampled: dict[str, Float64s]) -> Row:
@@ -79,12 +76,11 @@ class Experiment:
     @cached_property
     def over_limit(self) -> Mask:
         """By paper, whether it lies in a window and has too many authors to make links."""
-        sizes: Int64s = np.diff(self.corpus.bylines.indptr)
-        return self.in_windows & (sizes > (self.plan.max_authors or np.inf))
+        return self.in_windows & ~within_limit(self.corpus, self.plan.max_authors)
 
     @cached_property
     def in_windows(self) -> Mask:
-        return within(self.corpus, self.plan.t1) | within(self.corpus, self.plan.t2)
+        return self.corpus.published_in(*self.plan.t1) | self.corpus.published_in(*self.plan.t2)
 
     @property
     def too_dense(self) -> bool:

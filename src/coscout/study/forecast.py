@@ -5,7 +5,8 @@ import polars as pl
 
 from coscout.arrays import Float64s, UInt32s
 from coscout.models.linear import LinearModel, prior_shift, probability
-from coscout.network import FEATURES, Graph, coauthor_graph
+from coscout.network import FEATURES, Graph
+from coscout.network.coauthors import coauthor_graph
 from coscout.network.features import ends_of
 from coscout.network.katz import katz
 from coscout.network.local import pair_blocks
@@ -34,8 +35,8 @@ def forecast(experiment: Experiment, logistic: LinearModel) -> tuple[Row, pl.Dat
         "expected_among_predicted": float(chance[predicted].sum()),
         "expected_links": float(chance.sum()),
     }
-    ids, hidden = corpus.ids["author_id"], corpus.ids["hidden"].to_numpy()
-    rows = np.flatnonzero(predicted & ~hidden[u] & ~hidden[v])
+    ids, visible = corpus.ids["author_id"], corpus.visible
+    rows = np.flatnonzero(predicted & visible[u] & visible[v])
     rows = rows[np.argsort(-log_odds[rows], kind="stable")]
     links = {
         "author_id": ids.gather(u[rows]),
@@ -51,7 +52,7 @@ def forecast(experiment: Experiment, logistic: LinearModel) -> tuple[Row, pl.Dat
 def _log_odds(graph: Graph, model: LinearModel, plan: Plan) -> tuple[UInt32s, UInt32s, Float64s]:
     """Of every pair two hops apart, summed as the features arrive: their table would be huge."""
     local, (per_walk, per_flow) = LinearModel(model.weights[:4], model.intercept), model.weights[4:]
-    blocks = pair_blocks(graph, np.arange(graph.size), upwards=True)
+    blocks = pair_blocks(graph, np.arange(graph.height), upwards=True)
     parts = ((*ends_of(block), local.log_odds(block[FEATURES[:4]].to_numpy())) for block in blocks)
     u, v, log_odds = map(np.concatenate, zip(*parts, strict=True))
     log_odds += per_walk * katz(graph, u, v, plan.beta, plan.length)

@@ -5,9 +5,9 @@ import polars as pl
 
 from coscout.arrays import Int64s
 from coscout.arrays.csr import CSR, multiply, row_dots
-from coscout.blocks import map_blocks, spans
+from coscout.blocks import map_blocks, split
 from coscout.corpus import Corpus
-from coscout.network import coauthor_graph
+from coscout.network.coauthors import coauthor_graph
 from coscout.ranking import HORIZON
 
 DISTANCES = {2: "2 steps", 3: "3 steps", 4: "further"}
@@ -23,15 +23,11 @@ def new_partners(
     starts no partnership, but whoever shared one earlier is not new.
     """
     past = corpus.until(cutoff)
-    visible = np.flatnonzero(~past.ids["hidden"].to_numpy())
-    later = coauthor_graph(corpus, cutoff + 1, cutoff + HORIZON, max_authors, visible).matrix
-    shared = (
-        CSR.from_scipy(later),
-        CSR.from_scipy(past.papers_of),
-        CSR.from_scipy(coauthor_graph(past, max_authors=max_authors).matrix),
-    )
-    blocks = [people[start:stop] for start, stop in spans(len(people), BLOCK)] or [people]
-    return pl.concat(map_blocks(_partners_of, shared, blocks))
+    visible = np.flatnonzero(past.visible)
+    later = coauthor_graph(corpus, cutoff + 1, cutoff + HORIZON, max_authors, visible)
+    earlier = coauthor_graph(past, max_authors=max_authors)
+    shared = later.ones(), CSR.from_scipy(past.papers_of), earlier.ones()
+    return pl.concat(map_blocks(_partners_of, shared, split(people, BLOCK)))
 
 
 def _partners_of(shared: tuple[CSR, CSR, CSR], people: Int64s) -> pl.DataFrame:

@@ -7,8 +7,9 @@ import numpy as np
 
 from coscout.corpus import Corpus
 from coscout.corpus.calendar import last_full_year
+from coscout.corpus.ties import MAX_AUTHORS
 from coscout.errors import CoscoutError, Remedy, whole_number
-from coscout.network import BETA, LENGTH, MAX_AUTHORS
+from coscout.network import BETA, LENGTH
 from coscout.network.features import check_walks
 from coscout.ranking.protocol import Years, span
 
@@ -58,7 +59,7 @@ def choose_windows(corpus: Corpus, t1: Years | None, t2: Years | None) -> tuple[
     if t1[1] >= t2[0]:
         raise refusal(corpus, f"T1 ({span(t1)}) must end before T2 ({span(t2)}) begins.")
     for name, (first, last) in (("T1", t1), ("T2", t2)):
-        if not ((corpus.years >= first) & (corpus.years <= last)).any():
+        if not corpus.published_in(first, last).any():
             raise refusal(corpus, f"{name} ({span((first, last))}) holds no paper.")
     # A window is reported as the years that the corpus can fill.
     return (max(t1[0], corpus.first_year), t1[1]), (t2[0], min(t2[1], corpus.last_year))

@@ -16,7 +16,7 @@ from coscout.models.linear import (
     probability,
 )
 from coscout.models.measures import Draws, measure
-from coscout.network import coauthor_graph
+from coscout.network.coauthors import coauthor_graph
 from coscout.network.features import ends_of
 from coscout.network.local import pair_blocks
 from coscout.ranking.protocol import enough, span
@@ -105,7 +105,7 @@ def coverage(experiment: Experiment) -> Row:
     u, v, _ = after.edges()
     whole = coauthor_graph(experiment.corpus, *plan.t1, plan.max_authors)
     pairs = links = 0
-    for block in pair_blocks(whole, np.flatnonzero(whole.degrees), upwards=True):
+    for block in pair_blocks(whole, np.flatnonzero(whole.sizes), upwards=True):
         pairs += len(block)
         one, other = ends_of(block)
         both = experiment.kept[one] & experiment.kept[other]

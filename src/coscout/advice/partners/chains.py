@@ -6,15 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from coscout.arrays import Float64s, Int32s, Mask
-from coscout.blocks import kernel, map_blocks, spans
+from coscout.arrays import Float32s, Float64s, Int32s, Mask
+from coscout.arrays.csr import CSR
+from coscout.blocks import kernel, map_blocks, split
 from coscout.corpus import Corpus
-from coscout.corpus.ties import DECAY
+from coscout.corpus.ties import tie_weights, within_limit
 
 LONGEST_CHAIN = 6
 BLOCK = 10_000  # pairs
-
-Lists = tuple[Int32s, Int32s]  # row starts, and what the rows hold
 
 
 @dataclass(frozen=True)
@@ -30,10 +29,10 @@ class Chains:
 
 
 class _Network(NamedTuple):
-    papers_of: Lists
-    bylines: Lists
-    weights: Float64s
-    hidden: Mask
+    papers_of: CSR
+    bylines: CSR
+    weights: Float32s
+    visible: Mask
 
 
 class _Search(NamedTuple):
@@ -48,29 +47,18 @@ class _Search(NamedTuple):
 
 
 class Introductions:
-    """A paper ties its authors by DECAY^age / (authors - 1), unless it has over `max_authors`.
-
-    No chain passes through a hidden person, and none is counted.
-    """
+    """Chains along `tie_weights`. None passes through a hidden person, or counts one."""
 
     def __init__(self, corpus: Corpus, max_authors: int | None) -> None:
         self.max_authors = max_authors
-        sizes = np.diff(corpus.bylines.indptr)
-        weights = DECAY ** corpus.ages.astype(np.float64) / np.maximum(sizes - 1, 1)
-        papers_of, bylines = (
-            (np.require(rows.indptr, np.int32, "W"), np.require(rows.indices, np.int32, "W"))
-            for rows in (corpus.papers_of, corpus.bylines)
-        )
-        small = sizes <= (max_authors or sizes.max())
-        hidden = corpus.ids["hidden"].to_numpy(writable=True)
-        self._network = _Network(papers_of, bylines, weights * small, hidden)
-        self._on_large = np.zeros(len(hidden), np.bool_)
-        self._on_large[corpus.bylines[~small].indices] = True
+        papers_of, bylines = CSR.from_scipy(corpus.papers_of), CSR.from_scipy(corpus.bylines)
+        weights = tie_weights(corpus, max_authors)
+        self._network = _Network(papers_of, bylines, weights, corpus.visible)
+        self._on_large = corpus.papers_of @ ~within_limit(corpus, max_authors) > 0
 
     def between(self, persons: ArrayLike, candidates: ArrayLike, top: int, steps: int) -> Chains:
         """Up to `top` chains of 2 to `steps` links a pair. Keep equal persons together."""
-        pairs = np.array([persons, candidates], np.int32)
-        blocks = [pairs[:, start:stop] for start, stop in spans(pairs.shape[1], BLOCK)] or [pairs]
+        blocks = split(np.array([persons, candidates], np.int32).T, BLOCK)
         found = map_blocks(_trace, (self._network, self._on_large, top, steps), blocks)
         return Chains(*map(np.concatenate, zip(*found, strict=True)))
 
@@ -78,9 +66,9 @@ class Introductions:
 def _trace(shared: tuple[_Network, Mask, int, int], pairs: Int32s) -> tuple[Int32s, ...]:
     """The fields of `Chains` for a block of pairs."""
     network, on_large, top, steps = shared
-    one, other = pairs.copy()
+    one, other = pairs.T.copy()
     people = np.full((len(one), top, steps + 1), -1, np.int32)
-    searches = _new_search(len(network.hidden), steps), _new_search(len(network.hidden), steps)
+    searches = _new_search(len(network.visible), steps), _new_search(len(network.visible), steps)
     lengths, close = _find_chains(network, one, other, searches, people)
     common = close.copy()
     if (again := on_large[one] | on_large[other]).any():
@@ -141,7 +129,7 @@ def _deepen(network: _Network, search: _Search, level: int) -> None:
     """Add `level`, if the search has only got as far as the one before it."""
     if search.ends[level]:
         return
-    (paper_starts, papers), (author_starts, authors), weights, hidden = network
+    (paper_starts, papers, _, _), (author_starts, authors, _, _), weights, visible = network
     levels, strength, strongest, parent, queue, ends = search
     count = ends[level - 1]
     for x in queue[ends[level - 2] : ends[level - 1]]:
@@ -151,7 +139,7 @@ def _deepen(network: _Network, search: _Search, level: int) -> None:
                 continue
             for at in range(author_starts[paper], author_starts[paper + 1]):
                 y = authors[at]
-                if levels[y] == 0 and not hidden[y]:
+                if levels[y] == 0 and visible[y]:
                     levels[y], queue[count] = level, y
                     strength[y], strongest[y], parent[y] = tie, tie, x
                     count += 1
@@ -188,9 +176,9 @@ def _meet(near: _Search, near_level: int, far: _Search, far_level: int, chains: 
 
 
 @kernel
-def _joint_papers(papers_of: Lists, ones: Int32s, others: Int32s) -> tuple[Int32s, Int32s]:
+def _joint_papers(papers_of: CSR, ones: Int32s, others: Int32s) -> tuple[Int32s, Int32s]:
     """How many papers each two people share, and the latest; -1 where the second is -1."""
-    starts, papers = papers_of
+    starts, papers = papers_of.starts, papers_of.columns
     counts, latest = np.full(len(ones), -1, np.int32), np.full(len(ones), -1, np.int32)
     for link, other in enumerate(others):
         if other < 0:

@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
-from numpy.typing import ArrayLike
 
 from coscout.advice.experts.expertise import Expertise
 from coscout.advice.experts.scoring import SHORTLIST, best, evidence, expert_scores, matching
 from coscout.arrays import Float64s, Int64s, Mask
-from coscout.corpus import Filters
-from coscout.errors import whole_number
+from coscout.corpus import Corpus
+from coscout.corpus.ties import tie_strengths, tie_weights
 from coscout.ranking import Recommender
 from coscout.text.search import Question, ask
 
@@ -19,7 +18,7 @@ STRANGER = 0.1  # what is left of an expert's score if they are out of reach
 FAMILIAR = 0.6  # how much of its weight a term loses if the seeker knows it well
 NEAREST = 300  # how many of the seeker's likeliest partners are looked at
 # A newcomer's reach to someone at their organisation, to its co-authors, and at most by subject.
-COLLEAGUE, INTRODUCED, KINDRED = 1.0, 0.6, 0.4
+COLLEAGUE, INTRODUCED, SAME_SUBJECT = 1.0, 0.6, 0.4
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ class Newcomer:
     """Someone with no paper in the corpus."""
 
     about: str
-    organisation: str | None = None
+    colleagues: Int64s  # those at their organisation
 
 
 def needs(
@@ -36,29 +35,19 @@ def needs(
     seeker: int | Newcomer,
     text: str | None,
     top: int,
-    allowed: Mask | None = None,
-    barred: ArrayLike | None = None,
+    open_to: Mask,
 ) -> pl.DataFrame:
-    """rank, candidate, score, expertise, reach, chance, via, knows, papers.
+    """The best of `open_to`: rank, candidate, score, expertise, reach, chance, via, knows, papers.
 
     The score is expertise * (STRANGER + (1 - STRANGER) * reach), both parts from 0 to 1. Expertise
     is the root of the expert's score, in which terms that the seeker knows count less. Reach is
     the root of the model's chance as a share of that of the seeker's likeliest partner.
     """
-    top = whole_number(top, "The number of suggestions")
-    open_to = ~expertise.corpus.ids["hidden"].to_numpy()
-    if allowed is not None:
-        open_to &= allowed
-    if barred is not None:
-        open_to[np.asarray(barred, np.int64)] = False
     if isinstance(seeker, Newcomer):
         question = ask(expertise.index, text or seeker.about)
         reach = _newcomer_reach(expertise, seeker, open_to, recommender.max_authors)
     else:
         question = _lacking(expertise, ask(expertise.index, text or ""), seeker)
-        open_to[recommender.coauthorship.eligible(np.array([seeker]), open_to).barred.columns] = (
-            False
-        )
         reach = _likely_partners(recommender, seeker, open_to)
     worth = matching(expertise, question)
     scores = (expertise.credit @ worth) * open_to
@@ -86,8 +75,7 @@ def needs(
 
 
 def _lacking(expertise: Expertise, question: Question, person: int) -> Question:
-    own = expertise.corpus.papers_of[[person]].indices
-    papers = np.diff(question.postings[:, own].indptr)
+    papers = np.diff(question.postings[:, expertise.corpus.papers_by(person)].indptr)
     weights = question.weights * (1 - FAMILIAR * papers / (papers + 2))
     return replace(question, weights=weights.astype(np.float32))
 
@@ -116,34 +104,23 @@ def _with_chances(
 def _newcomer_reach(
     expertise: Expertise, seeker: Newcomer, open_to: Mask, max_authors: int | None
 ) -> pl.DataFrame:
-    """By place, directly or through a colleague (`via`), and by kinship of subject."""
+    """By place, directly or through a colleague (`via`), and by similarity of subject."""
     about = expertise.credit @ expertise.relevance(ask(expertise.index, seeker.about))
-    reach: Float64s = KINDRED * np.sqrt(about.astype(np.float64) / about.max(initial=1e-30))
-    via = np.full(len(reach), -1)
-    if seeker.organisation:
-        colleagues = np.flatnonzero(
-            Filters(organisations=[seeker.organisation]).allowed(expertise.corpus)
-        )
-        via = _introducers(expertise, colleagues, max_authors)
-        via[colleagues] = -1
-        place = np.where(via >= 0, INTRODUCED, 0)
-        place[colleagues] = COLLEAGUE
-        reach = 1 - (1 - reach) * (1 - place)
+    reach: Float64s = SAME_SUBJECT * np.sqrt(about.astype(np.float64) / about.max(initial=1e-30))
+    via = _introducers(expertise.corpus, seeker.colleagues, max_authors)
+    via[seeker.colleagues] = -1
+    place = np.where(via >= 0, INTRODUCED, 0)
+    place[seeker.colleagues] = COLLEAGUE
+    reach += (1 - reach) * place
     people = np.flatnonzero((reach > 0) & open_to)
     return pl.DataFrame({"candidate": people, "reach": reach[people], "via": via[people]}).select(
         pl.col("candidate").cast(pl.UInt32), "reach", pl.col("via").cast(pl.UInt32, strict=False)
     )
 
 
-def _introducers(expertise: Expertise, colleagues: Int64s, max_authors: int | None) -> Int64s:
-    """For each person, the colleague with the strongest recent tie to them, or -1.
-
-    Papers with more than `max_authors` introduce nobody.
-    """
-    corpus = expertise.corpus
-    small = np.diff(corpus.bylines.indptr) <= (max_authors or np.inf)
-    theirs = expertise.credit[colleagues].multiply(small).tocsr()
-    ties = (theirs @ corpus.bylines).tocoo()
+def _introducers(corpus: Corpus, colleagues: Int64s, max_authors: int | None) -> Int64s:
+    """For each person, the colleague with the strongest tie to them, or -1."""
+    ties = tie_strengths(corpus, colleagues, tie_weights(corpus, max_authors)).tocoo()
     order = np.lexsort((-ties.row, ties.data))
     via = np.full(len(corpus.ids), -1)
     via[ties.col[order]] = colleagues[ties.row[order]]  # the strongest is written last

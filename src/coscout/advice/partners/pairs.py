@@ -74,10 +74,8 @@ def describe_pair(explainer: Explainer, recommender: Recommender, one: int, othe
 
 
 def _joint(corpus: Corpus, one: int, other: int) -> list[int]:
-    wrote = corpus.papers_of
-    return [
-        int(paper) for paper in np.intersect1d(wrote[[one]].indices, wrote[[other]].indices)[::-1]
-    ]
+    """Newest first."""
+    return [int(paper) for paper in corpus.joint_papers(one, other)[::-1]]
 
 
 def _cited(expertise: Expertise, papers: list[list[int]]) -> pl.Series:
@@ -109,7 +107,7 @@ def _topics(expertise: Expertise, one: int, other: int) -> pl.DataFrame:
     holders = [index.holders(index.first_topic + number)[0] for number in numbers]
 
     def papers_of(person: int) -> pl.Series:
-        own = expertise.corpus.papers_of[[person]].indices[::-1]
+        own = expertise.corpus.papers_by(person)[::-1]
         return _cited(
             expertise, [own[np.isin(own, on)][:PAPERS_ON_TOPIC].tolist() for on in holders]
         )

@@ -12,11 +12,12 @@ from coscout.advice.partners.shared_places import shared_places
 from coscout.arrays import Int32s, Integers, Mask
 from coscout.arrays.lists import as_lists
 from coscout.corpus import ACTIVE_YEARS, Corpus
+from coscout.names.display import display_names
 from coscout.ranking.interface import EVIDENCE
 
 INTRODUCERS = 3
 STEPS = 4  # a longer chain is no reason, and finding one searches much of the field
-TRIFLE = 0.05  # a kind of evidence with less of what raised a score is not called a reason
+MIN_SHARE = 0.05  # a kind of evidence with less of what raised a score is not called a reason
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Explainer:
 
 
 @dataclass(frozen=True)
-class _Voice:
+class _Pronouns:
     """What to call the two people of each pair."""
 
     you: pl.Series
@@ -38,12 +39,12 @@ class _Voice:
     they_have: pl.Series
 
     @classmethod
-    def of(cls, corpus: Corpus, pairs: pl.DataFrame, addressed: bool) -> "_Voice":
+    def of(cls, corpus: Corpus, pairs: pl.DataFrame, addressed: bool) -> "_Pronouns":
         if addressed:
             words = "you", "they", "them", "They have"
             return cls(*(pl.Series([word]).new_from_index(0, len(pairs)) for word in words))
         names = corpus.people["name"]
-        one, other = (spoken_names(names.gather(pairs[end])) for end in ("person", "candidate"))
+        one, other = (display_names(names.gather(pairs[end])) for end in ("person", "candidate"))
         return cls(one, other, other, other + " has")
 
 
@@ -60,16 +61,16 @@ def explain(
     persons, candidates = pairs["person"].to_numpy(), pairs["candidate"].to_numpy()
     chains = explainer.introductions.between(persons, candidates, INTRODUCERS, steps)
     topics = explainer.expertise.compare(persons, candidates)
-    voice = _Voice.of(corpus, pairs, addressed)
-    places = _closest_place(corpus, pairs, voice)
+    pronouns = _Pronouns.of(corpus, pairs, addressed)
+    places = _closest_place(corpus, pairs, pronouns)
     sentences = {
-        "network": _network_sentence(explainer, chains, voice),
+        "network": _network_sentence(explainer, chains, pronouns),
         "place": places["sentence"],
         "topic": "Both have written on " + listed(topics["shared"]) + ".",
-        "activity": _activity_sentence(corpus, candidates, voice),
+        "activity": _activity_sentence(corpus, candidates, pronouns),
     }
     drivers = np.maximum(pairs.select(EVIDENCE).fill_null(0).to_numpy(), 0)
-    counted = drivers > TRIFLE * drivers.sum(axis=1, keepdims=True)
+    counted = drivers > MIN_SHARE * drivers.sum(axis=1, keepdims=True)
     # Being active or in one country is too common to mention unless it counted.
     telling = np.ones_like(counted)
     telling[:, EVIDENCE.index("activity")] = False
@@ -85,11 +86,6 @@ def explain(
             "brings": topics["brings"],
         }
     )
-
-
-def spoken_names(names: pl.Series) -> pl.Series:
-    """ "Given Family", since a sentence full of "Family, Given" cannot be read."""
-    return names.str.replace(r"^([^,]+), ([^,]+)", "$2 $1")
 
 
 def listed(items: pl.Series) -> pl.Series:
@@ -141,11 +137,11 @@ def _papers(count: pl.Expr) -> pl.Expr:
     return pl.when(count == 1).then(pl.lit("1 paper")).otherwise(pl.format("{} papers", count))
 
 
-def _network_sentence(explainer: Explainer, chains: Chains, voice: _Voice) -> pl.Series:
+def _network_sentence(explainer: Explainer, chains: Chains, pronouns: _Pronouns) -> pl.Series:
     corpus = explainer.corpus
 
     def name(chain: int, place: int) -> pl.Series:
-        return spoken_names(_at(corpus.people["name"], chains.people[:, chain, place]))
+        return display_names(_at(corpus.people["name"], chains.people[:, chain, place]))
 
     def tie(link: int) -> pl.Expr:
         count = pl.lit(pl.Series(chains.joint[:, 0, link]))
@@ -156,7 +152,7 @@ def _network_sentence(explainer: Explainer, chains: Chains, voice: _Voice) -> pl
     places = range(1, chains.people.shape[2] - 1)
     facts = pl.DataFrame(
         {"steps": chains.steps, "common": chains.common, "large": chains.through_large}
-        | {"runner_up": name(1, 1), "you": voice.you, "them": voice.them}
+        | {"runner_up": name(1, 1), "you": pronouns.you, "them": pronouns.them}
         | {f"via_{place}": name(0, place) for place in places}
     )
     steps, common, large = pl.col("steps"), pl.col("common"), pl.col("large")
@@ -190,7 +186,7 @@ def _network_sentence(explainer: Explainer, chains: Chains, voice: _Voice) -> pl
     return facts.select(pl.coalesce(way + " " + count, way, count)).to_series()
 
 
-def _closest_place(corpus: Corpus, pairs: pl.DataFrame, voice: _Voice) -> pl.DataFrame:
+def _closest_place(corpus: Corpus, pairs: pl.DataFrame, pronouns: _Pronouns) -> pl.DataFrame:
     """By pair: a `sentence`, and the `place` if it is an organisation or a city."""
     closest = shared_places(corpus, pairs).filter(pl.col("pair").is_first_distinct())
     asked = pairs[closest["pair"]]
@@ -200,9 +196,9 @@ def _closest_place(corpus: Corpus, pairs: pl.DataFrame, voice: _Voice) -> pl.Dat
     ours, other = pl.col("last_year"), pl.col("other_last_year")
     who = (
         pl.when(ours < other)
-        .then(voice.you.gather(closest["pair"]))
+        .then(pronouns.you.gather(closest["pair"]))
         .when(other < ours)
-        .then(voice.they.gather(closest["pair"]))
+        .then(pronouns.they.gather(closest["pair"]))
         .otherwise(pl.lit("both"))
     )
     at = pl.when(pl.col("kind") == "organisation").then(pl.lit("at")).otherwise(pl.lit("in"))
@@ -217,10 +213,9 @@ def _closest_place(corpus: Corpus, pairs: pl.DataFrame, voice: _Voice) -> pl.Dat
     return pl.DataFrame([_at(column, rows) for column in told])
 
 
-def _activity_sentence(corpus: Corpus, candidates: Integers, voice: _Voice) -> pl.Series:
+def _activity_sentence(corpus: Corpus, candidates: Integers, pronouns: _Pronouns) -> pl.Series:
     since = corpus.now - ACTIVE_YEARS + 1
     theirs = corpus.papers_of[candidates]
-    so_far = np.concatenate(([0], np.cumsum(corpus.years[theirs.indices] >= since)))
     count, recent, last = pl.col("count"), pl.col("recent"), pl.col("last")
     lately = (
         pl.when(recent > 1)
@@ -229,9 +224,9 @@ def _activity_sentence(corpus: Corpus, candidates: Integers, voice: _Voice) -> p
     )
     careers = {
         "count": np.diff(theirs.indptr),
-        "recent": np.diff(so_far[theirs.indptr]),
+        "recent": (theirs @ corpus.published_in(since, None)).astype(np.int64),
         "last": corpus.last_years[candidates],
-        "they_have": voice.they_have,
+        "they_have": pronouns.they_have,
     }
     sentence = (
         pl.when(count > 1)

@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike
 
 from coscout.advice.partners.chains import LONGEST_CHAIN
 from coscout.advice.partners.needs import Newcomer, needs
-from coscout.advice.partners.reasons import STEPS, Explainer, explain, listed, spoken_names
+from coscout.advice.partners.reasons import STEPS, Explainer, explain, listed
 from coscout.arrays import Integers, Mask
-from coscout.blocks import map_blocks, spans
+from coscout.blocks import map_blocks, split
 from coscout.corpus import Corpus, Filters
 from coscout.errors import CoscoutError, whole_number
+from coscout.names.display import display_names
 from coscout.ranking import Recommender
 from coscout.ranking.interface import MOST_EACH, MOST_LISTED, batches
 
@@ -44,7 +45,7 @@ class Suggester:
     def for_all(self, top: int) -> Iterator[pl.DataFrame]:
         """For everyone with a paper in the last three years, in pieces, ordered by id."""
         top, corpus = _length(top, "suggestions a person", MOST_EACH), self.corpus
-        people = _active(corpus, ~corpus.ids["hidden"].to_numpy())
+        people = _active(corpus, corpus.visible)
         allowed, by_id = self.filters.allowed(corpus), corpus.ids["author_id"].rank("ordinal")
 
         def pieces(batch: Integers) -> Iterator[pl.DataFrame]:
@@ -75,10 +76,11 @@ class Suggester:
         expertise, recommender = self.explainer.expertise, self.recommender
         allowed = self.filters.allowed(self.corpus, person)
         allowed[self.corpus.dismissed.filter(person=person)["candidate"].to_numpy()] = False
-        barred = recommender.coauthorship.eligible(
+        eligible = recommender.coauthorship.eligible(
             np.array([person]), allowed, self.beyond_circle
-        ).barred
-        found = needs(expertise, recommender, person, text, _length(top), allowed, barred.columns)
+        )
+        allowed[eligible.barred.columns] = False
+        found = needs(expertise, recommender, person, text, _length(top), allowed)
         found = found.with_columns(person=pl.lit(person, pl.UInt32), lift=pl.lit(None, pl.Float64))
         described = self._describe(self._with_drivers(found), steps=LONGEST_CHAIN)
         return self._with_knowledge(described, found)
@@ -87,7 +89,7 @@ class Suggester:
         self, about: str, organisation: str | None, text: str | None, top: int
     ) -> pl.DataFrame:
         """For someone with no paper in the corpus. An introducer is at their organisation."""
-        corpus, newcomer = self.corpus, Newcomer(about, organisation)
+        corpus = self.corpus
         allowed, colleagues = self.filters.allowed(corpus), np.zeros(len(corpus.ids), np.bool_)
         if organisation:
             colleagues = Filters(organisations=[organisation]).allowed(corpus)
@@ -95,12 +97,12 @@ class Suggester:
             if not organisation:
                 raise CoscoutError("Say where you work, so that people there can be left out.")
             allowed &= ~colleagues
-        expertise = self.explainer.expertise
+        expertise, newcomer = self.explainer.expertise, Newcomer(about, np.flatnonzero(colleagues))
         found = needs(expertise, self.recommender, newcomer, text, _length(top), allowed)
         via = corpus.people[found["via"]]
         near = pl.lit(pl.Series(colleagues[found["candidate"].to_numpy()]))
         through = (
-            spoken_names(via["name"]) + " at " + via["organisation"] + " has written with them."
+            display_names(via["name"]) + " at " + via["organisation"] + " has written with them."
         )
         reach = pl.when(near).then(pl.format("They work at {}.", "organisation")).otherwise(through)
         introducer = via.select("author_id", "name").to_struct()
@@ -122,10 +124,10 @@ class Suggester:
     def _suggest(
         self, people: ArrayLike, top: int, allowed: Mask, explain: bool = False
     ) -> pl.DataFrame:
-        barred, apart = self.corpus.dismissed.to_numpy(), None
-        if self.filters.other_organisation:
-            places = self.corpus.people["organisation"].rank("dense").cast(pl.Int32)
-            apart = places.fill_null(-1).to_numpy()
+        barred = self.corpus.dismissed.to_numpy()
+        apart = (
+            self.corpus.place_numbers("organisation") if self.filters.other_organisation else None
+        )
         return self.recommender.suggest(
             people, top, allowed, self.beyond_circle, barred, explain, apart
         )
@@ -142,9 +144,7 @@ class Suggester:
         self, found: pl.DataFrame, addressed: bool = True, steps: int = STEPS
     ) -> Iterator[pl.DataFrame]:
         """Suggestions as users get them: ids and names for numbers, and reasons."""
-        blocks = [found[start:stop] for start, stop in spans(len(found), PAIRS_PER_BLOCK)] or [
-            found
-        ]
+        blocks = split(found, PAIRS_PER_BLOCK)
         explained = partial(explain, addressed=addressed, steps=steps)
         authors = self.corpus.people.select("author_id", author_name="name")
         first = "author_id", "rank", "candidate_id"

@@ -98,10 +98,9 @@ def _topics(expertise: Expertise, pool: Pool, rows: list[int]) -> pl.DataFrame:
 
 def _ties(corpus: Corpus, pool: Pool, rows: list[int]) -> pl.DataFrame:
     who = dict(zip(rows, named(corpus, pool.people[rows].tolist()).iter_rows(), strict=True))
-    wrote = {row: corpus.papers_of[[pool.people[row]]].indices for row in rows}
     ties = []
     for one, other in combinations(rows, 2):
-        joint = np.intersect1d(wrote[one], wrote[other])
+        joint = corpus.joint_papers(pool.people[one], pool.people[other])
         latest = corpus.papers[int(joint[-1])] if len(joint) else None
         chance = (pool.chances[one][other] + pool.chances[other][one]) / 2
         past = (None, None, chance) if latest is None else (*latest["year", "title"].row(0), None)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
-from scipy import sparse
 
 from coscout import progress
 from coscout.advice.experts.expertise import CROWD, SHARPNESS, Expertise
@@ -14,6 +13,7 @@ from coscout.advice.experts.themes import COVERED, Theme, listed_themes, split_c
 from coscout.advice.team.objective import Objective
 from coscout.arrays import Float32s, Float64s, Int64s, Mask
 from coscout.corpus import Corpus, Filters, find_person, in_stage
+from coscout.corpus.ties import tie_strengths, tie_weights
 from coscout.errors import CoscoutError, as_tuple, whole_number
 from coscout.ranking import Recommender
 from coscout.text.search import ask, checked_text
@@ -64,6 +64,7 @@ class Pool:
     strength: Float32s  # people by themes
     knowledge: Float64s  # of the call as a whole, from 0 to 1
     ties: Float64s  # people by people: from joint papers, from 0 to 1
+    duplicates: Mask  # people by people: who may be one person, and should not get two seats
     chances: dict[int, Float64s] = field(default_factory=dict)  # of a first paper, for some rows
 
 
@@ -126,8 +127,11 @@ def gather_pool(expertise: Expertise, recommender: Recommender, request: TeamReq
     )
     scores, strength = expertise.credit @ worth, strengths(expertise, themes)
     open_to = request.allowed & (scores > 0)
-    joint = _joint_weights(expertise, worth)
-    wrote = expertise.corpus.papers_of
+    corpus, places = expertise.corpus, expertise.corpus.place_numbers("organisation")
+    colleagues = np.isin(places, places[request.fixed]) & (places >= 0)
+    # A joint paper counts more if it is on the subject. A large one is diluted, not left out.
+    joint = tie_weights(corpus, None, TIE_DECAY, undiluted=CROWD)
+    joint *= OFF_SUBJECT + worth ** (ON_SUBJECT / SHARPNESS)
 
     leading = best(scores * open_to, POOL_EXPERTS)
     anchors = np.array(request.fixed or leading[:10], np.int64)
@@ -135,25 +139,26 @@ def gather_pool(expertise: Expertise, recommender: Recommender, request: TeamReq
         np.array(request.fixed, np.int64),
         leading,
         *(best(column * open_to, POOL_THEME) for column in strength.T),
-        best((wrote @ (wrote[anchors].sum(axis=0) * joint)) * open_to, POOL_TIES),
-        best(scores * open_to * _colleagues(expertise.corpus, request.fixed), POOL_THEME),
+        best(tie_strengths(corpus, anchors, joint).sum(axis=0) * open_to, POOL_TIES),
+        best(scores * open_to * colleagues, POOL_THEME),
         recommender.suggest(request.fixed, 20, open_to)["candidate"].to_numpy(),
         *_for_conditions(expertise, request, scores * open_to),
     ]
     people = pl.Series(np.concatenate(groups)).unique(maintain_order=True).to_numpy()
     if not len(people):
         raise CoscoutError("Nobody who passes the filters has written on that. Loosen them.")
-    theirs = wrote[people]
-    ties = (theirs @ sparse.diags_array(joint) @ theirs.T).toarray().astype(np.float64)
+    ties = tie_strengths(corpus, people, joint)[:, people].toarray().astype(np.float64)
     np.fill_diagonal(ties, 0)
     knowledge = np.sqrt(expert_scores(expertise, question, worth, people))
-    return Pool(people, themes, worth, strength[people], knowledge, ties / (ties + HALF_TIE))
+    ties /= ties + HALF_TIE
+    duplicates = recommender.coauthorship.duplicates.to_scipy()[people][:, people].toarray() > 0
+    return Pool(people, themes, worth, strength[people], knowledge, ties, duplicates)
 
 
 def objective_of(expertise: Expertise, pool: Pool, request: TeamRequest) -> Objective:
     size = request.size
     places, countries = (
-        _numbered(expertise.corpus.people[column][pool.people])
+        expertise.corpus.place_numbers(column)[pool.people]
         for column in ("organisation", "country")
     )
     prospects = SAME_ORGANISATION * _alike(places) + SAME_COUNTRY * _alike(countries)
@@ -177,7 +182,7 @@ def objective_of(expertise: Expertise, pool: Pool, request: TeamRequest) -> Obje
         coverage * cover * weights / weights.sum(),
         merit,
         AMONG * ties / size,
-        _doubles(expertise, pool.people),
+        pool.duplicates,
         places,
         request.organisations,
     )
@@ -186,27 +191,8 @@ def objective_of(expertise: Expertise, pool: Pool, request: TeamRequest) -> Obje
     return objective
 
 
-def _colleagues(corpus: Corpus, people: list[int]) -> Mask:
-    places = corpus.people["organisation"]
-    return places.is_in(places.gather(people).implode()).fill_null(False).to_numpy()
-
-
-def _numbered(places: pl.Series) -> Int64s:
-    return places.rank("dense").cast(pl.Int64).fill_null(-1).to_numpy()
-
-
 def _alike(places: Int64s) -> Mask:
     return np.asarray((places == places[:, None]) & (places >= 0))
-
-
-def _joint_weights(expertise: Expertise, worth: Float32s) -> Float32s:
-    """What each paper adds to a tie: more if it is recent, on the subject, and by few people."""
-    corpus = expertise.corpus
-    partners = np.maximum(corpus.papers["size"].to_numpy() - 1, 1)
-    subject = OFF_SUBJECT + worth ** (ON_SUBJECT / SHARPNESS)
-    return np.asarray(
-        TIE_DECAY**corpus.ages * subject * np.minimum(1, CROWD / partners), np.float32
-    )
 
 
 def _for_conditions(expertise: Expertise, request: TeamRequest, scores: Float32s) -> list[Int64s]:
@@ -226,17 +212,6 @@ def _learn_chances(pool: Pool, recommender: Recommender, rows: list[int]) -> Non
     for row in rows:
         if row not in pool.chances:
             pool.chances[row] = recommender.chances(int(pool.people[row]), pool.people)
-
-
-def _doubles(expertise: Expertise, people: Int64s) -> Mask:
-    """Which of the people may be one person, who should not get two seats."""
-    rows = np.full(len(expertise.corpus.ids), -1)
-    rows[people] = np.arange(len(people))
-    a, b = (rows[expertise.corpus.doubts[side].to_numpy()] for side in "ab")
-    both = (a >= 0) & (b >= 0)
-    doubles = np.zeros((len(people), len(people)), np.bool_)
-    doubles[a[both], b[both]] = True
-    return doubles | doubles.T
 
 
 def _check(request: TeamRequest) -> None:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from coscout.arrays.csr import CSR, multiply, top_k
+from coscout.corpus.ties import DECAY, tie_weights
 from coscout.ranking.profiles.history import History
-from coscout.ranking.ties import DECAY, shares, ties
 
 # Bounds the cost of a step through someone with thousands of co-authors.
 _TIES = 150
@@ -24,16 +24,14 @@ class Network(NamedTuple):
 
 
 def network_of(past: History) -> Network:
-    def fading(decay: float) -> CSR:
-        return ties(
-            past.coauthorship, shares(past.coauthorship, past.ages, decay), past.max_authors, _TIES
-        )
+    def ties(decay: float) -> CSR:
+        return past.coauthorship.ties(tie_weights(past.corpus, past.max_authors, decay), _TIES)
 
-    lasting = fading(_LASTING_DECAY**2)
+    lasting = ties(_LASTING_DECAY**2)
     lasting = lasting.with_values(np.sqrt(lasting.values))
     leaders = _leaders(past)
     followers = top_k(leaders.transposed().scaled(np.sqrt(past.activity)), _TIES)
-    return Network(fading(_FRESH_DECAY).normalised(), lasting.normalised(), leaders, followers)
+    return Network(ties(_FRESH_DECAY).normalised(), lasting.normalised(), leaders, followers)
 
 
 def _leaders(past: History) -> CSR:
