@@ -22,6 +22,7 @@ class Remedy(Enum):
     WINDOWS = "Choose other years with `t1` and `t2`, or add papers."
     CUTOFF = "Choose another `cutoff`, or add papers."
     MAX_AUTHORS = "Set `max_authors` lower."
+    IN_PIECES = "`coscout.network.link_feature_blocks` gives more of them, in pieces."
 
 
 class CoscoutError(Exception):

@@ -135,7 +135,7 @@ def test_walk_counts_do_not_overflow():
 
 
 def test_too_many_pairs_are_refused(monkeypatch):
-    with pytest.raises(CoscoutError, match="over 100,000,000 pairs"):
+    with pytest.raises(CoscoutError, match=r"over 100,000,000 pairs.*link_feature_blocks"):
         link_features([(0, leaf) for leaf in range(1, 20_000)])
     monkeypatch.setattr(local, "WALKS_PER_BLOCK", 1)
     for at_once in 100, 10**6:

@@ -47,6 +47,7 @@ ADVICE = {
     Remedy.WINDOWS: "Choose other years with --t1 and --t2, or add papers with `coscout build`.",
     Remedy.CUTOFF: "Choose other years with --cutoff, or add papers with `coscout build`.",
     Remedy.MAX_AUTHORS: "Set --max-authors lower.",
+    Remedy.IN_PIECES: "Write them to a .csv or .parquet file with --output.",
 }
 
 

@@ -14,7 +14,7 @@ import polars as pl
 
 from coscout import progress
 from coscout.arrays import Float64s, UInt32s
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, Remedy
 from coscout.network.features import ends_of, pair_features, with_walks
 from coscout.network.graph import Graph
 from coscout.network.katz import katz
@@ -57,11 +57,10 @@ def _pairs_around_hub(graph: Graph) -> int:
 
 def _refuse_over(most: int, pairs: int) -> None:
     if pairs > most:
-        way = "Write them to .csv or .parquet with `coscout features`."
-        raise CoscoutError(
-            f"This network has over {most:,} pairs two hops apart, which is the limit here. "
-            + (way if most < MOST_PAIRS else "Leave out its largest hubs.")
-        )
+        cause = f"This network has over {most:,} pairs two hops apart, which is the limit here."
+        if most < MOST_PAIRS:
+            raise CoscoutError(cause, Remedy.IN_PIECES)
+        raise CoscoutError(f"{cause} Leave out its largest hubs.")
 
 
 def _bands(graph: Graph) -> Iterator[pl.DataFrame]:

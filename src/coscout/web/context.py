@@ -34,6 +34,7 @@ ADVICE = {
     Remedy.WINDOWS: "Add papers of more years under Data.",
     Remedy.CUTOFF: "Add papers of more years under Data.",
     Remedy.MAX_AUTHORS: "Whoever runs coscout can lower the limit on authors per paper.",
+    Remedy.IN_PIECES: "Whoever runs coscout can write them to a file.",
 }
 
 
