@@ -131,7 +131,7 @@ def frequent_coauthors(corpus, lead):
 def share_of_optimum(choice):
     """The search against every possible team, in a small pool around the chosen one."""
     objective = choice.objective
-    rivals = best(objective.worth_with([0]), SMALL_POOL).tolist()
+    rivals = best(objective.value_with([0]), SMALL_POOL).tolist()
     rows = list(dict.fromkeys(choice.members + rivals))[:SMALL_POOL]
     rows = [0, *sorted(rows[1:])]
     square = np.ix_(rows, rows)
@@ -144,8 +144,8 @@ def share_of_optimum(choice):
         places=objective.places[rows],
     )
     teams = combinations(range(1, len(rows)), SIZE - 2)
-    return small.worth(small.choose([0], SIZE)) / max(
-        small.worth_with([0, *t]).max() for t in teams
+    return small.value(small.choose([0], SIZE)) / max(
+        small.value_with([0, *t]).max() for t in teams
     )
 
 

@@ -1,4 +1,4 @@
-"""Heavy work as a pure function of shared read-only data and one block, mapped over workers."""
+"""Parallel map: a pure function of shared read-only data and one block, on threads or Dask."""
 
 import os
 import signal

@@ -227,7 +227,7 @@ def test_everyone_at_once_equals_one_at_a_time(demo_project, monkeypatch, filter
 
 
 def test_predict_lists_the_likeliest_links_once(demo_project, monkeypatch):
-    monkeypatch.setattr(suggestions, "FIRST_LOOK", 1)
+    monkeypatch.setattr(suggestions, "FIRST_DEPTH", 1)
     found = demo_project.predict(30, filters=Filters(active_since=1900))
     likelihood = pl.coalesce("chance", "score")
     everyone = demo_project.recommend_all(30).sort(likelihood, descending=True)

@@ -48,8 +48,8 @@ def test_the_search_is_within_five_percent_of_the_optimum(seed):
     team = objective.choose(fixed, 4)
     teams = (t for t in combinations(range(14), 4) if set(fixed) <= set(t))
     assert len(set(team)) == 4
-    assert objective.worth(team) == pytest.approx(slow_worth(objective, team))
-    assert objective.worth(team) >= 0.95 * max(slow_worth(objective, t) for t in teams)
+    assert objective.value(team) == pytest.approx(slow_worth(objective, team))
+    assert objective.value(team) >= 0.95 * max(slow_worth(objective, t) for t in teams)
     for seat, stand_in in enumerate(objective.stand_ins(team)):
         if stand_in is not None:
             assert stand_in not in team

@@ -8,11 +8,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
 from coscout.models import design as designs
-from coscout.models.design import lay_out, stratified_folds
+from coscout.models.design import design_matrix, stratified_folds
 from coscout.models.linear import LEARNERS, cross_validate, fit_linear, prior_shift, probability
 from coscout.models.logistic import fit_weighted
 from coscout.models.measures import measure
-from coscout.models.svm import separate
+from coscout.models.svm import fit_plane
 from coscout.models.wrapper import select_features
 
 
@@ -44,8 +44,8 @@ def hinge_objective(weights, bias, features, labels):
 
 
 def our_objective(features, labels):
-    design = lay_out(features, labels)
-    plane = separate(design)
+    design = design_matrix(features, labels)
+    plane = fit_plane(design)
     weights = plane[:-1] * (design.highest - design.lowest)[0]
     return hinge_objective(weights, plane[-1] + plane[:-1] @ design.lowest[0], features, labels)
 

@@ -26,13 +26,13 @@ def test_the_product_is_the_matrix_product(shape):
 def test_gradients_are_the_slopes_of_the_loss():
     rng = np.random.default_rng(1)
     lists = lists_where(lambda a, b, c: a * b, count=6)
-    lists.stands_for[:] = rng.integers(1, 5, len(lists.gains))
+    lists.sample_weights[:] = rng.integers(1, 5, len(lists.gains))
     weights = Scorer.untrained(lists.features).weights
 
     def loss(w):
         hidden = np.maximum(np.maximum(lists.features @ w[0] + w[1], 0) @ w[2] + w[3], 0)
         scores = (hidden @ w[4] + lists.features @ w[5]).reshape(6, -1)
-        whole = (np.exp(scores) * lists.stands_for.reshape(6, -1)).sum(1, keepdims=True)
+        whole = (np.exp(scores) * lists.sample_weights.reshape(6, -1)).sum(1, keepdims=True)
         return -(lists.gains.reshape(6, -1) * (scores - np.log(whole))).sum() / 6
 
     for place, slope in enumerate(gradients(weights, lists)):

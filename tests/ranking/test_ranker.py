@@ -12,7 +12,7 @@ from coscout import ranking
 from coscout.corpus.calendar import paper_ages, year_lengths
 from coscout.errors import CoscoutError
 from coscout.ranking.examples import gather_examples
-from coscout.ranking.features import as_table, describe_any
+from coscout.ranking.features import as_table, features_of_pairs
 from coscout.ranking.profiles import Profiles
 
 CUTOFF = 2015
@@ -62,7 +62,7 @@ def test_training_sees_the_values_that_serving_would_have(whole, past, tmp_path)
     rows = (examples.pairs["cutoff"] == CUTOFF).to_numpy()
     pairs = examples.pairs.filter(rows)
     ranking.prepare(past, tmp_path)
-    served = describe_any(Profiles.load(tmp_path), pairs["person"], pairs["candidate"])
+    served = features_of_pairs(Profiles.load(tmp_path), pairs["person"], pairs["candidate"])
     assert len(pairs) > 1000
     np.testing.assert_array_equal(as_table(served, examples.names), examples.features[rows])
 

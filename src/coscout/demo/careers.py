@@ -35,32 +35,36 @@ class Staff:
     moves_in: Int64s
     joins: Int64s
     leaves: Int64s
-    drive: Float64s
+    productivity: Float64s
 
     def __len__(self) -> int:
-        return len(self.drive)
+        return len(self.productivity)
 
     def lab(self, year: int) -> Int64s:
         return np.where(year < self.moves_in, self.first_lab, self.second_lab)
 
     def output(self, year: int) -> Float64s:
         """How much each person writes in a year: it grows over a career's first four years."""
-        return self.drive * np.clip((year - self.joins + 1) / 4, 0, 1) * (year <= self.leaves)
+        return (
+            self.productivity * np.clip((year - self.joins + 1) / 4, 0, 1) * (year <= self.leaves)
+        )
 
 
 def hire_staff(rng: Generator, labs: Labs) -> Staff:
     """A head for each lab and a staff that turns over. Those who move keep their topic."""
     every_lab = np.arange(len(labs))
-    lab = np.concatenate([every_lab, owners(rng.poisson(STAFF_PER_LAB * labs.vigour**0.5))])
+    lab = np.concatenate([every_lab, owners(rng.poisson(STAFF_PER_LAB * labs.productivity**0.5))])
     count = len(lab)
     head = np.arange(count) < len(labs)
     joins = np.where(head, FIRST_YEAR - 10, rng.integers(FIRST_YEAR - 4, LAST_YEAR, count))
-    elsewhere = Urn(every_lab, labs.topic, labs.vigour).draw(rng, labs.topic[lab])
+    elsewhere = Urn(every_lab, labs.topic, labs.productivity).draw(rng, labs.topic[lab])
     return Staff(
         first_lab=lab,
         second_lab=np.where(~head & (rng.random(count) < MOVERS), elsewhere, lab),
         moves_in=joins + rng.integers(2, 9, count),
         joins=joins,
         leaves=np.where(head, LAST_YEAR, joins + 2 + rng.geometric(1 / 14, count)),
-        drive=labs.vigour[lab] ** 0.5 * rng.lognormal(0, 1.05, count) * np.where(head, 2.5, 1),
+        productivity=labs.productivity[lab] ** 0.5
+        * rng.lognormal(0, 1.05, count)
+        * np.where(head, 2.5, 1),
     )

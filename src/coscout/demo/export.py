@@ -48,18 +48,18 @@ def _write_batches(folder: Path, papers: int, rng: Generator) -> list[Path]:
         earlier.unlink()
     paths = []
     with task("Writing a synthetic field", papers) as advance:
-        press = _Press(rng, simulate(rng, papers))
+        writer = _RecordWriter(rng, simulate(rng, papers))
         for number, first in enumerate(range(0, papers, BATCH), start=1):
             batch = np.arange(first, min(first + BATCH, papers))
             paths.append(folder / f"synthetic-{number:04d}.txt")
-            text = "".join([HEADER, *press.records(batch), "EF\n"])
+            text = "".join([HEADER, *writer.records(batch), "EF\n"])
             paths[-1].write_text(text, encoding="utf-8", newline="\n")
             advance(len(batch))
     return paths
 
 
-class _Press:
-    """Sets a field's papers as records, a batch at a time."""
+class _RecordWriter:
+    """Formats a field's papers as records, a batch at a time."""
 
     def __init__(self, rng: Generator, field: Field) -> None:
         self._rng, self._field = rng, field
@@ -100,7 +100,7 @@ class _Press:
         ):
             team = Written(*(column[first:end] for column in authors))
             names = f"AU {MORE.join(team.short)}\nAF {MORE.join(team.full)}\n"
-            yield names, _whereabouts(team, addresses[first:end], links)
+            yield names, _address_fields(team, addresses[first:end], links)
 
 
 def _content(prose: Prose, journal: str, is_review: bool) -> str:
@@ -111,7 +111,7 @@ def _content(prose: Prose, journal: str, is_review: bool) -> str:
     )
 
 
-def _whereabouts(team: Written, addresses: list[str], linked: bool) -> str:
+def _address_fields(team: Written, addresses: list[str], linked: bool) -> str:
     """The addresses, the reprint author with an e-mail address, and the ORCID iDs."""
     at: dict[str, list[str]] = {}
     for name, address in zip(team.full, addresses, strict=True):

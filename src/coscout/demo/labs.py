@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from coscout.arrays import Float64s, Int64s
-from coscout.demo.lexicon import coin, lexicon
+from coscout.demo.lexicon import combine_parts, lexicon
 from coscout.demo.sampling import weighted, zipf
 
 PAPERS_PER_LAB = 12
@@ -28,7 +28,7 @@ class Labs:
     organisation: Int64s
     country: Int64s
     niche: Int64s
-    vigour: Float64s
+    productivity: Float64s
 
     def __len__(self) -> int:
         return len(self.niche)
@@ -60,13 +60,13 @@ def found_labs(rng: Generator, papers: int) -> Labs:
         organisation,
         country=np.array([home.country for home in organisations])[organisation],
         niche=topic * NICHES_PER_TOPIC + zipf(rng, NICHES_PER_TOPIC, count),
-        vigour=rng.lognormal(0, 0.6, count),
+        productivity=rng.lognormal(0, 0.6, count),
     )
 
 
 def _found_organisations(rng: Generator, count: int) -> list[Organisation]:
     places, traditions = lexicon("places"), lexicon("names")
-    founders = {key: coin(rng, t["founders"], t["seats"]) for key, t in traditions.items()}
+    founders = {key: combine_parts(rng, t["founders"], t["seats"]) for key, t in traditions.items()}
     shares = np.array([country["weight"] for country in places["countries"]], dtype=float)
     founded = dict.fromkeys(traditions, 0)
     organisations = []

@@ -20,7 +20,7 @@ def words(listed: str) -> list[str]:
     return ["" if word == "-" else word.replace("_", " ") for word in listed.split()]
 
 
-def coin(rng: Generator, *parts: str) -> list[str]:
+def combine_parts(rng: Generator, *parts: str) -> list[str]:
     """Every word made of one part from each list, shuffled."""
     coined = sorted({"".join(chosen) for chosen in product(*map(words, parts))})
     rng.shuffle(coined)

@@ -30,7 +30,7 @@ class Literature:
     def __init__(self, rng: Generator, field: Field, names: Names) -> None:
         self._rng = rng
         labs, older = field.labs, len(field.year) // 2 + 200
-        heads = weighted(rng, labs.vigour, older)
+        heads = weighted(rng, labs.productivity, older)
         self._lab = np.concatenate([field.leading_lab, heads])
         self._year = np.concatenate([field.year, FIRST_YEAR - 1 - zipf(rng, 20, older)])
         works = np.arange(len(self._lab))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from coscout.arrays import Int64s, Mask
-from coscout.demo.lexicon import coin, lexicon, words
+from coscout.demo.lexicon import combine_parts, lexicon, words
 from coscout.demo.sampling import weighted, zipf
 from coscout.demo.teams import Field
 
@@ -83,7 +83,7 @@ def name_people(rng: Generator, field: Field) -> Names:
 
 def _families(rng: Generator, tradition: dict[str, Any]) -> tuple[list[str], list[str]]:
     parts = [tradition[part] for part in ("heads", "links", "tails") if part in tradition]
-    return words(tradition["families"]), coin(rng, *parts) if parts else []
+    return words(tradition["families"]), combine_parts(rng, *parts) if parts else []
 
 
 def _givens(rng: Generator, tradition: dict[str, Any]) -> tuple[list[str], list[str]]:

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from coscout.arrays import Int64s
 from coscout.arrays.lists import offsets
 from coscout.demo.labs import NICHES_PER_TOPIC, Labs
-from coscout.demo.lexicon import coin, lexicon
+from coscout.demo.lexicon import combine_parts, lexicon
 from coscout.demo.sampling import zipf
 
 LOYALTY = 0.6  # how often a lab writes about its favourite
@@ -36,7 +36,9 @@ class Writer:
         self._topic = labs.topic
         forms, topics = lexicon("prose"), lexicon("topics")["topics"]
         self._phrases = {kind: listed.split("|") for kind, listed in forms["phrases"].items()}
-        self._phrases |= {kind: coin(rng, *parts) for kind, parts in forms["coinages"].items()}
+        self._phrases |= {
+            kind: combine_parts(rng, *parts) for kind, parts in forms["coinages"].items()
+        }
         self._favourite = {
             kind: zipf(rng, len(self._phrases[kind]), len(labs), flatness=50)
             for kind in forms["coinages"]

@@ -18,8 +18,8 @@ from coscout.demo.sampling import Urn, owners, weighted
 # How a partner is found: earlier co-author, introduced, same organisation, country, niche.
 ROUTES = np.array([0.38, 0.44, 0.07, 0.03, 0.08])
 MEMORY_YEARS = 3
-PARTNERS_PER_SEAT = 0.36
-TRAINEE_SEATS = 0.59
+PARTNERS_PER_AUTHOR = 0.36
+TRAINEE_SHARE = 0.59
 TRAINEE_RETURNS = 0.15
 CONSORTIA = 0.001
 TRAINEE = -1
@@ -27,7 +27,7 @@ TRAINEE = -1
 
 @dataclass(frozen=True)
 class Field:
-    """The truth behind the exports. Papers are in order of year, authorships in byline order."""
+    """The simulated field. Papers are in order of year, authorships in byline order."""
 
     labs: Labs
     year: Int64s  # by paper
@@ -43,7 +43,7 @@ class Field:
 
 
 @dataclass(frozen=True)
-class _Seats:
+class _Authorships:
     """Places in bylines, sorted by paper, each paper's leader first."""
 
     paper: Int64s
@@ -51,8 +51,8 @@ class _Seats:
     lab: Int64s
 
     @staticmethod
-    def joined(parts: list["_Seats"]) -> "_Seats":
-        return _Seats(
+    def joined(parts: list["_Authorships"]) -> "_Authorships":
+        return _Authorships(
             np.concatenate([part.paper for part in parts]),
             np.concatenate([part.person for part in parts]),
             np.concatenate([part.lab for part in parts]),
@@ -65,12 +65,12 @@ def simulate(rng: Generator, papers: int) -> Field:
     staff = hire_staff(rng, labs)
     shares = np.cumsum(list(YEAR_SHARES.values()))
     counts = np.diff(shares * papers // shares[-1], prepend=0)
-    past: list[_Seats] = []
+    past: list[_Authorships] = []
     for year, first, count in zip(YEAR_SHARES, offsets(counts), counts, strict=False):
         if count:
             numbers = np.arange(first, first + count)
             past.append(_write_year(rng, labs, staff, year, numbers, past[-MEMORY_YEARS:]))
-    seats = _Seats.joined(past)
+    seats = _Authorships.joined(past)
     past.clear()
     years = np.repeat(list(YEAR_SHARES), counts)
     trainee_labs = _enrol_trainees(rng, seats, years, len(staff))
@@ -86,12 +86,12 @@ def simulate(rng: Generator, papers: int) -> Field:
 
 
 def _write_year(
-    rng: Generator, labs: Labs, staff: Staff, year: int, papers: Int64s, past: list[_Seats]
-) -> _Seats:
+    rng: Generator, labs: Labs, staff: Staff, year: int, papers: Int64s, past: list[_Authorships]
+) -> _Authorships:
     output, lab = staff.output(year), staff.lab(year)
     sizes = _team_sizes(rng, len(papers), len(labs))
     leaders = weighted(rng, output, len(papers))
-    hosts_of = 1 + rng.binomial(sizes - 1, PARTNERS_PER_SEAT)
+    hosts_of = 1 + rng.binomial(sizes - 1, PARTNERS_PER_AUTHOR)
     hosts = _find_partners(rng, labs, staff, year, leaders[owners(hosts_of)], past)
     hosts[offsets(hosts_of)[:-1]] = leaders
 
@@ -102,8 +102,8 @@ def _write_year(
     brought_by = (rng.random(len(paper)) ** 2 * hosts_of[paper]).astype(np.int64)
     host = hosts[offsets(hosts_of)[paper] + np.where(is_host, seat, brought_by)]
     colleague = Urn(np.arange(len(staff)), lab, output).draw(rng, lab[host])
-    colleague[rng.random(len(paper)) < TRAINEE_SEATS] = TRAINEE
-    return _Seats(papers[paper], np.where(is_host, host, colleague), lab[host])
+    colleague[rng.random(len(paper)) < TRAINEE_SHARE] = TRAINEE
+    return _Authorships(papers[paper], np.where(is_host, host, colleague), lab[host])
 
 
 def _team_sizes(rng: Generator, papers: int, labs: int) -> Int64s:
@@ -115,7 +115,7 @@ def _team_sizes(rng: Generator, papers: int, labs: int) -> Int64s:
 
 
 def _find_partners(
-    rng: Generator, labs: Labs, staff: Staff, year: int, leaders: Int64s, past: list[_Seats]
+    rng: Generator, labs: Labs, staff: Staff, year: int, leaders: Int64s, past: list[_Authorships]
 ) -> Int64s:
     """A partner for each leader. Where a route leads to nobody active, the niche supplies one."""
     output, lab = staff.output(year), staff.lab(year)
@@ -126,17 +126,17 @@ def _find_partners(
     ]
     known = introduced = near[-1]
     if past:
-        recent = _Acquaintance(_Seats.joined(past))
+        recent = _RecentCoauthors(_Authorships.joined(past))
         known = recent.coauthors(rng, leaders, lab)
         introduced = recent.coauthors(rng, known, lab)
     partners = np.choose(weighted(rng, ROUTES, len(leaders)), [known, introduced, *near])
     return np.where(output[partners] > 0, partners, near[-1])
 
 
-class _Acquaintance:
+class _RecentCoauthors:
     """Who of the staff has lately written with whom."""
 
-    def __init__(self, recent: _Seats) -> None:
+    def __init__(self, recent: _Authorships) -> None:
         is_staff = recent.person != TRAINEE
         paper, person = recent.paper[is_staff], recent.person[is_staff]
         evenly = np.ones(len(paper))
@@ -152,7 +152,7 @@ class _Acquaintance:
         return found
 
 
-def _enrol_trainees(rng: Generator, seats: _Seats, years: Int64s, first: int) -> Int64s:
+def _enrol_trainees(rng: Generator, seats: _Authorships, years: Int64s, first: int) -> Int64s:
     """Fill the trainees' seats with people numbered from `first`, and return their labs.
 
     Most write one paper; some also take their lab's next seat.
@@ -166,7 +166,7 @@ def _enrol_trainees(rng: Generator, seats: _Seats, years: Int64s, first: int) ->
     return lab[np.flatnonzero(is_new)]
 
 
-def _byline_order(rng: Generator, seats: _Seats) -> Int64s:
+def _byline_order(rng: Generator, seats: _Authorships) -> Int64s:
     """The seats in byline order, with the leader last and nobody twice on a paper."""
     _, kept = np.unique(seats.paper * (seats.person.max() + 1) + seats.person, return_index=True)
     leads = np.diff(seats.paper, prepend=-1)[kept] != 0

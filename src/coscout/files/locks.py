@@ -1,4 +1,4 @@
-"""Taking turns at a folder, between threads and between processes."""
+"""File locks, which work between threads and between processes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,7 +10,7 @@ from coscout.errors import CoscoutError
 
 @contextmanager
 def locked(path: Path, waiting: str | CoscoutError) -> Iterator[None]:
-    """Hold the lock file `path`, which a killed holder gives up too.
+    """Hold the lock file `path`, which is released even if its holder is killed.
 
     While another has it, wait as a task labelled `waiting`, or raise `waiting` if it is an error.
     """

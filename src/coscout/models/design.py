@@ -1,4 +1,4 @@
-"""A labelled table laid out so that many fits, each on some of its folds, can share their work."""
+"""The design matrix, sorted by fold so that the fits of a cross-validation share their work."""
 
 from dataclasses import dataclass, replace
 
@@ -49,7 +49,7 @@ class Design:
         return np.ascontiguousarray(self.rows[:: max(len(self.rows) // PILOT_ROWS, 1)])
 
 
-def lay_out(features: Float64s, labels: Mask, folds: Int64s | None = None) -> Design:
+def design_matrix(features: Float64s, labels: Mask, folds: Int64s | None = None) -> Design:
     """Without `folds`, all rows form one. Folds are numbered from 0, and none is empty."""
     if folds is None:
         folds = np.zeros(len(labels), np.int64)

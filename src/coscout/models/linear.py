@@ -1,4 +1,4 @@
-"""The paper's two learners behind one interface: both end in log odds that are linear."""
+"""Fitting and cross-validating logistic regression and the SVM. Both give linear log odds."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from coscout.arrays import Float64s, Int64s, Mask
-from coscout.models.design import Design, lay_out
+from coscout.models.design import Design, design_matrix
 from coscout.models.logistic import fit_logistic
 from coscout.models.svm import fit_svm
 
@@ -50,13 +50,13 @@ def prior_shift(labels: Mask) -> float:
 
 def fit_linear(learner: str, features: Float64s, labels: Mask) -> LinearModel:
     """Fit `logistic` or `svm` to all rows."""
-    design = lay_out(features, labels)
+    design = design_matrix(features, labels)
     return _in_own_units(design, LEARNERS[learner](design, np.ones((1, 1), np.bool_), TOLERANCE)[0])
 
 
 def fit_folds(learner: str, features: Float64s, labels: Mask, folds: Int64s) -> list[LinearModel]:
     """For each fold, the model fitted to all the others."""
-    design = lay_out(features, labels, folds)
+    design = design_matrix(features, labels, folds)
     fits = LEARNERS[learner](design, ~np.eye(design.folds, dtype=np.bool_), TOLERANCE)
     return [_in_own_units(design, fit) for fit in fits]
 

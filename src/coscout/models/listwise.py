@@ -1,4 +1,4 @@
-"""A small neural network that learns to put the right items first within each list."""
+"""Listwise learning to rank: a small neural network trained with a softmax loss."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,7 +8,7 @@ import numpy as np
 from coscout.arrays import Float32s, Int64s
 from coscout.blocks import kernel, spans
 
-_STRIP = 2000
+_CHUNK = 2000
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Lists:
     features: Float32s
     sizes: Int64s  # by list
     gains: Float32s  # by row: how much it matters that the row comes first; 0 for most
-    stands_for: Float32s  # by row: 1 / the chance with which it was sampled
+    sample_weights: Float32s  # by row: 1 / the chance with which it was sampled
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Scorer:
     def rate(self, features: Float32s) -> Float32s:
         """The score of each row of raw features, in strips that stay in the cache."""
         scores = np.empty(len(features), np.float32)
-        for start, stop in spans(len(features), _STRIP):
+        for start, stop in spans(len(features), _CHUNK):
             scores[start:stop] = self.score(self.standardise(features[start:stop]))
         return scores
 
@@ -110,7 +110,7 @@ def fit(start: Scorer, lists: Lists, schedule: Schedule) -> Scorer:
     ]
     weights = tuple(w.copy() for w in start.weights)
     moments = [(np.zeros_like(w), np.zeros_like(w)) for w in weights]
-    rests = [w * schedule.anchored for w in start.weights]
+    anchors = [w * schedule.anchored for w in start.weights]
     for step, chosen in enumerate(batches, 1):
         batch = _batch(lists, starts[chosen], lists.sizes[chosen])
         # A feature is dropped for a whole list, so that its rows stay comparable.
@@ -118,12 +118,12 @@ def fit(start: Scorer, lists: Lists, schedule: Schedule) -> Scorer:
         batch.features[:] *= np.repeat(kept / np.float32(1 - schedule.dropout), batch.sizes, 0)
         rate = schedule.rate * (1 - (step - 1) / len(batches))
         slopes = gradients(weights, batch)
-        for weight, rest, slope, (mean, square) in zip(
-            weights, rests, slopes, moments, strict=True
+        for weight, anchor, slope, (mean, square) in zip(
+            weights, anchors, slopes, moments, strict=True
         ):
             mean += 0.1 * (slope - mean)
             square += 0.01 * (slope**2 - square)
-            weight -= rate * schedule.decay * (weight - rest)
+            weight -= rate * schedule.decay * (weight - anchor)
             weight -= rate / (1 - 0.9**step) * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
     return replace(start, weights=weights)
 
@@ -133,7 +133,10 @@ def gradients(weights: tuple[Float32s, ...], lists: Lists) -> tuple[Float32s, ..
     inputs, sizes = lists.features, lists.sizes
     starts = np.cumsum(sizes) - sizes
     first, second, scores = _forward(weights, inputs)
-    odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes)) * lists.stands_for
+    odds = (
+        np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes))
+        * lists.sample_weights
+    )
     per_odds = np.add.reduceat(lists.gains, starts) / np.add.reduceat(odds, starts)
     at_output = ((odds * np.repeat(per_odds, sizes) - lists.gains) / len(sizes))[:, None]
     at_second = at_output * weights[4].T * (second > 0)
@@ -150,7 +153,7 @@ def gradients(weights: tuple[Float32s, ...], lists: Lists) -> tuple[Float32s, ..
 
 def _batch(lists: Lists, starts: Int64s, sizes: Int64s) -> Lists:
     rows = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
-    return Lists(lists.features[rows], sizes, lists.gains[rows], lists.stands_for[rows])
+    return Lists(lists.features[rows], sizes, lists.gains[rows], lists.sample_weights[rows])
 
 
 def _forward(

@@ -20,19 +20,19 @@ MAX_STEPS = 200
 
 def fit_svm(design: Design, training: Mask, tolerance: float) -> Float64s:
     """Coefficients of the log odds, from a logistic fit to each machine's training margins."""
-    whole = separate(design)
-    planes = _separate_folds(design, training, whole)
+    whole = fit_plane(design)
+    planes = _fit_fold_planes(design, training, whole)
     return fit_within(design, training, tolerance, _bases(whole[None])[0], _bases(planes))
 
 
-def separate(design: Design) -> Float64s:
+def fit_plane(design: Design) -> Float64s:
     """The separating plane of all rows, as coefficients of the design's columns."""
     penalty = _penalties(design, np.ones((1, design.folds), np.bool_))[0]
     plane, pull, pilot = np.zeros(len(penalty)), np.zeros(len(penalty)), design.pilot_rows()
     for corner in (1.0, 0.1, 0.01):
-        descend(pilot, pull, penalty * len(pilot) / len(design.rows), plane, corner)
+        minimise_hinge(pilot, pull, penalty * len(pilot) / len(design.rows), plane, corner)
     for corner in (0.01, CORNER):
-        descend(design.rows, pull, penalty, plane, corner)
+        minimise_hinge(design.rows, pull, penalty, plane, corner)
     return plane
 
 
@@ -53,7 +53,7 @@ def _bases(planes: Float64s) -> Float64s:
     return bases
 
 
-def _separate_folds(design: Design, training: Mask, whole: Float64s) -> Float64s:
+def _fit_fold_planes(design: Design, training: Mask, whole: Float64s) -> Float64s:
     """Each plane from the few rows that can cross the margin while it stays near `whole`.
 
     With S the rows' second moments, a move δ changes a row's margin by at most √(xᵀS⁻¹x)·√(δᵀSδ).
@@ -75,7 +75,7 @@ def _separate_folds(design: Design, training: Mask, whole: Float64s) -> Float64s
         for fit in pending:
             own = np.concatenate([near_rows[k] for k in np.flatnonzero(training[fit])])
             planes[fit] = whole
-            descend(own, training[fit] @ pulls, penalties[fit], planes[fit], CORNER)
+            minimise_hinge(own, training[fit] @ pulls, penalties[fit], planes[fit], CORNER)
         moves = planes[pending] - whole
         pending = pending[(np.vecdot(moves @ moments, moves) > radius**2) & ~near.all()]
         radius *= 3
@@ -83,7 +83,7 @@ def _separate_folds(design: Design, training: Mask, whole: Float64s) -> Float64s
 
 
 @kernel
-def descend(
+def minimise_hinge(
     rows: Float64s, pull: Float64s, penalty: Float64s, plane: Float64s, corner: float
 ) -> None:
     """Move `plane` to the minimum of ½Σ penalty·plane² - pull·plane + Σ hinge(1 - row·plane)."""

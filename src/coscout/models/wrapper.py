@@ -7,7 +7,7 @@ import numpy as np
 
 from coscout.arrays import Float64s, Int64s, Mask
 from coscout.blocks import map_blocks
-from coscout.models.design import Design, lay_out
+from coscout.models.design import Design, design_matrix
 from coscout.models.linear import LEARNERS
 
 # Only the sign of the log odds counts here, so a looser fit than a reported one will do.
@@ -32,7 +32,7 @@ def select_features(learner: str, features: Float64s, labels: Mask, folds: Int64
 
     For the nested estimate, each fold's subset is chosen by cross-validation among the other folds.
     """
-    design, width = lay_out(features, labels, folds), features.shape[1]
+    design, width = design_matrix(features, labels, folds), features.shape[1]
     subsets = [s for size in range(width) for s in combinations(range(width), size + 1)]
     label = f"Trying {len(subsets)} feature subsets ({learner})"
     trials = list(map_blocks(_try_subset, (learner, design), subsets, label))

@@ -1,4 +1,4 @@
-"""Edge lists as people and programs save them."""
+"""Reading edge lists from text files, archives and workbooks."""
 
 import re
 from contextlib import closing, suppress

@@ -1,4 +1,4 @@
-"""The six features of any network that a user holds."""
+"""`link_features` of any network: a file, a table, a SciPy matrix or a NetworkX graph."""
 
 import os
 from collections.abc import Iterator

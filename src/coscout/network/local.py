@@ -1,4 +1,4 @@
-"""The pairs two hops apart, with the four features that their shared neighbours decide."""
+"""The pairs two hops apart, with the four features that depend only on their neighbours."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,4 +1,4 @@
-"""Values for pairs of nodes, found by one search from each distinct first end."""
+"""Multi-source search: pairs are grouped by source, so that each source is searched once."""
 
 from collections.abc import Callable, Sequence
 from typing import Any

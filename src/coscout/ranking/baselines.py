@@ -1,4 +1,4 @@
-"""Two rules that need no training."""
+"""Two baselines that need no training: a random walk on recent ties, and Adamic/Adar."""
 
 import numpy as np
 import polars as pl

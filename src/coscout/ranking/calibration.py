@@ -1,7 +1,7 @@
 """Turning a score into the chance of a first joint paper within three years.
 
 A fit to all of the past's pairs gives log odds. Few of those pairs are ever suggested, so a `Curve`
-then holds the log odds to what came of the past's top tens.
+then recalibrates the log odds on the outcomes of past top tens.
 """
 
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from coscout.models.linear import probability, weighted_sum
 from coscout.models.logistic import fit_weighted
 
 TOP = 10
-"""The length of the lists for which chances are held to the past."""
+"""The length of the lists on which chances are calibrated."""
 
 # Between these quantiles of the new partners' scores, the log odds rise at a rate of their own.
 _KNOTS = (0.3, 0.6, 0.85, 0.96)
@@ -22,7 +22,7 @@ _KNOTS = (0.3, 0.6, 0.85, 0.96)
 _TOP_KNOTS = (0.1, 0.5, 0.8)
 _LEAST_SLOPE = 0.05
 _RIDGE = 1.0
-# A model has learned the past's best pairs in part by heart, the more so the fewer they are. With
+# A model overfits the best of its training pairs, the more so the fewer they are. With
 # n right suggestions in the past, the upper slope is divided by 1 + _OPTIMISM / √n.
 _OPTIMISM = 6.0
 # The highest thousandth of today's suggestions owe their lead mostly to the model's errors.
@@ -35,7 +35,7 @@ _ACCRUAL = 0.75
 
 @dataclass(frozen=True)
 class Calibration:
-    """Log odds = a rising broken line in the score + a linear term in the author's traits.
+    """Log odds = a monotone piecewise linear function of the score + a linear term in traits.
 
     The ranker compares only one author's candidates, so it is the second term that says how likely
     the author is to find a new partner at all. `usual_rate` is the chance for an active author and
@@ -53,7 +53,7 @@ class Calibration:
 
 @dataclass(frozen=True)
 class Curve:
-    """A rising broken line from a model's log odds to those that it states."""
+    """A monotone piecewise linear map from a model's log odds to those that it states."""
 
     knots: list[float]
     slopes: list[float]

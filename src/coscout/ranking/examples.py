@@ -1,4 +1,4 @@
-"""What came of the past's candidates: the examples that the ranker learns from."""
+"""Training examples: candidates at earlier cutoffs, labelled by whether they became co-authors."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from coscout.corpus import Corpus
 from coscout.corpus.calendar import year_lengths
 from coscout.corpus.ties import within_limit
 from coscout.ranking.eligibility import Coauthorship
-from coscout.ranking.features import as_table, describe
+from coscout.ranking.features import as_table, block_features
 from coscout.ranking.interface import BLOCK, HORIZON
 from coscout.ranking.profiles import Profiles
 from coscout.ranking.retrieval import Walks, retrieve
@@ -56,7 +56,9 @@ def gather_examples(corpus: Corpus, max_authors: int | None, authors: int) -> Ex
     coauthorship, parts = Coauthorship.of(corpus), []
     with progress.task("Learning from earlier years", len(cutoffs)) as advance:
         for cutoff in cutoffs:
-            parts += _at_cutoff(corpus, coauthorship, cutoff, max_authors, authors // len(cutoffs))
+            parts += _examples_at(
+                corpus, coauthorship, cutoff, max_authors, authors // len(cutoffs)
+            )
             advance(1)
     return join_examples(parts) if parts else None
 
@@ -66,7 +68,7 @@ def join_examples(parts: list[Examples]) -> Examples:
     return Examples(parts[0].names, features, pl.concat(part.pairs for part in parts))
 
 
-def _at_cutoff(
+def _examples_at(
     corpus: Corpus, coauthorship: Coauthorship, cutoff: int, max_authors: int | None, authors: int
 ) -> list[Examples]:
     past = corpus.until(cutoff)
@@ -78,8 +80,8 @@ def _at_cutoff(
         coauthorship.papers_of.where(later[coauthorship.papers_of.columns]),
         coauthorship.bylines.where(coauthorship.bylines.columns < known)._replace(width=known),
     )
-    people, stands_for = _sample_authors(cut, past.active(), authors, cutoff)
-    blocks = [(cutoff, people[a:b], stands_for[a:b]) for a, b in spans(len(people), BLOCK)]
+    people, sample_weights = _sample_authors(cut, past.active(), authors, cutoff)
+    blocks = [(cutoff, people[a:b], sample_weights[a:b]) for a, b in spans(len(people), BLOCK)]
     observed = (
         year_lengths(corpus.years)[cutoff + 1 - corpus.first_year :][:HORIZON].sum() / HORIZON
     )
@@ -94,15 +96,15 @@ def _at_cutoff(
 def _sample_authors(
     cut: _Cut, active: Integers, wanted: int, seed: int
 ) -> tuple[Integers, Float32s]:
-    """Authors who found a new partner teach the ranking; a few of the rest keep chances honest."""
+    """Authors who found a new partner train the ranking; a few others calibrate the chances."""
     rng = np.random.default_rng(abs(seed))
     searched = np.sort(rng.permutation(active)[:_AUTHORS_SEARCHED])
     found = np.concatenate(list(map_blocks(_found_partners, cut, split(searched, 8 * BLOCK))))
-    stands_for = np.zeros(len(searched), np.float32)
+    sample_weights = np.zeros(len(searched), np.float32)
     for group, count in ((found, wanted), (~found, wanted // 4)):
         chosen = rng.permutation(np.flatnonzero(group))[:count]
-        stands_for[chosen] = group.sum() / max(len(chosen), 1) * len(active) / len(searched)
-    return searched[stands_for > 0], stands_for[stands_for > 0]
+        sample_weights[chosen] = group.sum() / max(len(chosen), 1) * len(active) / len(searched)
+    return searched[sample_weights > 0], sample_weights[sample_weights > 0]
 
 
 def _found_partners(cut: _Cut, people: Integers) -> Mask:
@@ -118,7 +120,7 @@ def _new_partners(cut: _Cut, people: Integers) -> CSR:
 
 def _examples_of(cut: _Cut, block: tuple[int, Integers, Float32s]) -> Examples:
     """New partners, a share of the other retrieved candidates, and strangers for all the rest."""
-    cutoff, people, stands_for = block
+    cutoff, people, sample_weights = block
     rng = np.random.default_rng([abs(cutoff), int(people[0])])
     eligible = cut.coauthorship.eligible(people, cut.coauthorship.visible)
     walks, partners = Walks.of(cut.profiles, people), _new_partners(cut, people)
@@ -136,14 +138,14 @@ def _examples_of(cut: _Cut, block: tuple[int, Integers, Float32s]) -> Examples:
     )
     pairs = add([positives, negatives, strangers], (1, 1 / _NEGATIVES, partners.width / _STRANGERS))
 
-    features = describe(cut.profiles, walks, pairs)
+    features = block_features(cut.profiles, walks, pairs)
     outcomes = {
         "person": pairs.per_entry(people),
         "candidate": pairs.columns,
         "linked": look_up(partners, pairs) > 0,
         "retrieved": look_up(retrieved, pairs) > 0,
         "partners": pairs.per_entry(partners.sizes),
-        "authors": pairs.per_entry(stands_for),
+        "authors": pairs.per_entry(sample_weights),
         "candidates": pairs.values,
     }
     table = np.ascontiguousarray(as_table(features, list(features)))

@@ -1,4 +1,4 @@
-"""What the ranker knows of a pair. A feature's name starts with its kind of evidence.
+"""The ranker's features of a pair. A feature's name starts with its kind of evidence.
 
 No feature is negative, 0 means no evidence, and none depends on the other candidates.
 """
@@ -32,7 +32,7 @@ AUTHOR_TRAITS = (
 _NEAREST = 12
 
 
-def describe(profiles: Profiles, walks: Walks, pairs: CSR) -> Features:
+def block_features(profiles: Profiles, walks: Walks, pairs: CSR) -> Features:
     """The features of each entry of `pairs`, a matrix of the walks' people by candidates."""
     kinds: dict[str, Callable[[Profiles, Walks, CSR], Features]] = {
         "network": _network,
@@ -48,7 +48,7 @@ def describe(profiles: Profiles, walks: Walks, pairs: CSR) -> Features:
     }
 
 
-def describe_any(profiles: Profiles, persons: ArrayLike, candidates: ArrayLike) -> Features:
+def features_of_pairs(profiles: Profiles, persons: ArrayLike, candidates: ArrayLike) -> Features:
     """The features of any pairs, retrieved or not, in the pairs' order."""
     count = len(profiles.careers)
     persons, candidates = checked_people(persons, count), checked_people(candidates, count)
@@ -58,7 +58,7 @@ def describe_any(profiles: Profiles, persons: ArrayLike, candidates: ArrayLike) 
         (people[start:stop], pairs.between(start, stop))
         for start, stop in spans(len(people), BLOCK) or [(0, 0)]
     ]
-    parts = list(map_blocks(_describe_block, profiles, blocks))
+    parts = list(map_blocks(_features_of_block, profiles, blocks))
     order = np.argsort(np.argsort(rows, kind="stable"))
     return {name: np.concatenate([part[name] for part in parts])[order] for name in parts[0]}
 
@@ -74,9 +74,9 @@ def columns_of(kind: str, names: list[str]) -> Mask:
     return np.array([name.startswith(f"{kind}.") for name in names])
 
 
-def _describe_block(profiles: Profiles, block: tuple[Integers, CSR]) -> Features:
+def _features_of_block(profiles: Profiles, block: tuple[Integers, CSR]) -> Features:
     people, pairs = block
-    return describe(profiles, Walks.of(profiles, people), pairs)
+    return block_features(profiles, Walks.of(profiles, people), pairs)
 
 
 def _network(profiles: Profiles, walks: Walks, pairs: CSR) -> Features:
@@ -108,9 +108,9 @@ def _place(profiles: Profiles, walks: Walks, pairs: CSR) -> Features:
         "address": _cosine(places.address, people, pairs),
         "address_parts": _cosine(places.address_parts, people, pairs),
         "allies": row_dots(allies, places.organisation, pairs),
-        "circle_department": _like_theirs(circle, places.department, pairs),
-        "circle_organisation": _like_theirs(wider_circle, places.organisation, pairs),
-        "circle_country": _like_theirs(circle, places.country, pairs),
+        "circle_department": _group_cosine(circle, places.department, pairs),
+        "circle_organisation": _group_cosine(wider_circle, places.organisation, pairs),
+        "circle_country": _group_cosine(circle, places.country, pairs),
     }
 
 
@@ -145,9 +145,9 @@ def _cosine(profile: CSR, people: Integers, pairs: CSR) -> Float32s:
     return row_dots(profile.take(people), profile, pairs)
 
 
-def _like_theirs(company: CSR, profile: CSR, pairs: CSR) -> Float32s:
-    """The cosine between a candidate's profile and the blended profiles of a person's company."""
-    return row_dots(multiply(company, profile).normalised(2), profile, pairs)
+def _group_cosine(group: CSR, profile: CSR, pairs: CSR) -> Float32s:
+    """The cosine between a candidate's profile and the blended profiles of a person's group."""
+    return row_dots(multiply(group, profile).normalised(2), profile, pairs)
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""What every model offers, and the part of suggesting that all of them share."""
+"""The base class of all recommenders, with the filtering and ranking that they share."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""A trained model as it is kept: JSON text."""
+"""A trained model, stored as JSON."""
 
 import json
 from dataclasses import asdict, dataclass, field

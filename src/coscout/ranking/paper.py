@@ -45,7 +45,7 @@ def train_paper_model(corpus: Corpus, name: str, max_authors: int | None) -> Mod
     cutoff = last - HORIZON
     if cutoff < corpus.first_year:
         return None
-    graph, people, pairs = _some_candidates(
+    graph, people, pairs = _sample_candidates(
         corpus.until(cutoff), cutoff, max_authors, WALKS_AT_ONCE
     )
     later = coauthor_graph(corpus, cutoff + 1, last, max_authors)
@@ -55,19 +55,19 @@ def train_paper_model(corpus: Corpus, name: str, max_authors: int | None) -> Mod
     rows = balanced_rows(linked, np.random.default_rng(0))
     features = _features(graph, pairs[rows])
     fitted = fit_linear(name, features, linked[rows])
-    scale = fit_linear("logistic", _damped(fitted.log_odds(features)), linked[rows])
+    scale = fit_linear("logistic", _asinh(fitted.log_odds(features)), linked[rows])
 
     def top_tens(graph: Graph, pairs: pl.DataFrame) -> pl.DataFrame:
         scores = fitted.log_odds(_features(graph, pairs))
-        rated = pairs.with_columns(score=scores, log_odds=scale.log_odds(_damped(scores)))
+        rated = pairs.with_columns(score=scores, log_odds=scale.log_odds(_asinh(scores)))
         return rated.filter(pl.col("score").rank("ordinal", descending=True).over("u") <= TOP)
 
-    graph, _, pairs = _some_candidates(
+    graph, _, pairs = _sample_candidates(
         corpus.until(cutoff), cutoff, max_authors, WALKS_AT_ONCE // 4
     )
     suggested = top_tens(graph, pairs)
     right = later.linked(suggested["u"], suggested["v"])
-    graph, today, pairs = _some_candidates(corpus, last, max_authors, WALKS_AT_ONCE // 4)
+    graph, today, pairs = _sample_candidates(corpus, last, max_authors, WALKS_AT_ONCE // 4)
     curve = fit_curve(
         suggested.with_columns(linked=right, count=1.0, cutoff=cutoff),
         top_tens(graph, pairs)["log_odds"].to_numpy(),
@@ -97,7 +97,7 @@ def _network(corpus: Corpus, year: int, max_authors: int | None) -> Graph:
     return coauthor_graph(corpus, year - NETWORK_YEARS + 1, None, max_authors)
 
 
-def _some_candidates(
+def _sample_candidates(
     corpus: Corpus, year: int, max_authors: int | None, walks: int
 ) -> tuple[Graph, int, pl.DataFrame]:
     """The recent network, how many active people were drawn within `walks`, and their pairs."""
@@ -113,7 +113,7 @@ def _features(graph: Graph, pairs: pl.DataFrame) -> Float64s:
     return feature_matrix(pair_features(graph, pairs, length=WALK_LENGTH))
 
 
-def _damped(log_odds: Float64s) -> Float64s:
+def _asinh(log_odds: Float64s) -> Float64s:
     """Log odds grow with features that have no bound, and would promise near certainty.
 
     So chances come from a second fit, to their asinh, which keeps the order of the pairs.
@@ -161,7 +161,7 @@ class PaperRecommender(Recommender):
         return chances[wanted]
 
     def _chance(self, rated: pl.DataFrame) -> Float64s:
-        return self._curve.chance(self._scale.log_odds(_damped(rated["score"].to_numpy())))
+        return self._curve.chance(self._scale.log_odds(_asinh(rated["score"].to_numpy())))
 
     def _score(self, pairs: pl.DataFrame) -> pl.DataFrame:
         log_odds = self._model.log_odds(_features(self._graph, pairs))

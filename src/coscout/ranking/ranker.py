@@ -10,7 +10,7 @@ from coscout.corpus import Corpus
 from coscout.models.listwise import Scorer
 from coscout.ranking.calibration import Calibration, Curve
 from coscout.ranking.eligibility import Eligible
-from coscout.ranking.features import as_table, columns_of, describe, describe_any
+from coscout.ranking.features import as_table, block_features, columns_of, features_of_pairs
 from coscout.ranking.interface import EVIDENCE, Recommender
 from coscout.ranking.model import Model
 from coscout.ranking.profiles import Profiles
@@ -33,7 +33,7 @@ class Ranker(Recommender):
     def rate(self, eligible: Eligible, top: int | None, explain: bool) -> pl.DataFrame:
         walks = Walks.of(self._profiles, eligible.people)
         pairs = retrieve(self._profiles, walks, eligible, top or 0)
-        table = as_table(describe(self._profiles, walks, pairs), self._names)
+        table = as_table(block_features(self._profiles, walks, pairs), self._names)
         scores = self._scorer.rate(table)
         best = _leading(pairs, scores, top or ALL)
         inputs, scores = self._scorer.standardise(table[best]), scores[best]
@@ -59,7 +59,7 @@ class Ranker(Recommender):
         return self._inputs(people, people)[:, columns_of("author", self._names)][rows]
 
     def _inputs(self, persons: ArrayLike, candidates: ArrayLike) -> Float32s:
-        features = describe_any(self._profiles, persons, candidates)
+        features = features_of_pairs(self._profiles, persons, candidates)
         return self._scorer.standardise(as_table(features, self._names))
 
     def _chance(self, inputs: Float32s, scores: Float32s) -> Float64s:

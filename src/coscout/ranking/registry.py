@@ -13,7 +13,7 @@ from coscout.corpus.ties import MAX_AUTHORS
 from coscout.errors import CoscoutError
 from coscout.models.listwise import Scorer
 from coscout.ranking.baselines import AdamicAdar, RecentWalk
-from coscout.ranking.features import as_table, describe_any
+from coscout.ranking.features import as_table, features_of_pairs
 from coscout.ranking.interface import Recommender
 from coscout.ranking.model import Model, load_model
 from coscout.ranking.profiles import Profiles
@@ -67,7 +67,7 @@ def describe_pairs(
 
     A column's name is its kind, which is one of `EVIDENCE` or "author", a dot, and the feature.
     """
-    features = describe_any(Profiles.of(corpus, max_authors), persons, candidates)
+    features = features_of_pairs(Profiles.of(corpus, max_authors), persons, candidates)
     shipped = load_model(SHIPPED).parameters
     table = Scorer.from_json(shipped["scorer"]).standardise(as_table(features, shipped["features"]))
     return pl.DataFrame(table, schema=list(features), orient="row")

@@ -20,7 +20,7 @@ SHIPPED = Path(__file__).with_name("shipped.json")
 _AUTHORS = 16_000
 _AUTHORS_TODAY = 2_000
 _FEWEST_AUTHORS = 50
-_ADAPTING = Schedule(rate=0.001, epochs=2, decay=5, anchored=True)
+_FINE_TUNING = Schedule(rate=0.001, epochs=2, decay=5, anchored=True)
 # Entry n - 1 is the discounted gain of a top ten that starts with n right suggestions.
 _IDEAL_GAIN = np.cumsum(1 / np.log2(np.arange(2, 12)))
 
@@ -37,7 +37,7 @@ def train_ranker(
             "corpus is too short or too small to learn from. So it gives no chances."
         )
         return replace(start, description=description, max_authors=max_authors)
-    scorer = fit(Scorer.from_json(start.parameters["scorer"]), lists, _ADAPTING)
+    scorer = fit(Scorer.from_json(start.parameters["scorer"]), lists, _FINE_TUNING)
     del lists
     scores = scorer.rate(examples.features)
     of_author = columns_of("author", examples.names)

@@ -1,4 +1,4 @@
-"""How right the advice would have been: cut the corpus at a year, advise, and see what followed."""
+"""The backtest: train on the papers up to a cutoff, and score suggestions on the later ones."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Every choice that a study is run with."""
+"""A study's settings, and the choice of its two windows."""
 
 from dataclasses import dataclass
 from numbers import Integral

@@ -1,4 +1,4 @@
-"""Where the protocol flatters: the same models, measured without its conveniences."""
+"""Robustness checks: the same models without balanced sampling, and forward in time."""
 
 from dataclasses import replace
 

@@ -72,7 +72,7 @@ def run_study(
     origin, experiment = origin or Origin(), Experiment(corpus, plan)
     with progress.task("Finding the candidates"):
         _check(experiment)
-    # The hungriest steps come before those whose large results must be kept.
+    # The steps that need the most memory come before those whose large results must be kept.
     backtest = _backtest(corpus, plan)
     with progress.task("Computing the candidates' features"):
         sample = experiment.sample()

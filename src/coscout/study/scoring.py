@@ -1,4 +1,4 @@
-"""A model's suggestions held against the partnerships that followed."""
+"""A backtest's measures: nDCG, hit rate, recall and calibration, with their intervals."""
 
 from dataclasses import dataclass
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""The paper's open questions: name ambiguity, very large teams, and evidence beyond topology."""
+"""Sensitivity analyses: name ambiguity, very large teams, and evidence beyond topology."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A person's surroundings, cut down to what a picture can show."""
+"""A person's ego network, cut down to what a picture can show."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

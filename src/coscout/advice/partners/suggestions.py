@@ -21,8 +21,8 @@ from coscout.ranking import Recommender
 from coscout.ranking.interface import MOST_EACH, MOST_LISTED, batches
 
 PAIRS_PER_BLOCK = 50_000
-FIRST_LOOK = 5  # suggestions a person from which `likeliest_links` starts
-DEEPER = 4  # each further look is so many times as long
+FIRST_DEPTH = 5  # suggestions a person from which `likeliest_links` starts
+DEPTH_FACTOR = 4  # each further pass lists so many times as many
 
 
 @dataclass(frozen=True)
@@ -58,12 +58,12 @@ class Suggester:
     def likeliest_links(self, top: int) -> pl.DataFrame:
         """The `top` pairs of the field, each from the side that rates it higher."""
         top, corpus = _length(top, "links"), self.corpus
-        allowed, seen = self._first_look
-        links, depth = best_links(corpus, seen, top), FIRST_LOOK
-        # Whoever has all that was seen of their list among the best may have more there. Those
-        # lists hold about twice `top` rows at most, so a look costs little more than the answer.
+        allowed, seen = self._first_pass
+        links, depth = best_links(corpus, seen, top), FIRST_DEPTH
+        # A person whose last listed suggestion is among the best links may have more. Those
+        # lists hold about twice `top` rows at most, so a pass costs little more than the answer.
         while len(crowded := _among_best(seen.filter(rank=depth), links, top)["person"]):
-            depth *= DEEPER
+            depth *= DEPTH_FACTOR
             seen = self._suggest(crowded, depth, allowed)
             links = best_links(corpus, pl.concat([links, seen]), top)
         links = links.with_columns(rank=pl.int_range(1, pl.len() + 1, dtype=pl.UInt32))
@@ -116,10 +116,10 @@ class Suggester:
         return self._with_knowledge(described.insert_column(0, found["rank"]), found)
 
     @cached_property
-    def _first_look(self) -> tuple[Mask, pl.DataFrame]:
+    def _first_pass(self) -> tuple[Mask, pl.DataFrame]:
         """Who passes the filters, and the first few suggestions of those of them who are active."""
         allowed = self.filters.allowed(self.corpus)
-        return allowed, self._suggest(_active(self.corpus, allowed), FIRST_LOOK, allowed)
+        return allowed, self._suggest(_active(self.corpus, allowed), FIRST_DEPTH, allowed)
 
     def _suggest(
         self, people: ArrayLike, top: int, allowed: Mask, explain: bool = False

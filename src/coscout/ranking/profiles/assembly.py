@@ -1,4 +1,4 @@
-"""All profiles of one cut, built side by side and kept as plain arrays."""
+"""All profiles of one cut, built in parallel and stored as arrays."""
 
 from collections.abc import Callable
 from functools import partial
@@ -40,7 +40,7 @@ class Profiles(NamedTuple):
 
     @classmethod
     def of(cls, corpus: Corpus, max_authors: int | None) -> "Profiles":
-        """Everything here, rarity weights included, comes from the papers of `corpus` alone."""
+        """Everything here, IDF weights included, comes from the papers of `corpus` alone."""
         past = History.of(corpus, max_authors)
         makers: list[Callable[[History], Any]]
         makers = [places_of, words_of, references_of, themes_of, network_of, venues_of]

@@ -1,4 +1,4 @@
-"""How much, how lately and in what company each person publishes."""
+"""Career features: each person's output, byline positions and co-authors."""
 
 from typing import Any
 
@@ -20,9 +20,9 @@ _PRIOR_PAPERS = 4
 
 def careers_of(past: History, network: Network, places: Places) -> NDArray[np.void]:
     """One record of named numbers for each person."""
-    columns = _output(past) | _roles(past, network) | _company(past, network, places)
-    columns["core_venues"] = _core(past, past.corpus.bags.venues)
-    columns["core_references"] = _core(past, past.corpus.bags.references)
+    columns = _output(past) | _roles(past, network) | _coauthor_traits(past, network, places)
+    columns["core_venues"] = _core_share(past, past.corpus.bags.venues)
+    columns["core_references"] = _core_share(past, past.corpus.bags.references)
     careers = np.empty(past.people, [(name, np.float32) for name in columns])
     for name, column in columns.items():
         careers[name] = column
@@ -61,7 +61,7 @@ def _roles(past: History, network: Network) -> Columns:
     }
 
 
-def _company(past: History, network: Network, places: Places) -> Columns:
+def _coauthor_traits(past: History, network: Network, places: Places) -> Columns:
     fresh, lasting, organisations = network.fresh, network.lasting, places.organisation
     papers_of, sizes = past.coauthorship.papers_of, past.coauthorship.bylines.sizes
     staff = np.bincount(organisations.columns, organisations.per_entry(past.activity))
@@ -77,7 +77,7 @@ def _company(past: History, network: Network, places: Places) -> Columns:
     }
 
 
-def _core(past: History, counts: sparse.csr_array) -> Float32s:
+def _core_share(past: History, counts: sparse.csr_array) -> Float32s:
     """How far the person's venues, say, are those of returning authors; 1 is usual.
 
     Someone who publishes where most authors pass through once is less likely to be seen again.

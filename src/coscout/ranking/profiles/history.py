@@ -1,4 +1,4 @@
-"""A corpus as its last year sees it: what every profile is made from."""
+"""Publication history up to a cutoff: the arrays from which every profile is built."""
 
 from dataclasses import dataclass
 
