@@ -89,7 +89,7 @@ def doubtful_pairs(snapshot: Snapshot, top: int) -> pl.DataFrame:
     for a, b, probability, reason in snapshot.load("review", lambda: _by_stake(corpus)).iter_rows():
         if len(pairs) == top:
             break
-        if not len(np.intersect1d(_papers_of(corpus, a), _papers_of(corpus, b))):
+        if not len(corpus.joint_papers(a, b)):
             pairs.append((a, b, probability, reason, _in_common(corpus, a, b)))
     schema = corpus.doubts.schema | {"evidence": pl.String()}
     table = pl.DataFrame(pairs, schema, orient="row")
@@ -116,7 +116,7 @@ def _by_stake(corpus: Corpus) -> pl.DataFrame:
 
 
 def _described(corpus: Corpus, people: pl.Series) -> pl.DataFrame:
-    latest = [int(_papers_of(corpus, person)[-1]) for person in people]
+    latest = [int(corpus.papers_by(person)[-1]) for person in people]
     titles = corpus.papers["title"].gather(latest)
     return corpus.people.select("author_id", *_ABOUT)[people].with_columns(recent_title=titles)
 
@@ -142,15 +142,9 @@ def _evidence(coauthors: list[str], organisations: list[str]) -> str | None:
     return ", ".join(parts) or None
 
 
-def _papers_of(corpus: Corpus, person: int) -> np.ndarray:
-    wrote = corpus.papers_of
-    papers: np.ndarray = wrote.indices[wrote.indptr[person] : wrote.indptr[person + 1]]
-    return papers
-
-
 def _teams(corpus: Corpus, person: int) -> pl.DataFrame:
     """Each visible co-author (`person`) of each of the person's papers."""
-    papers = _papers_of(corpus, person)
+    papers = corpus.papers_by(person)
     teams = corpus.bylines[papers]
     table = pl.DataFrame(
         {"paper": np.repeat(papers, np.diff(teams.indptr)), "person": teams.indices}
