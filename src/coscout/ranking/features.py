@@ -100,14 +100,14 @@ def _place(profiles: Profiles, walks: Walks, pairs: CSR) -> Features:
     circle, colleagues = top_k(walks.fresh[0], _NEAREST), top_k(walks.place, _NEAREST)
     wider_circle = top_k(walks.lasting[1], 2 * _NEAREST)
     circle_places = multiply(circle, places.belongs, _NEAREST)
-    allies = multiply(places.organisation.take(people), profiles.allies)
+    partners = multiply(places.organisation.take(people), profiles.partners)
     return {
         "walk": look_up(walks.place, pairs),
         "circle_walk": look_up(multiply(circle_places, places.members), pairs),
         "colleagues_coauthors": look_up(multiply(colleagues, profiles.network.lasting), pairs),
         "address": _cosine(places.address, people, pairs),
         "address_parts": _cosine(places.address_parts, people, pairs),
-        "allies": row_dots(allies, places.organisation, pairs),
+        "allies": row_dots(partners, places.organisation, pairs),
         "circle_department": _group_cosine(circle, places.department, pairs),
         "circle_organisation": _group_cosine(wider_circle, places.organisation, pairs),
         "circle_country": _group_cosine(circle, places.country, pairs),

@@ -29,7 +29,7 @@ from coscout.ranking.profiles.topics import (
 class Profiles(NamedTuple):
     network: Network
     places: Places
-    allies: CSR
+    partners: CSR  # organisations by those at which their people have co-authors
     words: CSR
     writers: CSR
     references: CSR
@@ -53,10 +53,19 @@ class Profiles(NamedTuple):
             partial(writers_of, words=words),
             partial(circle_themes, by_paper=themes, ties=network.fresh),
         ]
-        careers, allies, writers, themes = map_blocks(_make, past, makers)
+        careers, partners, writers, themes = map_blocks(_make, past, makers)
         prominence = np.sqrt(past.activity)
         return cls(
-            network, places, allies, words, writers, references, venues, themes, careers, prominence
+            network,
+            places,
+            partners,
+            words,
+            writers,
+            references,
+            venues,
+            themes,
+            careers,
+            prominence,
         )
 
     def save(self, folder: Path) -> None:
