@@ -23,13 +23,14 @@ from measuring import COSCOUT, SHARED, cost_of, print_header, print_row
 
 from coscout import Project, ranking
 from coscout.advice import Expertise, TeamRequest, choose_team, find_experts
-from coscout.advice.experts.scoring import best
+from coscout.advice.experts.scoring import top_indices
 from coscout.advice.experts.themes import COVERED, strengths
 from coscout.advice.partners.reasons import explain
 from coscout.corpus import from_own_ids
 from coscout.records import Records, merge, read
 from coscout.text import tfidf, word_counts
 from coscout.text.indexing import build_index
+from coscout.text.tokens import Stream, tokenise_papers
 
 BENCH = SHARED / "bench"
 CORPORA = ("bone", "archaeology", "acl")
@@ -61,7 +62,7 @@ def nearest_by_cosine(texts, questions):
     papers = vectors[: len(texts)].T.tocsr()
     for row in range(len(texts), vectors.shape[0]):
         cosines = (vectors[[row]] @ papers).toarray()[0]
-        yield (papers_found := best(cosines, 50)), cosines[papers_found]
+        yield (papers_found := top_indices(cosines, 50)), cosines[papers_found]
 
 
 def nearest_by_bm25(texts, questions):
@@ -106,7 +107,9 @@ def judge_experts(expertise, past, later, count):
     known = past.papers.select(written).to_series()
     bylines = expertise.corpus.bylines
     lists = {
-        name: [best(scores @ bylines[papers], 10) for papers, scores in nearest(known, texts)]
+        name: [
+            top_indices(scores @ bylines[papers], 10) for papers, scores in nearest(known, texts)
+        ]
         for name, nearest in {
             "JANE, cosine": nearest_by_cosine,
             "JANE, BM25": nearest_by_bm25,
@@ -125,13 +128,13 @@ def frequent_coauthors(corpus, lead):
     ages = corpus.last_year - corpus.years[own]
     counts = ((ages < 3) + 1e-3 * 0.99**ages) @ corpus.bylines[own]
     counts[lead] = 0
-    return best(counts, SIZE - 1)
+    return top_indices(counts, SIZE - 1)
 
 
 def share_of_optimum(choice):
     """The search against every possible team, in a small pool around the chosen one."""
     objective = choice.objective
-    rivals = best(objective.value_with([0]), SMALL_POOL).tolist()
+    rivals = top_indices(objective.value_with([0]), SMALL_POOL).tolist()
     rows = list(dict.fromkeys(choice.members + rivals))[:SMALL_POOL]
     rows = [0, *sorted(rows[1:])]
     square = np.ix_(rows, rows)
@@ -199,7 +202,7 @@ def accuracy(options):
         records = merge(read([BENCH / "corpora" / f"{name}.jsonl.xz"]))[0]
         past = cut(records, cutoff)
         with tempfile.TemporaryDirectory() as folder:
-            build_index(past.papers, Path(folder))
+            build_index(tokenise_papers(past.papers), Path(folder))
             expertise = Expertise(from_own_ids(past), Path(folder))
             later = later_papers(records, expertise.corpus, cutoff)
             if options.experts:
@@ -248,8 +251,12 @@ def speed(options):
     fewer = Records(records.papers[:-1000], records.authorships.filter(kept), records.affiliations)
     with tempfile.TemporaryDirectory() as folder:
         first, second = Path(folder, "first"), Path(folder, "second")
-        print(f"Indexing all but 1,000 papers: {seconds(build_index, fewer.papers, first):.1f} s")
-        print(f"Adding those: {seconds(build_index, records.papers, second, first):.1f} s")
+        print(f"Indexing all but 1,000 papers: {seconds(index, fewer.papers, first):.1f} s")
+        print(f"Adding those: {seconds(index, records.papers, second, Stream.load(first)):.1f} s")
+
+
+def index(papers, into, previous=None):
+    build_index(tokenise_papers(papers, previous), into)
 
 
 def seconds(job, *arguments):

@@ -164,3 +164,10 @@ def test_an_organisation_is_not_taken_for_one_of_a_like_name(tmp_path, typed, ex
     project = project_of([paper(2020, author, title="Gout") for author in authors], tmp_path)
     found = project.experts("gout", filters=Filters(organisations=[typed]))
     assert sorted(found["author_id"]) == list(expected)
+
+
+def test_asking_writes_nothing(clinic):
+    folder = clinic._snapshot().part("index")
+    before = {file: file.read_bytes() for file in folder.iterdir()}
+    clinic.team("atrial fibrillation and cohort outcomes", 3)
+    assert {file: file.read_bytes() for file in folder.iterdir()} == before

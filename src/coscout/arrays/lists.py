@@ -27,3 +27,9 @@ def as_lists(values: pl.Series, kept: Mask) -> pl.Series:
     found = np.full(len(kept), len(lists))
     found[lists["row"].to_numpy()] = np.arange(len(lists))
     return pl.concat([lists["value"], values.clear().implode()]).gather(found)
+
+
+def concat_ranges(starts: Int64s, stops: Int64s) -> Int64s:
+    """The ranges from each start to its stop, end to end."""
+    sizes = stops - starts
+    return np.arange(sizes.sum()) + np.repeat(stops - np.cumsum(sizes), sizes)

@@ -24,6 +24,8 @@ from coscout.project.settings import Settings
 from coscout.project.store import add_part, fill_once
 from coscout.records import Account, Records, Selection, Source, merge
 from coscout.text import Bags, make_bags
+from coscout.text.indexing import build_index
+from coscout.text.tokens import Stream, tokenise_papers
 
 Parts = Mapping[str, Part]
 ACCOUNT, RANKER = "account.json", "ranker.json"
@@ -45,20 +47,24 @@ def select_records(sources: Sequence[Source], settings: Settings) -> tuple[Recor
     return records, account
 
 
-def store_records(project: Path, records: Records, account: Account) -> Part:
+def tokenise(project: Path, records: Records, earlier: Parts) -> Stream:
+    """The papers' tokens. Texts that the `earlier` index holds are not tokenised again."""
+    previous = _folder(project, earlier, "index")
+    with progress.task("Tokenising titles and abstracts"):
+        return tokenise_papers(records.papers, Stream.load(previous) if previous else None)
+
+
+def store_records(project: Path, records: Records, account: Account, stream: Stream) -> Part:
     def fill(folder: Path) -> None:
-        save_records(records, make_bags(records.papers), folder)
+        save_records(records, make_bags(records.papers, stream), folder)
         (folder / ACCOUNT).write_text(account.to_json(), "utf-8")
 
     with progress.task("Counting words and references"):
         return add_part(project, "records", fill)
 
 
-def index_papers(project: Path, records: Records, earlier: Parts) -> Part:
-    from coscout.text.indexing import build_index
-
-    previous = _folder(project, earlier, "index")
-    return add_part(project, "index", lambda folder: build_index(records.papers, folder, previous))
+def index_papers(project: Path, stream: Stream) -> Part:
+    return add_part(project, "index", partial(build_index, stream))
 
 
 def group(project: Path, settings: Settings, parts: Parts, earlier: Parts) -> Part:

@@ -71,12 +71,12 @@ def rebuild(
             kept[digest] = StoredSource(source.name, store.add_part(project, "source", source.save))
     del loaded, new, source  # the sources' memory is needed for what follows
 
-    parts = {
-        "records": stages.store_records(project, records, account),
-        "index": stages.index_papers(project, records, earlier),
-    }
+    stream = stages.tokenise(project, records, earlier)
+    parts = {"records": stages.store_records(project, records, account, stream)}
     papers, trained_on = len(records.papers), old.trained_on
     del records
+    parts["index"] = stages.index_papers(project, stream)
+    del stream
     parts["grouping"] = stages.group(project, settings, parts, earlier)
     if "models" in earlier and abs(papers - trained_on) <= RETRAIN_SHARE * trained_on:
         parts["models"] = earlier["models"]
@@ -127,7 +127,10 @@ def _bridge(
     """The people of the old and new sources together, so that ids and corrections pass over."""
     readable = {digest: s for digest, s in leaving.items() if not s.part.changed(project)}
     both = [*staying.values(), *_load(project, readable).values()]
-    parts = {"records": stages.store_records(project, *stages.select_records(both, settings))}
+    records, account = stages.select_records(both, settings)
+    stream = stages.tokenise(project, records, earlier)
+    parts = {"records": stages.store_records(project, records, account, stream)}
+    del records, stream
     parts["grouping"] = stages.group(project, settings, parts, earlier)
     return {"people": stages.list_people(project, settings, parts, people)[0]}
 

@@ -1,100 +1,89 @@
 """Sparse counts of words and items.
 
-Columns are anonymous and numbered by first appearance, so the counts of the first rows do not
+Their columns are anonymous and numbered by first appearance, so the counts of the first rows do not
 depend on the rows that follow.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
-from coscout.arrays import Int64s, UInt64s
+from coscout.arrays import Float32s, Int32s, Int64s
+from coscout.arrays.lists import offsets
 from coscout.blocks import map_blocks, spans
-
-STOP_WORDS = """
-    a about after all also although among an and any are as at be because been before being between
-    both but by can could did do does during each either for from had has have here how however if
-    in into is it its may more most no nor not of on only or other our over same should so some such
-    than that the their them then there these they this those through thus to under up upon us use
-    used using very via was we were what when where whereas whether which while who whom whose will
-    with within without would
-"""
-BLOCK_ROWS = 4000
-
-_Counted = tuple[sparse.csr_array, UInt64s]
+from coscout.text.tokens import BLOCK_TEXTS, Stream, listed_words, tokenise
 
 
 def word_counts(texts: pl.Series) -> sparse.csr_array:
-    """Rows by words, ignoring case, a plural's "s", stop words, numbers and single letters."""
-    blocks = [texts[start:stop] for start, stop in spans(len(texts), BLOCK_ROWS)]
-    return _stack(map_blocks(_count_words, _words(pl.Series([STOP_WORDS]))[0], blocks))
+    """Texts by words, without stop words, numbers and single letters.
+
+    >>> word_counts(pl.Series(["Tumours of the jaw", "A tumor, 2 tumors"])).toarray().tolist()
+    [[1.0, 1.0], [2.0, 0.0]]
+    """
+    return count_words(tokenise(texts), texts_per_row=1)
 
 
-def item_counts(lists: pl.Series) -> sparse.csr_array:
-    """Rows by the items of their lists (references, say), ignoring case."""
-    blocks = [lists[start:stop] for start, stop in spans(len(lists), BLOCK_ROWS)]
-    return _stack(map_blocks(_count_items, None, blocks))
+def count_words(stream: Stream, texts_per_row: int) -> sparse.csr_array:
+    """`word_counts` for texts that are already tokenised."""
+    vocabulary, word_of = stream.vocabulary
+    ignored = vocabulary.str.contains(r"^(\d*|.)$") | vocabulary.is_in(listed_words("stop"))
+    spellings = pl.Series(stream.tokens).unique(maintain_order=True).to_numpy()
+    spellings = spellings[~ignored.to_numpy()[word_of[spellings]]]
+    column_of = np.zeros(len(word_of), np.int32)
+    column_of[spellings] = 1 + number_by_appearance(pl.Series(word_of[spellings]))
+    return count_terms(stream, column_of, [1] * texts_per_row)[:, 1:]
 
 
-def tfidf(counts: sparse.csr_array) -> sparse.csr_array:
-    """Unit-length rows of (1 + ln count) * ln((1 + rows) / rows that have the column)."""
-    rows, columns = counts.shape
-    rarity = np.log((1 + rows) / np.bincount(counts.indices, minlength=columns).clip(min=1))
-    weights = (1 + np.log(counts.data)) * rarity.astype(np.float32)[counts.indices]
-    squares = sparse.csr_array((weights**2, counts.indices, counts.indptr), shape=counts.shape)
-    weights /= np.repeat(np.sqrt(squares.sum(axis=1)), np.diff(counts.indptr))
-    return sparse.csr_array((weights, counts.indices, counts.indptr), shape=counts.shape)
+def count_terms(stream: Stream, term_of: Int32s, weights: Sequence[int]) -> sparse.csr_array:
+    """Rows by terms. `term_of` has each spelling's term; term 0 is not counted.
+
+    A row is `len(weights)` consecutive texts, and a token counts the weight of its text.
+    """
+    blocks = spans(len(stream), BLOCK_TEXTS) or [(0, 0)]
+    shared = stream.tokens, stream.starts, term_of, np.array(weights, np.float32)
+    return sparse.vstack(list(map_blocks(_count_terms, shared, blocks)), format="csr")
 
 
-def _words(texts: pl.Series) -> tuple[UInt64s, Int64s]:
-    """The hash of every word, and where each text's words start among them."""
-    from coscout.text.hashing import hash_words
-
-    plain = texts.fill_null("").str.to_lowercase().str.replace_all(r"[^\x00-\x7f\w]", " ") + " "
-    letters = np.frombuffer(plain.str.join("").cast(pl.Binary).item(), np.uint8)
-    return hash_words(letters, np.cumsum(plain.str.len_bytes().to_numpy(), dtype=np.int64))
-
-
-def _count_words(stop_words: UInt64s, texts: pl.Series) -> _Counted:
-    counts, words = _count(*_words(texts))
-    kept = np.flatnonzero(~np.isin(words, stop_words))
-    return counts[:, kept], words[kept]
+def item_counts(items: pl.Series) -> sparse.csr_array:
+    """Rows by items, ignoring case. A row is a list (of references, say), one item, or null."""
+    if not isinstance(items.dtype, pl.List):
+        items = items.reshape((len(items), 1)).arr.to_list()
+    blocks = (items[start:stop] for start, stop in spans(len(items), BLOCK_TEXTS) or [(0, 0)])
+    hashes = pl.concat(map_blocks(_hash_items, None, blocks))
+    columns = number_by_appearance(hashes.explode(empty_as_null=False))
+    starts = offsets(hashes.list.len().to_numpy())
+    return _summed(np.ones(len(columns), np.float32), columns, starts, columns.max(initial=-1) + 1)
 
 
-def _count_items(_: None, lists: pl.Series) -> _Counted:
-    lists = lists.list.drop_nulls()
-    starts = np.cumsum([0, *lists.list.len().fill_null(0)], dtype=np.int64)
-    items = lists.explode(empty_as_null=False).drop_nulls().str.to_lowercase()
-    return _count(items.hash().to_numpy(writable=True), starts)
+def number_by_appearance(values: pl.Series) -> Int32s:
+    """Number the distinct values from 0, in the order of their first appearance."""
+    distinct = values.unique(maintain_order=True)
+    numbers = pl.int_range(len(distinct), dtype=pl.Int32, eager=True)
+    return values.replace_strict(distinct, numbers).cast(pl.Int32).to_numpy(writable=True)
 
 
-def _count(hashes: UInt64s, starts: Int64s) -> _Counted:
-    from coscout.text.hashing import number
+def _hash_items(_: None, lists: pl.Series) -> pl.Series:
+    return lists.fill_null([]).list.drop_nulls().list.eval(pl.element().str.to_lowercase().hash())
 
-    columns, distinct = number(hashes)
-    counts = sparse.csr_array(
-        (np.ones(len(columns), np.float32), columns, starts.astype(np.int32)),
-        shape=(len(starts) - 1, len(distinct)),
-    )
+
+def _count_terms(
+    shared: tuple[Int32s, Int64s, Int32s, Float32s], block: tuple[int, int]
+) -> sparse.csr_array:
+    tokens, starts, term_of, weights = shared
+    starts = starts[block[0] : block[1] + 1]
+    terms = term_of[tokens[starts[0] : starts[-1]]]
+    values = np.repeat(np.resize(weights, len(starts) - 1), np.diff(starts))
+    kept = np.flatnonzero((terms > 0) & (values > 0))
+    rows = np.searchsorted(kept, starts[:: len(weights)] - starts[0])
+    return _summed(values[kept], terms[kept], rows, term_of.max(initial=0) + 1)
+
+
+def _summed(values: Float32s, columns: Int32s, starts: Int64s, width: int) -> sparse.csr_array:
+    """Compressed rows with each row's repeated columns added up."""
+    shape = len(starts) - 1, width
+    counts = sparse.csr_array((values, columns, starts.astype(np.int32)), shape=shape)
     counts = counts.tocsc()  # a linear way to bring a row's repeats together
     counts.sum_duplicates()
-    return counts.tocsr(), distinct
-
-
-def _stack(blocks: Iterable[_Counted]) -> sparse.csr_array:
-    """Join blocks that each numbered their own columns."""
-    from coscout.text.hashing import number
-
-    counted = list(blocks)
-    if not counted:
-        return sparse.csr_array((0, 0), dtype=np.float32)
-    columns, distinct = number(np.concatenate([hashes for _, hashes in counted]))
-    parts, start = [], 0
-    for counts, hashes in counted:
-        renumbered = (counts.data, columns[start + counts.indices], counts.indptr)
-        parts.append(sparse.csr_array(renumbered, shape=(counts.shape[0], len(distinct))))
-        parts[-1].sort_indices()
-        start += len(hashes)
-    return sparse.vstack(parts, format="csr")
+    return counts.tocsr()

@@ -1,7 +1,6 @@
 """Finding known phrases in a stream of words."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -13,35 +12,34 @@ BREAK = 0  # the word of punctuation, which sorts first
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
-@dataclass(frozen=True)
-class Phrasebook:
-    """The hashes of phrases and of their beginnings, sorted; a mere beginning has topic -1."""
+class PhraseTrie(NamedTuple):
+    """The hashes of phrases and of their prefixes, sorted. A mere prefix has topic -1."""
 
     keys: UInt64s
     topics: Int32s
 
     @classmethod
-    def of(cls, words: Int32s, at: Int64s, lengths: Int32s) -> "Phrasebook":
-        """The book whose topic i is the phrase `words[at[i] : at[i] + lengths[i]]`."""
+    def of(cls, words: Int32s, at: Int64s, lengths: Int32s) -> "PhraseTrie":
+        """The trie whose topic i is the phrase `words[at[i] : at[i] + lengths[i]]`."""
         parts = []
         for length in range(1, MOST_WORDS + 1):
             topics = np.flatnonzero(lengths >= length)
             keys = phrase_keys(words, at[topics], np.full(len(topics), length))
             whole = np.where(lengths[topics] == length, topics, -1).astype(np.int32)
             parts.append(pl.DataFrame({"key": keys, "topic": whole}))
-        book = pl.concat(parts).group_by("key").max().sort("key")
-        return cls(book["key"].to_numpy(), book["topic"].to_numpy())
+        trie = pl.concat(parts).group_by("key").max().sort("key")
+        return cls(trie["key"].to_numpy(), trie["topic"].to_numpy())
 
-    def renumbered(self, numbers: Int32s) -> "Phrasebook":
-        """The book with topic i as `numbers[i]`; -1 takes a phrase out."""
-        return Phrasebook(self.keys, np.append(numbers, np.int32(-1))[self.topics])
+    def renumbered(self, numbers: Int32s) -> "PhraseTrie":
+        """The trie with topic i as `numbers[i]`; -1 takes a phrase out."""
+        return PhraseTrie(self.keys, np.append(numbers, np.int32(-1))[self.topics])
 
     def find(self, words: Int32s) -> pl.DataFrame:
         """Every occurrence (at, length, topic), by place and then longest first.
 
         `words` must end in a `BREAK`.
         """
-        first = self._first_words.take(words, mode="clip")
+        first = self._first_words().take(words, mode="clip")
         at = np.flatnonzero(first >= 0)
         rows, found = first[at], []
         for length in range(1, MOST_WORDS + 1):
@@ -56,9 +54,8 @@ class Phrasebook:
             at, rows = at[known], rows[known]
         return pl.concat(found[::-1]).sort("at", maintain_order=True)
 
-    @cached_property
     def _first_words(self) -> Int32s:
-        """By word, its row in the book or -1. A single word's key is its own number."""
+        """By word, its row in the trie or -1. A single word's key is its own number."""
         words = self.keys[: np.searchsorted(self.keys, np.uint64(2**31))].astype(np.int64)
         rows = np.full(words.max(initial=0) + 2, -1, np.int32)
         rows[words] = np.arange(len(words))
@@ -75,7 +72,7 @@ def phrase_keys(words: Int32s, at: Int64s, lengths: Integers) -> UInt64s:
 
 
 def stands_alone() -> pl.Expr:
-    """For rows of `Phrasebook.find`: whether no longer occurrence contains this one."""
+    """For rows of `PhraseTrie.find`: whether no longer occurrence contains this one."""
     end = pl.col("at") + pl.col("length")
     return end > end.cum_max().shift(fill_value=0)
 

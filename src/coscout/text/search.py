@@ -1,4 +1,4 @@
-"""From a user's text to how near every paper is to it."""
+"""A user's text as a weighted query, and its cosine with every paper."""
 
 import re
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from scipy import sparse
 
 from coscout.arrays import Float32s, Int64s
 from coscout.errors import CoscoutError
-from coscout.text.index import RARITY, Index, Reading
+from coscout.text.index import IDF_POWER, AnalysedText, Index
 from coscout.text.tokens import listed_words
 
 MOST_CHARACTERS = 200_000
@@ -23,64 +23,62 @@ _PARAGRAPH = re.compile(r"\n[ \t\r]*\n")
 
 
 @dataclass(frozen=True)
-class Question:
-    reading: Reading
+class Query:
+    analysed: AnalysedText
     terms: Int64s
     weights: Float32s
     postings: sparse.csr_array  # of these terms
 
 
-def ask(index: Index, text: str) -> Question:
+def parse_query(index: Index, text: str) -> Query:
     """The text's stems and topics.
 
     Of a long text, those stay that are frequent in it, rare in the corpus, and often a paper's
-    subject. That leaves out its asides.
+    subject. That leaves out its digressions.
     """
-    reading = _without_small_print(index.read(_PARAGRAPH.sub(" . ", checked_text(text))))
-    stems = reading.tokens.filter(~pl.col("word").is_in(listed_words("request")))["stem"]
-    if reading.tokens["ends"].all() and stems.null_count() == len(stems):
-        stems = reading.tokens["stem"]
-    found = np.r_[stems.drop_nulls(), reading.topics["topic"] + index.first_topic]
+    analysed = _without_boilerplate(index.analyse(_PARAGRAPH.sub(" . ", checked_text(text))))
+    stems = analysed.tokens.filter(~pl.col("word").is_in(listed_words("request")))["stem"]
+    if analysed.tokens["ends"].all() and stems.null_count() == len(stems):
+        stems = analysed.tokens["stem"]
+    found = np.r_[stems.drop_nulls(), analysed.topics["topic"] + index.first_topic]
     terms, counts = np.unique(found.astype(np.int64), return_counts=True)
-    telling = counts * index.rarity(terms) * index.focus[terms]
-    kept = np.argsort(-telling, kind="stable")[:MOST_TERMS]
+    importance = counts * index.idf(terms) * index.keyphraseness[terms]
+    kept = np.argsort(-importance, kind="stable")[:MOST_TERMS]
     terms, counts = terms[kept], counts[kept]
     weights = counts**REPEATS * np.where(terms < index.first_topic, 1, PHRASE)
-    weights *= np.where(np.isin(terms, _opening(index, reading)), OPENING, 1)
-    return Question(reading, terms, weights.astype(np.float32), index.postings[terms])
+    weights *= np.where(np.isin(terms, _opening(index, analysed)), OPENING, 1)
+    return Query(analysed, terms, weights.astype(np.float32), index.postings[terms])
 
 
-def cosine(index: Index, question: Question, papers: int) -> Float32s:
-    """For the first `papers`: the TF-IDF cosine with the text, as a share of the nearest's."""
-    weights = question.weights * index.rarity(question.terms) ** (1 + RARITY)
-    cosines = ((weights @ question.postings) / index.norms)[:papers]
+def cosine(index: Index, query: Query, papers: int) -> Float32s:
+    """For the first `papers`: the TF-IDF cosine with the text, as a share of the highest."""
+    weights = query.weights * index.idf(query.terms) ** (1 + IDF_POWER)
+    cosines = ((weights @ query.postings) / index.norms)[:papers]
     shares: Float32s = cosines / cosines.max(initial=1e-30)
     return shares
 
 
-def _opening(index: Index, reading: Reading) -> Int64s:
+def _opening(index: Index, analysed: AnalysedText) -> Int64s:
     """The terms of the first sentence, if others follow."""
-    tokens = reading.tokens.with_row_index("at").drop_nulls("stem")
+    tokens = analysed.tokens.with_row_index("at").drop_nulls("stem")
     first = tokens.filter(
         pl.col("sentence") == pl.col("sentence").min(), pl.col("sentence").n_unique() > 1
     )
-    topics = reading.topics.filter(pl.col("at").is_in(first["at"].cast(pl.Int64).implode()))[
-        "topic"
-    ]
-    return np.asarray(np.r_[first["stem"], topics + index.first_topic], np.int64)
+    topics = analysed.topics.filter(pl.col("at").is_in(first["at"].cast(pl.Int64).implode()))
+    return np.asarray(np.r_[first["stem"], topics["topic"] + index.first_topic], np.int64)
 
 
-def _without_small_print(reading: Reading) -> Reading:
+def _without_boilerplate(analysed: AnalysedText) -> AnalysedText:
     """Blank the sentences that speak of money or rules and have at most one topic."""
-    tokens, topics = reading.tokens, reading.topics
+    tokens, topics = analysed.tokens, analysed.topics
     sentence = tokens["sentence"].to_numpy()
-    told = np.bincount(sentence[topics.filter("alone")["at"]], minlength=sentence[-1] + 1)
+    mentions = np.bincount(sentence[topics.filter("alone")["at"]], minlength=sentence[-1] + 1)
     admin = sentence[tokens["word"].is_in(listed_words("admin")).to_numpy()]
-    small = np.isin(sentence, admin) & (told[sentence] <= 1)
-    if small[tokens["stem"].is_not_null().to_numpy()].all():
-        return reading
-    blank = pl.Series(small)
-    return Reading(
+    boilerplate = np.isin(sentence, admin) & (mentions[sentence] <= 1)
+    if boilerplate[tokens["stem"].is_not_null().to_numpy()].all():
+        return analysed
+    blank = pl.Series(boilerplate)
+    return AnalysedText(
         tokens.with_columns(stem=pl.when(~blank).then("stem"), ends=pl.col("ends") | blank),
         topics.filter(~blank[topics["at"]]),
     )

@@ -7,20 +7,24 @@ for search and too loose for topics, since it takes "proven" for "provenance".
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib import resources
+from pathlib import Path
 
 import numpy as np
 import polars as pl
-import tantivy
+from Stemmer import Stemmer
 
-from coscout.arrays import Int32s, Int64s, Integers
+from coscout.arrays import Int32s, Int64s, UInt64s
+from coscout.arrays.lists import concat_ranges, offsets
+from coscout.blocks import map_blocks, spans
+from coscout.files.stored import load_arrays, load_frame, save_arrays, save_frame
 from coscout.spelling import fold_all
-from coscout.text.counts import STOP_WORDS
 
+VERSION = 3  # seeds the digests; raise it when `_TOKEN` changes, so that no stored token is reused
 TITLE, KEYWORDS, ABSTRACT = range(3)
 FIELDS = 3
-
+BLOCK_TEXTS = FIELDS * 4000
 
 # A word keeps its possessive and its hyphen, so that a phrase can be spelled again from tokens.
 _TOKEN = r"\w[\w\u00ad]*(?:['’]s)?[-‐‑–/]?|[^\w\s]"
@@ -41,53 +45,88 @@ _VARIANTS = (
 
 @dataclass(frozen=True)
 class Stream:
-    """Texts laid end to end, each closed by a full stop."""
+    """Tokenised texts laid end to end, each closed by a full stop."""
 
-    spellings: pl.Series
+    spellings: pl.Series  # those in use, sorted, so that a stream depends on its texts alone
     tokens: Int32s  # rows of `spellings`
     starts: Int64s  # where each text starts, then the end
+    digests: UInt64s  # a hash of each text, by which a later build finds its tokens
 
-    def take(self, texts: Int64s) -> "Stream":
-        """The chosen texts, in the order given."""
-        sizes = np.diff(self.starts)[texts]
-        runs = np.split(texts, np.flatnonzero(np.diff(texts) != 1) + 1) if len(texts) else []
-        pieces = [self.tokens[self.starts[run[0]] : self.starts[run[-1] + 1]] for run in runs]
-        return Stream(self.spellings, np.concatenate([self.tokens[:0], *pieces]), _starts(sizes))
+    def __len__(self) -> int:
+        return len(self.digests)
+
+    @cached_property
+    def vocabulary(self) -> tuple[pl.Series, Int32s]:
+        """The distinct words, sorted, and each spelling's row among them."""
+        return factorise(words_of(self.spellings))
+
+    def select(self, digests: UInt64s) -> "Stream":
+        """The texts with these digests, in that order."""
+        distinct, rows = np.unique(self.digests, return_index=True)
+        texts = rows[np.searchsorted(distinct, digests)]
+        starts, stops = self.starts[texts], self.starts[texts + 1]
+        pieces = [
+            self.tokens[concat_ranges(starts[first:last], stops[first:last])]
+            for first, last in spans(len(texts), BLOCK_TEXTS) or [(0, 0)]
+        ]
+        used = np.zeros(len(self.spellings), np.bool_)
+        for piece in pieces:
+            used[piece] = True
+        tokens = (np.cumsum(used, dtype=np.int32) - 1)[np.concatenate(pieces)]
+        return Stream(self.spellings.filter(used), tokens, offsets(stops - starts), digests)
+
+    def save(self, folder: Path) -> None:
+        save_frame(self.spellings.to_frame("spelling"), folder / "spellings.parquet")
+        save_arrays(folder, tokens=self.tokens, starts=self.starts, digests=self.digests)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Stream":
+        arrays = (load_arrays(folder, name, np.ndarray) for name in ("tokens", "starts", "digests"))
+        return cls(load_frame(folder / "spellings.parquet").to_series(), *arrays)
 
 
-def tokenise(texts: pl.Series) -> Stream:
-    lists = (texts.fill_null("") + " .").str.extract_all(_TOKEN)
-    spellings, tokens = number(lists.explode())
-    return Stream(spellings, tokens, _starts(lists.list.len().to_numpy()))
+def tokenise(texts: pl.Series, previous: Stream | None = None) -> Stream:
+    """Split texts into tokens. Those in `previous` are copied, which never changes the result.
+
+    >>> stream = tokenise(pl.Series(["BMP-2, in Paget's"]))
+    >>> stream.spellings[stream.tokens].to_list()
+    ['BMP-', '2', ',', 'in', "Paget's", '.']
+    """
+    texts = texts.fill_null("")
+    if previous is None:
+        blocks = [texts[start:stop] for start, stop in spans(len(texts), BLOCK_TEXTS)] or [texts]
+        return _concatenate(list(map_blocks(_tokenise_block, None, blocks)))
+    digests = texts.hash(VERSION).to_numpy()
+    unseen = texts.filter(~np.isin(digests, previous.digests))
+    return _concatenate([previous, tokenise(unseen)]).select(digests)
 
 
-def paper_texts(papers: pl.DataFrame) -> pl.Series:
+def tokenise_papers(papers: pl.DataFrame, previous: Stream | None = None) -> Stream:
     """Three texts for each paper: its title, its keywords and MeSH headings, and its abstract."""
     # MeSH files "amyloid plaque" under "Plaque, Amyloid".
     heading = pl.element().str.split(", ").list.reverse().list.join(" ")
     listed = pl.concat_list("keywords", pl.col("mesh").list.eval(heading)).list.join(" ; ")
-    return papers.select(pl.concat_list("title", listed, "abstract")).to_series().explode()
+    texts = papers.select(pl.concat_list("title", listed, "abstract")).to_series().explode()
+    return tokenise(texts, previous)
 
 
-def join_streams(streams: Sequence[Stream]) -> Stream:
-    """One stream, whose spellings are those in use, sorted: it depends on the texts alone."""
-    used = []
-    for stream in streams:
-        used.append(np.zeros(len(stream.spellings), np.bool_))
-        used[-1][stream.tokens] = True
-    kept = [stream.spellings.filter(mask) for stream, mask in zip(streams, used, strict=True)]
-    spellings, numbers = number(pl.concat(kept))
-    tokens, first = [], 0
-    for stream, mask, part in zip(streams, used, kept, strict=True):
-        renumbered = np.zeros(len(mask), np.int32)
-        renumbered[mask] = numbers[first : first + len(part)]
-        tokens.append(renumbered[stream.tokens])
-        first += len(part)
+def _tokenise_block(_: None, texts: pl.Series) -> Stream:
+    lists = (texts + " .").str.extract_all(_TOKEN)
+    starts = offsets(lists.list.len().to_numpy())
+    return Stream(*factorise(lists.explode()), starts, texts.hash(VERSION).to_numpy())
+
+
+def _concatenate(streams: Sequence[Stream]) -> Stream:
+    """Join streams that each numbered their own spellings."""
+    spellings, numbers = factorise(pl.concat([stream.spellings for stream in streams]))
+    firsts = offsets(np.array([len(stream.spellings) for stream in streams]))[:-1]
+    tokens = [numbers[first:][part.tokens] for first, part in zip(firsts, streams, strict=True)]
     sizes = np.concatenate([np.diff(stream.starts) for stream in streams])
-    return Stream(spellings, np.concatenate(tokens), _starts(sizes))
+    digests = np.concatenate([stream.digests for stream in streams])
+    return Stream(spellings, np.concatenate(tokens), offsets(sizes), digests)
 
 
-def number(texts: pl.Series) -> tuple[pl.Series, Int32s]:
+def factorise(texts: pl.Series) -> tuple[pl.Series, Int32s]:
     """The distinct texts, sorted, and each text's row among them."""
     coded = texts.cast(pl.Categorical(pl.Categories.random()))
     present = coded.unique()
@@ -114,11 +153,8 @@ def words_of(spellings: pl.Series) -> pl.Series:
 
 def stems_of(words: pl.Series) -> pl.Series:
     """The stem of each word; "" for punctuation and stop words."""
-    builder = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.whitespace())
-    stemmer = builder.filter(tantivy.Filter.stemmer("english")).build()
-    searched = (words != "") & ~words.is_in(listed_words("stop"))
-    stems = pl.Series(stemmer.analyze(" ".join(words.filter(searched))), dtype=pl.String)
-    return pl.repeat("", len(words), eager=True).scatter(searched.arg_true(), stems)
+    stems = pl.Series(Stemmer("english", 0).stemWords(words.to_list()), dtype=pl.String)
+    return stems.scatter(words.is_in(listed_words("stop")).arg_true(), "")
 
 
 @cache
@@ -128,15 +164,14 @@ def listed_words(name: str) -> pl.Series:
     "stop" words are never searched for, and "request" words ("applicants", "someone") only for
     want of others. Both end a phrase, as "filler" words ("novel") do. "generic" words
     ("expression", "humans") may be part of a topic but do not make one. "broad" words ("delivery")
-    make a topic only in company. "admin" words ("deadline") mark a call's small print.
+    make a topic only with other words. "admin" words ("deadline") mark a call's boilerplate.
     """
-    lists = resources.files(__package__) / "word_lists"
-    text = STOP_WORDS if name == "stop" else (lists / f"{name}.txt").read_text(encoding="utf-8")
+    text = (resources.files(__package__) / "word_lists" / f"{name}.txt").read_text(encoding="utf-8")
     return words_of(pl.Series(text.split())).implode()
 
 
 def word_kinds(words: pl.Series) -> pl.DataFrame:
-    """What each word can do in a phrase: it `ends` one, is `telling` or `broad`, or may come
+    """What each word can do in a phrase: it `ends` one, is a `content` word or `broad`, or may come
     `first` (unlike "induced") or `last` (unlike most adjectives).
     """
     word = pl.col("word")
@@ -146,19 +181,9 @@ def word_kinds(words: pl.Series) -> pl.DataFrame:
     ends = (word == "") | stop | request | filler
     return words.to_frame("word").select(
         ends=ends,
-        telling=~(ends | generic | word.str.contains(r"^(\d+(st|nd|rd|th)?|.)$")),
+        content=~(ends | generic | word.str.contains(r"^(\d+(st|nd|rd|th)?|.)$")),
         broad=broad,
         last=~word.str.contains(r"^.{3,}([^e]ed|[^abp]ly|ous|ical|ible|able|ful|less|ular)$"),
         first=~(generic & word.str.contains(r"(ed|like|dependent|specific)$"))
         | word.is_in(["advanced", "targeted"]),
     )
-
-
-def places(starts: Int64s, stops: Int64s) -> Int64s:
-    """The ranges from each start to its stop, end to end."""
-    sizes = stops - starts
-    return np.arange(sizes.sum()) + np.repeat(stops - np.cumsum(sizes), sizes)
-
-
-def _starts(sizes: Integers) -> Int64s:
-    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])

@@ -14,47 +14,48 @@ import polars as pl
 from numpy.typing import NDArray
 
 from coscout.arrays import Int32s, Int64s, Mask
+from coscout.arrays.lists import concat_ranges
 from coscout.blocks import map_blocks, spans
-from coscout.text.phrases import BREAK, MOST_WORDS, Phrasebook, phrase_keys, stands_alone
-from coscout.text.tokens import ABSTRACT, FIELDS, KEYWORDS, TITLE, Stream, places, word_kinds
+from coscout.text.phrases import BREAK, MOST_WORDS, PhraseTrie, phrase_keys, stands_alone
+from coscout.text.tokens import ABSTRACT, BLOCK_TEXTS, FIELDS, KEYWORDS, TITLE, Stream, word_kinds
 
-BLOCK_TEXTS = FIELDS * 4000
 MOST_RUN_WORDS = 4
 CORPUS_SIZES = (20, 200, 5000)  # from each of these on, a topic takes one more paper
 LEAST_WRITTEN = 0.25  # uses in titles and abstracts, for each use as a keyword
 LEAST_ALONE = 0.15  # share of written uses outside a longer topic
 LEAST_CLOSING = 0.15  # share of those that end a run
 LEAST_NAMED = (0.03, 0.012)  # papers that name a word, or a longer phrase, for each written use
-DOUBT = 5  # so few uses prove nothing against a phrase
+MARGIN = 5  # so few uses prove nothing against a phrase
 SPELLING_SAMPLE = 25
 
 
 @dataclass(frozen=True)
 class Topics:
-    book: Phrasebook
-    table: pl.DataFrame  # by topic: label, length, marks
+    trie: PhraseTrie
+    table: pl.DataFrame  # by topic: label, length, signature
     uses: pl.DataFrame  # at, length, topic, paper, field, alone
 
 
-def find_topics(stream: Stream, words: Int32s, vocabulary: pl.Series) -> Topics:
-    """`words` has, for each token of the stream, its row in `vocabulary`."""
+def find_topics(stream: Stream) -> Topics:
+    vocabulary, word_of = stream.vocabulary
+    words = word_of[stream.tokens]
     kinds = word_kinds(vocabulary)
     candidates = _candidates(stream.starts, words, kinds)
-    book = Phrasebook.of(words, candidates["at"].to_numpy(), candidates["length"].to_numpy())
-    blocks = spans(len(stream.starts) - 1, BLOCK_TEXTS)
-    uses = pl.concat(map_blocks(_find_uses, (book, words, stream.starts), blocks), rechunk=True)
+    trie = PhraseTrie.of(words, candidates["at"].to_numpy(), candidates["length"].to_numpy())
+    blocks = spans(len(stream), BLOCK_TEXTS)
+    uses = pl.concat(map_blocks(_find_uses, (trie, words, stream.starts), blocks), rechunk=True)
 
     following = words[(uses["at"] + uses["length"]).to_numpy()]
-    kept = _worth_keeping(uses, candidates, kinds["ends"].to_numpy()[following])
+    kept = _is_topic(uses, candidates, kinds["ends"].to_numpy()[following])
     uses = uses.filter(pl.Series(kept[uses["topic"].to_numpy()]))
-    meaning = _meanings(uses, stream, len(candidates))
-    own = kept & (meaning == np.arange(len(meaning)))
+    expansion = _expansions(uses, stream, len(candidates))
+    own = kept & (expansion == np.arange(len(expansion)))
     numbers = np.where(own, np.cumsum(own) - 1, -1).astype(np.int32)
     labels = _labels(uses.filter(pl.Series(own[uses["topic"].to_numpy()])), stream)
-    numbers = numbers[meaning]
+    numbers = numbers[expansion]
     return Topics(
-        book.renumbered(numbers),
-        _marks(candidates.filter(own), words, vocabulary, kinds).insert_column(0, labels),
+        trie.renumbered(numbers),
+        _signatures(candidates.filter(own), words, vocabulary, kinds).insert_column(0, labels),
         uses.with_columns(topic=numbers[uses["topic"].to_numpy()], alone=stands_alone()),
     )
 
@@ -87,7 +88,7 @@ def _candidates(starts: Int64s, words: Int32s, kinds: pl.DataFrame) -> pl.DataFr
 
 def _field(starts: Int64s, words: Int32s, field: int) -> tuple[Int64s, Int32s]:
     """The places and the words of one field of every paper."""
-    at = places(starts[field:-1:FIELDS], starts[field + 1 :: FIELDS])
+    at = concat_ranges(starts[field:-1:FIELDS], starts[field + 1 :: FIELDS])
     return at, words[at]
 
 
@@ -99,9 +100,9 @@ def runs(at: Int64s, words: Int32s, kinds: pl.DataFrame, *, listed: bool = False
     kind = {column.name: column.to_numpy() for column in kinds}
     closed = np.flatnonzero(words == BREAK if listed else kind["ends"][words])
     opened = np.concatenate([[0], closed[:-1] + 1])
-    told = np.concatenate([[0], np.cumsum(kind["telling"][words])])
+    content = np.concatenate([[0], np.cumsum(kind["content"][words])])
     length, first = closed - opened, words[opened]
-    good = (told[closed] > told[opened]) & kind["first"][first]
+    good = (content[closed] > content[opened]) & kind["first"][first]
     good &= (length > 1) | ~kind["broad"][first]
     good &= length <= (MOST_WORDS if listed else MOST_RUN_WORDS)
     if not listed:
@@ -109,10 +110,10 @@ def runs(at: Int64s, words: Int32s, kinds: pl.DataFrame, *, listed: bool = False
     return pl.DataFrame({"at": at[opened[good]], "length": length[good].astype(np.int32)})
 
 
-def _find_uses(shared: tuple[Phrasebook, Int32s, Int64s], block: tuple[int, int]) -> pl.DataFrame:
-    book, words, starts = shared
+def _find_uses(shared: tuple[PhraseTrie, Int32s, Int64s], block: tuple[int, int]) -> pl.DataFrame:
+    trie, words, starts = shared
     starts = starts[block[0] : block[1] + 1]
-    uses = book.find(words[starts[0] : starts[-1]])
+    uses = trie.find(words[starts[0] : starts[-1]])
     text = np.repeat(np.arange(*block, dtype=np.int32), np.diff(starts))[uses["at"].to_numpy()]
     return uses.with_columns(
         at=pl.col("at") + starts[0],
@@ -122,7 +123,7 @@ def _find_uses(shared: tuple[Phrasebook, Int32s, Int64s], block: tuple[int, int]
     )
 
 
-def _worth_keeping(uses: pl.DataFrame, candidates: pl.DataFrame, closes: Mask) -> Mask:
+def _is_topic(uses: pl.DataFrame, candidates: pl.DataFrame, closes: Mask) -> Mask:
     """`closes` tells for each use whether punctuation or a stop word follows, as after a noun."""
     topic, field, paper = (uses[name].to_numpy() for name in ("topic", "field", "paper"))
     has_abstract = np.bincount(paper[field == ABSTRACT], minlength=paper.max(initial=0) + 1) > 0
@@ -136,15 +137,15 @@ def _worth_keeping(uses: pl.DataFrame, candidates: pl.DataFrame, closes: Mask) -
     listed = count(~in_text & has_abstract[paper])
     single = candidates["length"].to_numpy() == 1
     kept: Mask = (
-        (written >= LEAST_WRITTEN * (listed - DOUBT))
-        & (count(alone) >= LEAST_ALONE * (written - DOUBT))
-        & (count(alone & closes) >= LEAST_CLOSING * (count(alone) - DOUBT))
-        & (candidates["named"].to_numpy() >= np.where(single, *LEAST_NAMED) * (written - DOUBT))
+        (written >= LEAST_WRITTEN * (listed - MARGIN))
+        & (count(alone) >= LEAST_ALONE * (written - MARGIN))
+        & (count(alone & closes) >= LEAST_CLOSING * (count(alone) - MARGIN))
+        & (candidates["named"].to_numpy() >= np.where(single, *LEAST_NAMED) * (written - MARGIN))
     )
     return kept
 
 
-def _meanings(uses: pl.DataFrame, stream: Stream, topics: int) -> Int32s:
+def _expansions(uses: pl.DataFrame, stream: Stream, topics: int) -> Int32s:
     """For an abbreviation, the topic that mostly precedes it in brackets; else the topic itself."""
     at, tokens = uses["at"].to_numpy(), stream.tokens
     bracket = (stream.spellings == "(").to_numpy()
@@ -160,24 +161,24 @@ def _meanings(uses: pl.DataFrame, stream: Stream, topics: int) -> Int32s:
     )
     long = long.select(
         at=pl.col("at") + pl.col("length") + 1,
-        meaning="topic",
+        expansion="topic",
         initial=initial[tokens[long["at"].to_numpy()]],
     )
     defined = (
         short.join(long, on=["at", "initial"])
-        .group_by("topic", "meaning")
+        .group_by("topic", "expansion")
         .agg(pl.len(), pl.col("all").first())
         .filter(pl.col("len") >= 2, pl.col("len") > 0.6 * pl.col("all"))
-        .sort("len", "meaning")
+        .sort("len", "expansion")
         .unique("topic", keep="last")
     )
-    meaning = np.arange(topics, dtype=np.int32)
-    meaning[defined["topic"].to_numpy()] = defined["meaning"].to_numpy()
-    return meaning
+    expansion = np.arange(topics, dtype=np.int32)
+    expansion[defined["topic"].to_numpy()] = defined["expansion"].to_numpy()
+    return expansion
 
 
 def _labels(uses: pl.DataFrame, stream: Stream) -> pl.Series:
-    """Each topic's commonest spelling, from abstracts if they have it, since their case is true."""
+    """Each topic's commonest spelling, from abstracts if possible, since those keep its case."""
     sample = (
         uses.group_by("topic", "field")
         .head(SPELLING_SAMPLE)
@@ -196,10 +197,10 @@ def _labels(uses: pl.DataFrame, stream: Stream) -> pl.Series:
     )
     spelling = pl.col("spelling")
     # Capitals there may be mere style. A short word in capitals is taken for an abbreviation.
-    shouted = spelling.str.contains(r"^\p{Lu}{4,}\W?$") & (
+    capitals = spelling.str.contains(r"^\p{Lu}{4,}\W?$") & (
         spelling.str.len_chars().sum().over("topic") > 6
     )
-    headline = (pl.col("source") > 0) & (shouted | spelling.str.contains(r"^\p{Lu}\p{Ll}+\W?$"))
+    headline = (pl.col("source") > 0) & (capitals | spelling.str.contains(r"^\p{Lu}\p{Ll}+\W?$"))
     spelled = (
         usual.with_columns(spelling=stream.spellings[stream.tokens[usual["at"].to_numpy()]])
         .with_columns(
@@ -216,16 +217,16 @@ def _labels(uses: pl.DataFrame, stream: Stream) -> pl.Series:
     )
 
 
-def _marks(
+def _signatures(
     topics: pl.DataFrame, words: Int32s, vocabulary: pl.Series, kinds: pl.DataFrame
 ) -> pl.DataFrame:
-    """Four of 64 bits for each telling word, which show when one topic echoes another."""
+    """Each topic's Bloom filter, to test whether one topic's content words include another's."""
     at, length = topics["at"].to_numpy(), topics["length"].to_numpy()
-    marks = np.zeros(len(topics), np.uint64)
+    signatures = np.zeros(len(topics), np.uint64)
     for offset in range(MOST_WORDS):
         rows = np.flatnonzero(length > offset)
         word = words[at[rows] + offset]
         sums = np.array([crc32(text.encode()) for text in vocabulary[word]], np.uint64)
         bits = np.bitwise_or.reduce([1 << (sums >> shift & 63) for shift in (0, 6, 12, 18)])
-        marks[rows] |= bits * kinds["telling"].to_numpy()[word]
-    return pl.DataFrame({"length": length, "marks": marks})
+        signatures[rows] |= bits * kinds["content"].to_numpy()[word]
+    return pl.DataFrame({"length": length, "signature": signatures})

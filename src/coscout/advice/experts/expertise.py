@@ -13,19 +13,16 @@ from coscout.arrays import Float32s, Float64s, Int32s, Int64s
 from coscout.arrays.lists import as_lists
 from coscout.corpus import Corpus
 from coscout.text.index import Index
-from coscout.text.search import Question, cosine
+from coscout.text.search import Query, cosine
 
 DECAY = 0.85  # what is left of a paper's weight after a year
 MIDDLE = 0.7  # a middle author's part, the first and the last having 1
 CROWD = 10  # beyond this many authors, the middle ones share that many parts
 SHARPNESS = 3  # so that many passing mentions do not outweigh a few papers on the very subject
-BORROWED = 1000  # how many of the field's words pad out a person's own, about five papers' worth
-LIKELIHOOD, FEW_TERMS = (
-    6,
-    40,
-)  # how much `query_likelihood` counts, and for how short a text it counts half
+DIRICHLET_PRIOR = 1000  # words of the field added to a person's own, about five papers' worth
+LIKELIHOOD = 6  # the weight of `query_likelihood`
+FEW_TERMS = 40  # for a text of so many terms, `query_likelihood` counts half
 CITATION = ("title", "year", "doi", "pmid", "paper_id")
-ECHOES = 4  # topics looked at for each one listed, since some repeat a stronger one's words
 
 
 class Expertise:
@@ -55,32 +52,33 @@ class Expertise:
         recency: Float32s = (DECAY**self.corpus.ages).astype(np.float32)
         return recency
 
-    def relevance(self, question: Question) -> Float32s:
+    def relevance(self, query: Query) -> Float32s:
         """By paper, from 0 to 1: its cosine to the text, to the power SHARPNESS."""
-        return cosine(self.index, question, len(self.corpus.papers)) ** SHARPNESS
+        return cosine(self.index, query, len(self.corpus.papers)) ** SHARPNESS
 
-    def query_likelihood(self, question: Question, people: Int64s) -> Float64s:
+    def query_likelihood(self, query: Query, people: Int64s) -> Float64s:
         """How much likelier than the field each person is to use the text's terms, as a factor.
 
         It is exp(LIKELIHOOD * the mean log likelihood ratio), with Dirichlet smoothing. Unlike
         relevance it rewards having written on all of the text, if in different papers.
         """
         theirs = self._credit_of(people)
-        usual = question.postings.sum(axis=1) / self.index.lengths.sum()
-        used = (question.postings @ theirs.T).toarray().astype(np.float64)
-        ratios = (used / usual[:, None] + BORROWED) / (theirs @ self.index.lengths + BORROWED)
-        logs = (question.weights[:, None] * np.log(ratios)).sum(axis=0)
-        return np.asarray(np.exp(LIKELIHOOD * logs / (question.weights.sum() + FEW_TERMS)))
+        usual = query.postings.sum(axis=1) / self.index.lengths.sum()
+        used = (query.postings @ theirs.T).toarray().astype(np.float64)
+        lengths = theirs @ self.index.lengths
+        ratios = (used / usual[:, None] + DIRICHLET_PRIOR) / (lengths + DIRICHLET_PRIOR)
+        logs = (query.weights[:, None] * np.log(ratios)).sum(axis=0)
+        return np.asarray(np.exp(LIKELIHOOD * logs / (query.weights.sum() + FEW_TERMS)))
 
     def topics(self, person: int, top: int = 10) -> pl.DataFrame:
         """A person's main topics: topic, papers, and weight (1 for the first)."""
         profile = self._profiles(np.array([person]))
-        order = np.lexsort((profile.indices, -profile.data))[: ECHOES * top]
-        order = order[distinct(self.index.topics["marks"][profile.indices[order]].to_list())][:top]
+        profile.sort_indices()
+        order = self.index.top_topics(profile.indices, profile.data, top)
         topics, weights = profile.indices[order], profile.data[order].astype(np.float64)
         papers = self.corpus.papers_of[[person]].indices
         counts = [
-            np.isin(self.index.holders(self.index.first_topic + topic)[0], papers).sum()
+            np.isin(self.index.papers_with(self.index.first_topic + topic)[0], papers).sum()
             for topic in topics
         ]
         return pl.DataFrame(
@@ -100,19 +98,19 @@ class Expertise:
 
         pairs = np.stack([np.asarray(side, np.int64).ravel() for side in (persons, candidates)])
         people, rows = np.unique(pairs, return_inverse=True)
-        marks = self.index.topics["marks"].to_numpy()
+        signatures = self.index.topics["signature"].to_numpy()
         ours, theirs = rows.reshape(2, -1)
-        found = compare_profiles(self._profiles(people), marks, ours, theirs, top)
+        found = compare_profiles(self._profiles(people), signatures, ours, theirs, top)
         return pl.DataFrame({"shared": self._labels(found[0]), "brings": self._labels(found[1])})
 
-    def best_papers(self, people: ArrayLike, worth: Float32s, top: int = 3) -> pl.Series:
-        """For each person, the papers that add most to `credit @ worth`, less trifling ones."""
+    def best_papers(self, people: ArrayLike, relevance: Float32s, top: int = 3) -> pl.Series:
+        """Each person's papers that add most to `credit @ relevance`, less negligible ones."""
         theirs = self.credit[np.asarray(people, np.int64)]
         lists = []
         for start, stop in zip(theirs.indptr[:-1], theirs.indptr[1:], strict=True):
             papers = theirs.indices[start:stop]
             # The root lets what a paper is about count for more than its age.
-            weights = np.sqrt(theirs.data[start:stop]) * worth[papers]
+            weights = np.sqrt(theirs.data[start:stop]) * relevance[papers]
             order = np.lexsort((-papers, -weights))[:top]
             lists.append(papers[order[weights[order] > 0.05 * weights.max()]].tolist())
         return pl.Series("papers", lists, pl.List(pl.UInt32))
@@ -146,18 +144,9 @@ class Expertise:
         """By topic: more if it is rare, often a paper's subject, and a phrase."""
         terms = self.index.first_topic + np.arange(len(self.index.topics))
         phrase = np.where(self.index.topics["length"].to_numpy() > 1, 1, 0.8)
-        interest = self.index.rarity(terms) * np.sqrt(self.index.focus[terms]) * phrase
+        interest = self.index.idf(terms) * np.sqrt(self.index.keyphraseness[terms]) * phrase
         return np.asarray(interest, np.float32)
 
     def _labels(self, topics: Int32s) -> pl.Series:
         """Rows of topic numbers, padded with -1, as lists of labels."""
         return as_lists(self.index.topics["label"].gather(topics[topics >= 0]), topics >= 0)
-
-
-def distinct(marks: list[int]) -> list[int]:
-    """The places of the topics that neither hold nor lie within an earlier one's words."""
-    kept: list[int] = []
-    for place, own in enumerate(marks):
-        if all(own & marks[other] not in (own, marks[other]) for other in kept):
-            kept.append(place)
-    return kept

@@ -6,21 +6,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from coscout.advice.experts.expertise import Expertise, distinct
+from coscout.advice.experts.expertise import Expertise
 from coscout.arrays import Float32s, Int32s, Int64s
 from coscout.errors import CoscoutError
-from coscout.text.index import Index, Reading, rarity
-from coscout.text.search import Question, ask, checked_text
+from coscout.text.index import AnalysedText, Index
+from coscout.text.search import Query, checked_text, parse_query
 from coscout.text.tokens import listed_words
 from coscout.text.topics import runs
+from coscout.text.weighting import idf
 
 THEMES = 12
 MOST_THEMES = 40
-SHORT_TEXT = 40  # tokens; so short a text has no small print
-EVERYDAY = 500  # words that share more papers without being a topic are just a turn of phrase
+SHORT_TEXT = 40  # tokens; so short a text has no boilerplate
+COMMON_PHRASE = 500  # words that co-occur in more papers without being a topic make no theme
 LEAST_WEIGHT = 0.25  # of the weightiest theme
 WORD = 0.6  # a single word's weight beside a phrase's
-UNLISTED_FOCUS = 0.1  # stands in for the focus of a phrase that is no topic of the corpus
+UNLISTED_KEYPHRASENESS = 0.1  # assumed for a phrase that is no topic of the corpus
 HALF = 0.3  # the credit on a theme that gives a strength of a half
 COVERED = 0.3  # the strength from which someone covers a theme
 
@@ -33,22 +34,22 @@ class Theme:
     amounts: Float32s  # how much each of the papers says about it
 
 
-def split_call(index: Index, question: Question, seats: int = 1) -> list[Theme]:
+def split_call(index: Index, query: Query, seats: int = 1) -> list[Theme]:
     """The text's weightiest topics, and its phrases that the corpus says little or nothing about.
 
     The latter stay so that a team's report can name what this field cannot supply.
     """
     most = max(THEMES, 3 * seats // 2)
-    themes = _known(index, question.reading) + _unlisted(index, question.reading, most)
+    themes = _known(index, query.analysed, most) + _unlisted(index, query.analysed, most)
     themes = sorted(themes, key=lambda theme: -theme.weight)[:most]
     heaviest = max((theme.weight for theme in themes), default=0)
-    if len(question.reading.tokens) <= SHORT_TEXT:  # each of a few topics is meant
+    if len(query.analysed.tokens) <= SHORT_TEXT:  # each of a few topics is meant
         return [replace(theme, weight=max(theme.weight, heaviest / 2)) for theme in themes]
     return [theme for theme in themes if theme.weight >= LEAST_WEIGHT * heaviest]
 
 
 def topics_of_call(index: Index, text: str, seats: int) -> pl.DataFrame:
-    return tabulate(split_call(index, ask(index, text), seats))
+    return tabulate(split_call(index, parse_query(index, text), seats))
 
 
 def listed_themes(index: Index, topics: Sequence[str]) -> list[Theme]:
@@ -56,7 +57,7 @@ def listed_themes(index: Index, topics: Sequence[str]) -> list[Theme]:
     labels = list(dict.fromkeys(" ".join(checked_text(topic).split()) for topic in topics))
     if len(labels) > MOST_THEMES:
         raise CoscoutError(f"List at most {MOST_THEMES} topics, not {len(labels)}.")
-    return [Theme(label, 1.0, *_holders(index, index.read(label))) for label in labels]
+    return [Theme(label, 1.0, *_papers_on(index, index.analyse(label))) for label in labels]
 
 
 def tabulate(themes: list[Theme]) -> pl.DataFrame:
@@ -90,7 +91,7 @@ def amounts(expertise: Expertise, themes: list[Theme]) -> Float32s:
 def known_by(
     themes: list[Theme], strength: Float32s, top: int = 5, *, nearest: bool = True
 ) -> pl.Series:
-    """For each row of `strength`, the themes that it covers, the most telling first.
+    """For each row of `strength`, the themes that it covers, by strength times weight.
 
     With `nearest`, someone who covers none gets their strongest, if they ever wrote on one.
     """
@@ -103,36 +104,35 @@ def known_by(
     return pl.Series(lists, dtype=pl.List(pl.String))
 
 
-def _known(index: Index, reading: Reading) -> list[Theme]:
-    counted = reading.topics.filter("alone").group_by("topic", maintain_order=True).len()
+def _known(index: Index, analysed: AnalysedText, most: int) -> list[Theme]:
+    counted = analysed.topics.filter("alone").group_by("topic", maintain_order=True).len()
     topics = index.topics[counted["topic"]]
     terms = counted["topic"].to_numpy() + index.first_topic
     weights = (
-        np.sqrt(counted["len"].to_numpy() * index.focus[terms])
-        * _interest(index.rarity(terms))
+        np.sqrt(counted["len"].to_numpy() * index.keyphraseness[terms])
+        * _capped_idf(index.idf(terms))
         * np.where(topics["length"].to_numpy() > 1, 1, WORD)
     )
-    order = np.argsort(-weights, kind="stable")[: 4 * MOST_THEMES]
     return [
-        Theme(topics["label"][int(row)], float(weights[row]), *index.holders(terms[row]))
-        for row in order[distinct(topics["marks"][order].to_list())]
+        Theme(topics["label"][row], float(weights[row]), *index.papers_with(terms[row]))
+        for row in index.top_topics(counted["topic"].to_numpy(), weights, most)
     ]
 
 
-def _unlisted(index: Index, reading: Reading, most: int) -> list[Theme]:
+def _unlisted(index: Index, analysed: AnalysedText, most: int) -> list[Theme]:
     """Runs of words without a topic. In a long text only those of sentences that have a topic:
     the other sentences are about money and dates.
     """
-    tokens = reading.tokens
+    tokens = analysed.tokens
     short = len(tokens) <= SHORT_TEXT
     places = np.arange(len(tokens))
     phrases = runs(
-        places, places.astype(np.int32), tokens.select("ends", "telling", "broad", "first", "last")
+        places, places.astype(np.int32), tokens.select("ends", "content", "broad", "first", "last")
     )
     sentence = tokens["sentence"].to_numpy()
-    usable = np.isin(sentence, sentence[reading.topics["at"]]) | short
+    usable = np.isin(sentence, sentence[analysed.topics["at"]]) | short
     usable &= ~tokens["word"].str.contains(r"^\d+$").to_numpy()
-    for at, length in reading.topics.select("at", "length").iter_rows():
+    for at, length in analysed.topics.select("at", "length").iter_rows():
         usable[at : at + length] = False
     found: dict[tuple[str, ...], list[tuple[int, int]]] = {}
     words = tokens["word"].to_list()
@@ -142,36 +142,36 @@ def _unlisted(index: Index, reading: Reading, most: int) -> list[Theme]:
     themes = []
     for uses in sorted(found.values(), key=len, reverse=True)[:most]:
         run = tokens.slice(*uses[0])
-        stems = run["stem"]
-        if not (short or stems.has_nulls()) and len(index.sharing(list(stems))[0]) > EVERYDAY:
+        stems = run["stem"].to_list()
+        if not (short or None in stems) and len(index.papers_with_all(stems)[0]) > COMMON_PHRASE:
             continue
-        papers, amount = _together(index, run)
-        core = run.filter("telling", ~pl.col("broad"))
+        papers, amount = _papers_with_phrase(index, run)
+        core = run.filter("content", ~pl.col("broad"))
         if not len(papers) and core.is_empty():
             continue
-        if not len(papers) and len((wider := _together(index, core))[0]):
+        if not len(papers) and len((wider := _papers_with_phrase(index, core))[0]):
             run, (papers, amount) = core, wider  # "stroke" for "stroke prevention"
-        interest = _interest(rarity(len(papers), index.postings.shape[1]))
-        weight = np.sqrt(len(uses) * UNLISTED_FOCUS) * interest
+        capped = _capped_idf(idf(len(papers), index.postings.shape[1]))
+        weight = np.sqrt(len(uses) * UNLISTED_KEYPHRASENESS) * capped
         label = "".join(s if s[-1] in "-‐‑–/" else f"{s} " for s in run["spelling"]).rstrip("-/ ")
         themes.append(Theme(label, float(weight), papers, amount))
     return themes
 
 
-def _interest(rarities: Float32s) -> Float32s:
-    """Rarity up to that of one paper in 50: a curiosity is no greater need than a speciality."""
-    return np.minimum(rarities, 4)
+def _capped_idf(idfs: Float32s) -> Float32s:
+    """At most the IDF of one paper in 50, so that very rare phrases do not dominate a call."""
+    return np.minimum(idfs, 4)
 
 
-def _holders(index: Index, reading: Reading) -> tuple[Int32s, Float32s]:
-    searched = reading.tokens.filter(pl.col("word") != "")
-    whole = reading.topics.filter(pl.col("length") >= len(searched))
+def _papers_on(index: Index, analysed: AnalysedText) -> tuple[Int32s, Float32s]:
+    searched = analysed.tokens.filter(pl.col("word") != "")
+    whole = analysed.topics.filter(pl.col("length") >= len(searched))
     if len(whole):
-        return index.holders(index.first_topic + whole["topic"][0])
-    return _together(index, searched.filter(~pl.col("word").is_in(listed_words("stop"))))
+        return index.papers_with(index.first_topic + whole["topic"][0])
+    return _papers_with_phrase(index, searched.filter(~pl.col("word").is_in(listed_words("stop"))))
 
 
-def _together(index: Index, tokens: pl.DataFrame) -> tuple[Int32s, Float32s]:
+def _papers_with_phrase(index: Index, tokens: pl.DataFrame) -> tuple[Int32s, Float32s]:
     if tokens.is_empty() or tokens["stem"].has_nulls():
         return np.empty(0, np.int32), np.empty(0, np.float32)
-    return index.together(tokens["stem"].to_list())
+    return index.papers_with_phrase(tokens["stem"].to_list())

@@ -8,17 +8,17 @@ from coscout.blocks import kernel
 
 
 def compare_profiles(
-    profiles: sparse.csr_array, marks: UInt64s, ours: Int64s, theirs: Int64s, top: int
+    profiles: sparse.csr_array, signatures: UInt64s, ours: Int64s, theirs: Int64s, top: int
 ) -> Int32s:
     """For pairs of rows, the best shared topics and then the best brought ones, padded with -1.
 
-    A shared topic weighs the lesser of its two weights. A topic that echoes the words of one
+    A shared topic weighs the lesser of its two weights. A topic that repeats the words of one
     already listed for the pair is passed over.
     """
     order = np.argsort(ours, kind="stable")
     rows = profiles.indptr.astype(np.int64), profiles.indices.astype(np.int32), profiles.data
     found = np.empty((2, len(ours), top), np.int32)
-    found[:, order] = _compare(*rows, marks.copy(), ours[order], theirs[order], top)
+    found[:, order] = _compare(*rows, signatures.copy(), ours[order], theirs[order], top)
     return found
 
 
@@ -27,15 +27,15 @@ def _compare(
     starts: Int64s,
     topics: Int32s,
     weights: Float32s,
-    marks: UInt64s,
+    signatures: UInt64s,
     ours: Int64s,
     theirs: Int64s,
     top: int,
 ) -> Int32s:
     found = np.full((2, len(ours), top), -1, np.int32)
-    own = np.zeros(len(marks), np.float32)
-    owner = np.full(len(marks), -1, np.int64)
-    left = np.empty(len(marks), np.float32)
+    own = np.zeros(len(signatures), np.float32)
+    owner = np.full(len(signatures), -1, np.int64)
+    left = np.empty(len(signatures), np.float32)
     for pair in range(len(ours)):
         person, first, stop = ours[pair], starts[theirs[pair]], starts[theirs[pair] + 1]
         if pair == 0 or person != ours[pair - 1]:
@@ -56,7 +56,7 @@ def _compare(
                     break
                 found[side, pair, place] = best
                 for at in range(first, stop):
-                    common = marks[topics[at]] & marks[best]
-                    if common == marks[best] or common == marks[topics[at]]:
+                    common = signatures[topics[at]] & signatures[best]
+                    if common == signatures[best] or common == signatures[topics[at]]:
                         left[at - first] = 0
     return found

@@ -6,12 +6,18 @@ import numpy as np
 import polars as pl
 
 from coscout.advice.experts.expertise import Expertise
-from coscout.advice.experts.scoring import SHORTLIST, best, evidence, expert_scores, matching
+from coscout.advice.experts.scoring import (
+    SHORTLIST,
+    checked_relevance,
+    evidence,
+    expert_scores,
+    top_indices,
+)
 from coscout.arrays import Float64s, Int64s, Mask
 from coscout.corpus import Corpus
 from coscout.corpus.ties import tie_strengths, tie_weights
 from coscout.ranking import Recommender
-from coscout.text.search import Question, ask
+from coscout.text.search import Query, parse_query
 
 LEAST_EXPERTISE = 0.15  # below this share of the best, being near makes nobody an answer
 STRANGER = 0.1  # what is left of an expert's score if they are out of reach
@@ -44,15 +50,17 @@ def needs(
     the root of the model's chance as a share of that of the seeker's likeliest partner.
     """
     if isinstance(seeker, Newcomer):
-        question = ask(expertise.index, text or seeker.about)
+        question = parse_query(expertise.index, text or seeker.about)
         reach = _newcomer_reach(expertise, seeker, open_to, recommender.max_authors)
     else:
-        question = _lacking(expertise, ask(expertise.index, text or ""), seeker)
+        question = _lacking(expertise, parse_query(expertise.index, text or ""), seeker)
         reach = _likely_partners(recommender, seeker, open_to)
-    worth = matching(expertise, question)
+    worth = checked_relevance(expertise, question)
     scores = (expertise.credit @ worth) * open_to
     near = reach["candidate"].to_numpy().astype(np.int64)
-    people = np.union1d(best(scores, max(SHORTLIST, top)), near[best(scores[near], SHORTLIST)])
+    people = np.union1d(
+        top_indices(scores, max(SHORTLIST, top)), near[top_indices(scores[near], SHORTLIST)]
+    )
     knowing = np.sqrt(expert_scores(expertise, question, worth, people))
     found = (
         pl.DataFrame({"candidate": pl.Series(people, dtype=pl.UInt32), "expertise": knowing})
@@ -74,7 +82,7 @@ def needs(
     return found.hstack(evidence(expertise, question, worth, chosen)).with_row_index("rank", 1)
 
 
-def _lacking(expertise: Expertise, question: Question, person: int) -> Question:
+def _lacking(expertise: Expertise, question: Query, person: int) -> Query:
     papers = np.diff(question.postings[:, expertise.corpus.papers_by(person)].indptr)
     weights = question.weights * (1 - FAMILIAR * papers / (papers + 2))
     return replace(question, weights=weights.astype(np.float32))
@@ -105,7 +113,7 @@ def _newcomer_reach(
     expertise: Expertise, seeker: Newcomer, open_to: Mask, max_authors: int | None
 ) -> pl.DataFrame:
     """By place, directly or through a colleague (`via`), and by similarity of subject."""
-    about = expertise.credit @ expertise.relevance(ask(expertise.index, seeker.about))
+    about = expertise.credit @ expertise.relevance(parse_query(expertise.index, seeker.about))
     reach: Float64s = SAME_SUBJECT * np.sqrt(about.astype(np.float64) / about.max(initial=1e-30))
     via = _introducers(expertise.corpus, seeker.colleagues, max_authors)
     via[seeker.colleagues] = -1

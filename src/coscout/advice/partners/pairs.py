@@ -104,7 +104,7 @@ def _topics(expertise: Expertise, one: int, other: int) -> pl.DataFrame:
     rows = [(topic, kind) for kind, topics in kinds.items() for topic in topics]
     index = expertise.index
     numbers = [index.topics["label"].index_of(topic) or 0 for topic, _ in rows]
-    holders = [index.holders(index.first_topic + number)[0] for number in numbers]
+    holders = [index.papers_with(index.first_topic + number)[0] for number in numbers]
 
     def papers_of(person: int) -> pl.Series:
         own = expertise.corpus.papers_by(person)[::-1]

@@ -8,7 +8,7 @@ import polars as pl
 
 from coscout import progress
 from coscout.advice.experts.expertise import CROWD, SHARPNESS, Expertise
-from coscout.advice.experts.scoring import best, expert_scores, matching
+from coscout.advice.experts.scoring import checked_relevance, expert_scores, top_indices
 from coscout.advice.experts.themes import COVERED, Theme, listed_themes, split_call, strengths
 from coscout.advice.team.objective import Objective
 from coscout.arrays import Float32s, Float64s, Int64s, Mask
@@ -16,7 +16,7 @@ from coscout.corpus import Corpus, Filters, find_person, in_stage
 from coscout.corpus.ties import tie_strengths, tie_weights
 from coscout.errors import CoscoutError, as_tuple, whole_number
 from coscout.ranking import Recommender
-from coscout.text.search import ask, checked_text
+from coscout.text.search import checked_text, parse_query
 
 MOST_MEMBERS = 30
 # What the objective's parts weigh beside coverage. Each is a mean, and lies between 0 and 1.
@@ -118,8 +118,8 @@ def choose_team(expertise: Expertise, recommender: Recommender, request: TeamReq
 
 def gather_pool(expertise: Expertise, recommender: Recommender, request: TeamRequest) -> Pool:
     parts = [request.text, *request.topics] if request.text else request.topics
-    question = ask(expertise.index, " ; ".join(map(checked_text, parts)))
-    worth = matching(expertise, question)
+    question = parse_query(expertise.index, " ; ".join(map(checked_text, parts)))
+    worth = checked_relevance(expertise, question)
     themes = (
         listed_themes(expertise.index, request.topics)
         if request.topics
@@ -133,14 +133,14 @@ def gather_pool(expertise: Expertise, recommender: Recommender, request: TeamReq
     joint = tie_weights(corpus, None, TIE_DECAY, undiluted=CROWD)
     joint *= OFF_SUBJECT + worth ** (ON_SUBJECT / SHARPNESS)
 
-    leading = best(scores * open_to, POOL_EXPERTS)
+    leading = top_indices(scores * open_to, POOL_EXPERTS)
     anchors = np.array(request.fixed or leading[:10], np.int64)
     groups = [
         np.array(request.fixed, np.int64),
         leading,
-        *(best(column * open_to, POOL_THEME) for column in strength.T),
-        best(tie_strengths(corpus, anchors, joint).sum(axis=0) * open_to, POOL_TIES),
-        best(scores * open_to * colleagues, POOL_THEME),
+        *(top_indices(column * open_to, POOL_THEME) for column in strength.T),
+        top_indices(tie_strengths(corpus, anchors, joint).sum(axis=0) * open_to, POOL_TIES),
+        top_indices(scores * open_to * colleagues, POOL_THEME),
         recommender.suggest(request.fixed, 20, open_to)["candidate"].to_numpy(),
         *_for_conditions(expertise, request, scores * open_to),
     ]
@@ -199,9 +199,9 @@ def _for_conditions(expertise: Expertise, request: TeamRequest, scores: Float32s
     """The best early-career people, and the best of as many organisations as may be needed."""
     groups = []
     if request.early_career:
-        groups.append(best(scores * in_stage(expertise.corpus, "early"), POOL_THEME))
+        groups.append(top_indices(scores * in_stage(expertise.corpus, "early"), POOL_THEME))
     if request.organisations:
-        ranked = best(scores, len(scores))
+        ranked = top_indices(scores, len(scores))
         places = expertise.corpus.people["organisation"][ranked]
         firsts = (places.is_first_distinct() & places.is_not_null()).to_numpy()
         groups.append(ranked[firsts][: 3 * request.organisations])

@@ -4,17 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from coscout.arrays import Float32s, Int64s, Integers
 from coscout.identity.model.blocking import Names
 from coscout.identity.model.identifiers import trusted
 from coscout.records import Records
-from coscout.text import Bags, word_counts
+from coscout.text import Bags, idf, item_counts, word_counts
+from coscout.text.counts import number_by_appearance
+from coscout.text.weighting import document_frequencies
 
-# A larger team is represented by its most telling names, which are the same from paper to paper.
+# A larger team is represented by its rarest names, which are the same from paper to paper.
 MOST_COAUTHORS = 40
-# Rarity is judged as if there were this many more papers, so that it means something in a few.
+# IDF is computed as if there were this many more papers, so that it means something in a few.
 UNSEEN_PAPERS = 200
 # Words in more than this share of the papers cost most of the time and say next to nothing.
 COMMONEST_WORD = 0.1
@@ -40,18 +43,16 @@ def gather_features(records: Records, bags: Bags, names: Names) -> dict[str, Fea
     paper = bylines["paper"].to_numpy().astype(np.int64)
     papers, itself = len(records.papers), np.arange(len(paper))
     features = _coauthors(paper, papers, names) | _places(records, paper)
-    for kind in ("words", "references", "venues"):
-        features[kind] = _by_rarity(getattr(bags, kind), paper)
+    for kind, counts in bags._asdict().items():
+        features[kind] = Feature(counts, _weights(counts), paper)
     words = features["words"].weight
-    words[words < -np.log(COMMONEST_WORD) / np.log(papers + UNSEEN_PAPERS)] = 0
+    words[words < _relative_idf(COMMONEST_WORD * (papers + UNSEEN_PAPERS), papers)] = 0
     words **= 2
     for kind in ("spelling", "family_spelling"):
-        features[kind] = _plain(itself, names.column(kind), len(paper))
+        features[kind] = _unweighted(_incidence(itself, names.column(kind), len(paper)))
     for kind in ("email", "openalex_id", "inferred_orcid", "researcher_id", "scopus_id"):
-        stated = trusted(bylines, kind)
-        rows = stated.is_not_null().arg_true().to_numpy()
-        features[kind] = _plain(rows, _codes(stated.drop_nulls().str.to_lowercase()), len(paper))
-    features["paper"] = _plain(itself, paper, len(paper))
+        features[kind] = _unweighted(item_counts(trusted(bylines, kind)))
+    features["paper"] = _unweighted(_incidence(itself, paper, len(paper)))
     return features
 
 
@@ -68,22 +69,18 @@ def _coauthors(paper: Int64s, papers: int, names: Names) -> dict[str, Feature]:
         np.maximum.at(weight, name[known], 1 / bearers[known])
         team = pl.DataFrame({"paper": paper, "name": name, "weight": weight[name]}).filter(known)
         large = pl.Series(np.bincount(paper)[team["paper"].to_numpy()] > MOST_COAUTHORS)
-        telling = team.filter(large).sort("weight", "name", descending=[True, False])
-        team = pl.concat([team.filter(~large), telling.group_by("paper").head(MOST_COAUTHORS)])
+        rarest = team.filter(large).sort("weight", "name", descending=[True, False])
+        team = pl.concat([team.filter(~large), rarest.group_by("paper").head(MOST_COAUTHORS)])
         items = _incidence(team["paper"].to_numpy(), team["name"].to_numpy(), papers, len(weight))
-        features[kind] = Feature(items, weight * _rarity(items, papers), paper, name)
+        features[kind] = Feature(items, weight * _weights(items), paper, name)
     return features
 
 
 def _places(records: Records, paper: Int64s) -> dict[str, Feature]:
     """A byline's own addresses, or its paper's where it has none; and those of the whole team."""
     places, papers = records.affiliations, len(records.papers)
-    addresses = places["address"].unique(maintain_order=True)
-    address = (
-        places["address"]
-        .replace_strict(addresses, np.arange(len(addresses)), return_dtype=pl.Int64)
-        .to_numpy()
-    )
+    address = number_by_appearance(places["address"])
+    addresses = places.filter(pl.col("address").is_first_distinct())
     tied = places["authorship"].is_not_null().to_numpy()
     owner = places["authorship"].drop_nulls().to_numpy().astype(np.int64)
     # Rows are the papers, and below them the bylines.
@@ -93,40 +90,30 @@ def _places(records: Records, paper: Int64s) -> dict[str, Feature]:
     )
     of_byline = paper.copy()
     of_byline[owner] = papers + owner
-    parts = {"address": word_counts(addresses.str.replace_all(_GENERIC, " "))}
-    first = np.unique(address, return_index=True)[1]
+    parts = {"address": word_counts(addresses["address"].str.replace_all(_GENERIC, " "))}
     for kind in ("organisation", "department", "city", "country"):
-        values = places[kind].gather(first).str.to_lowercase()
-        known = values.is_not_null().arg_true().to_numpy()
-        parts[kind] = _incidence(known, _codes(values.drop_nulls()), len(addresses))
+        parts[kind] = item_counts(addresses[kind])
     features = {}
     for kind, part in parts.items():
         items = at @ part
-        features[kind] = Feature(items, _rarity(items[:papers], papers), of_byline)
+        features[kind] = Feature(items, _weights(items[:papers]), of_byline)
     features["team_address"] = Feature(features["address"].items, features["address"].weight, paper)
     return features
 
 
-def _by_rarity(items: sparse.csr_array, paper: Int64s) -> Feature:
-    return Feature(items, _rarity(items, items.shape[0]), paper)
+def _unweighted(items: sparse.csr_array) -> Feature:
+    """A feature whose rows are the bylines and whose items weigh the same."""
+    return Feature(items, np.ones(items.shape[1], np.float32), np.arange(items.shape[0]))
 
 
-def _plain(rows: Integers, items: Integers, bylines: int) -> Feature:
-    held = _incidence(rows, items, bylines)
-    return Feature(held, np.ones(held.shape[1], np.float32), np.arange(bylines))
+def _relative_idf(frequencies: ArrayLike, papers: int) -> Float32s:
+    """IDF as a share of that of an item of a single paper, so that corpora of any size compare."""
+    return idf(np.maximum(frequencies, 1), papers + UNSEEN_PAPERS) / idf(1, papers + UNSEEN_PAPERS)
 
 
-def _rarity(items: sparse.csr_array, papers: int) -> Float32s:
-    """Inverse document frequency, scaled to 1 for an item of a single paper."""
-    counts = np.bincount(items.indices, minlength=items.shape[1]).clip(min=1)
-    papers += UNSEEN_PAPERS
-    rarity: Float32s = (np.log(papers / counts) / np.log(papers)).astype(np.float32)
-    return rarity
-
-
-def _codes(values: pl.Series) -> Int64s:
-    codes: Int64s = values.rank("dense").to_numpy().astype(np.int64)
-    return codes
+def _weights(items: sparse.csr_array) -> Float32s:
+    """The relative IDF of each column of papers by items."""
+    return _relative_idf(document_frequencies(items), items.shape[0])
 
 
 def _incidence(

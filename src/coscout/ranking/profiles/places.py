@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from scipy import sparse
 
 from coscout.arrays.csr import CSR, add, multiply, top_k
 from coscout.corpus.ties import DECAY
 from coscout.ranking.profiles.history import History
-from coscout.text import item_counts, word_counts
+from coscout.text import idf, item_counts, word_counts
+from coscout.text.counts import number_by_appearance
 
 _LEVELS = {
     "department": (pl.concat_str("organisation", "department", separator="\n"), 1.0),
@@ -22,7 +24,7 @@ _ALLIES = 60
 
 
 class Places(NamedTuple):
-    """All but the last two are people by places, weighted by rarity and of length 1."""
+    """All but the last two are people by places, weighted by IDF and of length 1."""
 
     department: CSR
     organisation: CSR
@@ -35,23 +37,24 @@ class Places(NamedTuple):
 
 def places_of(past: History) -> Places:
     table = past.corpus.affiliations.drop_nulls("address")
-    numbers = _numbered(table["address"])
-    addresses = table.filter(numbers.is_first_distinct())
+    numbers = number_by_appearance(table["address"])
+    addresses = table.filter(pl.col("address").is_first_distinct())
     written = _by_authorship(
         past, table.select("paper", "authorship", address=numbers), len(addresses)
     )
     usual = _by_person(past, written)
     keys = addresses.select(**{level: key for level, (key, _) in _LEVELS.items()})
-    levels = {key.name: multiply(usual, _one_hot(key), _PLACES) for key in keys}
-    belongs = _side_by_side([rows.normalised() for rows in levels.values()])
-    words = CSR.from_scipy(word_counts(addresses["address"])).ones()
-    parts = CSR.from_scipy(item_counts(addresses["address"].str.split(", "))).ones()
+    levels = {key.name: multiply(usual, _present(item_counts(key)), _PLACES) for key in keys}
+    shares = [rows.normalised().to_scipy() for rows in levels.values()]
+    belongs = CSR.from_scipy(sparse.hstack(shares, format="csr"))
+    words = _present(word_counts(addresses["address"]))
+    parts = _present(item_counts(addresses["address"].str.split(", ")))
     return Places(
-        department=_by_rarity(levels["department"]),
-        organisation=_by_rarity(levels["organisation"]),
-        country=_by_rarity(levels["country"]),
-        address=_by_rarity(multiply(usual, words, 2 * _PLACES)),
-        address_parts=_by_rarity(multiply(usual, parts, _PLACES)),
+        department=_idf_weighted(levels["department"]),
+        organisation=_idf_weighted(levels["organisation"]),
+        country=_idf_weighted(levels["country"]),
+        address=_idf_weighted(multiply(usual, words, 2 * _PLACES)),
+        address_parts=_idf_weighted(multiply(usual, parts, _PLACES)),
         belongs=belongs,
         members=_members(past, belongs, [rows.width for rows in levels.values()]),
     )
@@ -87,28 +90,12 @@ def _by_person(past: History, written: CSR) -> CSR:
     return multiply(wrote, written)
 
 
-def _numbered(keys: pl.Series) -> pl.Series:
-    """Values numbered by first appearance, so that later papers change no number."""
-    numbers = keys.drop_nulls().unique(maintain_order=True).to_frame("key").with_row_index()
-    return keys.to_frame("key").join(numbers, on="key", how="left", maintain_order="left")["index"]
+def _present(counts: sparse.csr_array) -> CSR:
+    return CSR.from_scipy(counts).ones()
 
 
-def _one_hot(keys: pl.Series) -> CSR:
-    numbers = _numbered(keys)
-    known = numbers.is_not_null().arg_true().to_numpy()
-    places = numbers.drop_nulls().to_numpy()
-    return CSR.from_entries(known, places, None, (len(keys), int(places.max(initial=0)) + 1))
-
-
-def _by_rarity(places: CSR) -> CSR:
-    people = places.frequencies()
-    return places.scaled(np.log((1 + places.height) / people.clip(1), dtype="f")).normalised(2)
-
-
-def _side_by_side(parts: list[CSR]) -> CSR:
-    *offsets, width = np.cumsum([0, *(part.width for part in parts)]).tolist()
-    shifted = zip(parts, offsets, strict=True)
-    return add([CSR.of(p.starts, p.columns + offset, p.values, width) for p, offset in shifted])
+def _idf_weighted(places: CSR) -> CSR:
+    return places.scaled(idf(places.frequencies(), places.height)).normalised(2)
 
 
 def _members(past: History, belongs: CSR, widths: list[int]) -> CSR:

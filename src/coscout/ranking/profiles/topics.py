@@ -6,8 +6,10 @@ from scipy import sparse
 from coscout.arrays import Float32s
 from coscout.arrays.csr import CSR, multiply, top_k
 from coscout.ranking.profiles.history import History
+from coscout.text import tfidf
 
 _DECAY = 0.8
+_IDF_POWER = 2  # backtests show 2 and 3 as equal, and 1 a little worse
 _LEADING_WORDS = 12
 _WRITERS = 40
 _THEMES = 48
@@ -33,18 +35,16 @@ def themes_of(past: History) -> Float32s:
     It matches people who write on one subject in different words. Two rounds of subspace iteration
     find the directions. Sums go through SciPy and `einsum`, since BLAS's depend on its threads.
     """
-    counts = CSR.from_scipy(past.corpus.bags.words)
-    rarity = np.log((1 + counts.height) / counts.frequencies().clip(1), dtype="f")
-    words = counts.with_values(1 + np.log(counts.values)).scaled(rarity).normalised(2).to_scipy()
+    words = tfidf(past.corpus.bags.words)
     latest = words[-_PAPERS_FOR_THEMES:]
-    basis = np.random.default_rng(0).standard_normal((counts.width, _THEMES), np.float32)
+    basis = np.random.default_rng(0).standard_normal((words.shape[1], _THEMES), np.float32)
     for _ in range(2):
         basis = latest.T @ (latest @ basis)
         lengths, axes = np.linalg.eigh(np.einsum("wi,wj->ij", basis, basis))
         kept = lengths > 1e-6 * lengths[-1]
         basis = np.einsum("wi,ij->wj", basis, axes * kept / np.sqrt(lengths.clip(1e-12)))
     themes: Float32s = words @ basis
-    themes -= themes.mean(0) * (counts.sizes > 0)[:, None]
+    themes -= themes.mean(0) * (np.diff(words.indptr) > 0)[:, None]
     return themes
 
 
@@ -67,10 +67,8 @@ def writers_of(past: History, words: CSR) -> CSR:
 
 def _profile(past: History, counts: sparse.csr_array, per_paper: int, per_person: int) -> CSR:
     """Rare terms count most, but for those of a single paper, which only co-authors can share."""
-    terms = CSR.from_scipy(counts)
-    papers = terms.frequencies()
-    rarity = (papers > 1) / np.sqrt(papers + 3, dtype="f")
-    by_paper = top_k(terms.with_values(1 + np.log(terms.values)).scaled(rarity), per_paper)
+    terms = CSR.from_scipy(tfidf(counts, _IDF_POWER))
+    by_paper = top_k(terms.scaled(terms.frequencies() > 1), per_paper)
     wrote = past.coauthorship.papers_of.scaled(_DECAY**past.ages)
     return multiply(wrote, by_paper.normalised(2), per_person).normalised(2)
 

@@ -8,11 +8,11 @@ from small import paper, records_of
 from coscout.advice import Expertise
 from coscout.corpus import from_own_ids
 from coscout.records import Records
-from coscout.text import indexing, topics
+from coscout.text import counts, tokens, topics
 from coscout.text.index import Index
 from coscout.text.indexing import build_index
-from coscout.text.phrases import Phrasebook
-from coscout.text.tokens import words_of
+from coscout.text.phrases import PhraseTrie
+from coscout.text.tokens import Stream, tokenise_papers
 
 
 def labels(papers, folder, mesh=None):
@@ -20,19 +20,16 @@ def labels(papers, folder, mesh=None):
     if mesh:
         with_mesh = records.papers.with_columns(mesh=pl.lit(mesh))
         records = Records(with_mesh, records.authorships, records.affiliations)
-    build_index(records.papers, folder)
+    build_index(tokenise_papers(records.papers), folder)
     return set(Index(folder).topics["label"])
+
+
+def index(papers, folder, previous=None):
+    build_index(tokenise_papers(records_of(papers).papers, previous), folder)
 
 
 def contents(folder):
     return {file.name: file.read_bytes() for file in folder.iterdir()}
-
-
-def test_variants_of_a_word_are_one_word():
-    one = ["Tumours", "haematopoiesis", "metastases", "Alzheimer’s", "Aβ", "ﬁbres", "therapies"]
-    other = ["tumor", "hematopoiesis", "metastasis", "alzheimer", "Abeta", "fiber", "therapy"]
-    assert words_of(pl.Series(one)).equals(words_of(pl.Series(other)), check_names=False)
-    assert words_of(pl.Series(["proven", "provenance", "organ", "organization"])).n_unique() == 4
 
 
 def test_topics_are_spelled_as_authors_write_them(tmp_path):
@@ -66,14 +63,14 @@ def test_phrases_are_found_as_by_looking_everywhere(text, data):
     phrases = data.draw(st.lists(phrase, unique=True, max_size=8))
     lengths = np.array([len(p) for p in phrases], np.int32)
     laid = np.array([word for p in phrases for word in p], np.int32)
-    book = Phrasebook.of(laid, np.cumsum(lengths) - lengths, lengths)
+    trie = PhraseTrie.of(laid, np.cumsum(lengths) - lengths, lengths)
     expected = [
         (at, topic)
         for at in range(len(text))
         for topic, p in sorted(enumerate(phrases), key=lambda item: -len(item[1]))
         if tuple(text[at : at + len(p)]) == p
     ]
-    assert book.find(np.array([*text, 0], np.int32))["at", "topic"].rows() == expected
+    assert trie.find(np.array([*text, 0], np.int32))["at", "topic"].rows() == expected
 
 
 def test_words_of_a_listed_topic_must_stand_together(tmp_path):
@@ -81,36 +78,33 @@ def test_words_of_a_listed_topic_must_stand_together(tmp_path):
         "The economics of health.",
         "Health was poor in a town which had no use for economics.",
     ]
-    build_index(records_of([paper(2020, "a", abstract=text) for text in texts]).papers, tmp_path)
-    index = Index(tmp_path)
-    stems = index.read("health economics").tokens["stem"].drop_nulls().to_list()
-    assert index.together(stems)[0].tolist() == [0]
+    index([paper(2020, "a", abstract=text) for text in texts], tmp_path)
+    stored = Index(tmp_path)
+    stems = stored.analyse("health economics").tokens["stem"].drop_nulls().to_list()
+    assert stored.papers_with_phrase(stems)[0].tolist() == [0]
 
 
-def test_an_update_equals_a_fresh_index_in_any_blocks(clinic_papers, tmp_path, monkeypatch):
-    named = [{**p, "id": f"p{n}"} for n, p in enumerate(clinic_papers)]
+def test_an_update_equals_a_fresh_index_in_any_blocks(tmp_path, monkeypatch):
+    subjects = ["bone loss", "Tumours", "parathyroid hormone (PTH)", "hip fracture", "PTH"]
+    papers = [
+        paper(2020, "a", id=f"p{n}", title=subjects[n % 5], abstract=f"{n} on {subjects[n % 3]}.")
+        for n in range(40)
+    ]
     gone = paper(2015, "z", title="Zebrafish")
-    build_index(records_of([gone, *named[::2]]).papers, tmp_path / "old")
-    build_index(records_of(named).papers, tmp_path / "fresh")
-    for module in (indexing, topics):
+    index([gone, *papers[::2]], tmp_path / "old")
+    index(papers, tmp_path / "fresh")
+    for module in (tokens, counts, topics):
         monkeypatch.setattr(module, "BLOCK_TEXTS", 6)
-    build_index(records_of(named[::-1]).papers, tmp_path / "updated", tmp_path / "old")
-    build_index(records_of(named).papers, tmp_path / "again", tmp_path / "updated")
+    index(papers[::-1], tmp_path / "updated", Stream.load(tmp_path / "old"))
+    index(papers, tmp_path / "again", Stream.load(tmp_path / "updated"))
     assert contents(tmp_path / "updated") == contents(tmp_path / "fresh")
     assert contents(tmp_path / "again") == contents(tmp_path / "fresh")
-
-
-def test_asking_writes_nothing(clinic):
-    folder = clinic._snapshot().part("index")
-    before = contents(folder)
-    clinic.team("atrial fibrillation and cohort outcomes", 3)
-    assert contents(folder) == before
 
 
 @pytest.mark.parametrize("fields", [{}, {"title": "…"}, {"title": "骨质疏松"}, {"title": "The"}])
 def test_papers_without_topics_can_be_indexed(fields, tmp_path):
     records = records_of([paper(2020, "a", "b", **fields)])
-    build_index(records.papers, tmp_path)
+    build_index(tokenise_papers(records.papers), tmp_path)
     expertise = Expertise(from_own_ids(records), tmp_path)
     assert expertise.compare([0], [1])["brings"].to_list() == [[]]
     assert expertise.compare([], []).is_empty()
