@@ -99,7 +99,7 @@ def test_a_newer_format_is_neither_read_nor_written(project, tmp_path):
 @pytest.mark.parametrize("harm", [lambda data: data[:20], lambda data: bytes(len(data))])
 @pytest.mark.parametrize(
     "stored",
-    ["records-*/authorships.*", "grouping-*/groups.*", "people-*/ledger.*", "index-*/focus.npy"],
+    ["records-*/authorships.*", "grouping-*/groups.*", "people-*/ledger.*", "index-*/norms.npy"],
 )
 def test_damage_is_named_and_a_rebuild_mends_it(project, stored, harm):
     before = project.authorships()
