@@ -130,3 +130,49 @@ def test_a_match_on_initials_alone_is_marked(lookalikes, tmp_path):
     (tmp_path / "list.txt").write_text("David Thomas\nD. P. Thomas")
     matched = match_roster(lookalikes, read_roster(tmp_path / "list.txt"))
     assert matched["loosely"].to_list() == [True, False]
+
+
+@pytest.fixture(scope="module")
+def umlauts():
+    names = {
+        "schroeder": "Schroeder, Juergen",
+        "baer": "Baer, Ute",
+        "bar": "Bar, Ute",
+        "baer_k": "Baer, K",
+        "bar_k": "Bar, K",
+        "yuen": "Yuen, Chang",
+        "davis": "Davis, Joe R.",
+        "davis_a": "Davis, Ann",
+    }
+    return corpus_of([paper(2020, {"id": id_, "name": name}) for id_, name in names.items()])
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("Jürgen Schröder", "schroeder"),
+        ("Schröder J", "schroeder"),
+        ("Ute Baer", "baer"),
+        ("Ute Bar", "bar"),
+        ("Karl Baer", "baer_k"),
+        ("Karl Bar", "bar_k"),
+        ("Davis JR", "davis"),
+    ],
+)
+def test_equivalent_spellings_match_and_the_exact_one_wins(umlauts, typed, expected, tmp_path):
+    person = find_person(umlauts, typed, typos=False)
+    assert umlauts.ids["author_id"][person] == expected
+    assert search_people(umlauts, typed)["author_id"][0] == expected
+    (tmp_path / "list.txt").write_text(typed, encoding="utf-8")
+    assert match_roster(umlauts, read_roster(tmp_path / "list.txt"))["person"][0] == person
+
+
+@pytest.mark.parametrize("typed", ["Schröd", "Schroed"])
+def test_search_completes_either_spelling(umlauts, typed):
+    assert search_people(umlauts, typed)["author_id"].to_list() == ["schroeder"]
+
+
+@pytest.mark.parametrize("typed", ["Chang Yun", "Cang Yuen"])
+def test_east_asian_syllables_have_no_equivalents(umlauts, typed):
+    with pytest.raises(CoscoutError, match="Nobody"):
+        find_person(umlauts, typed, typos=False)

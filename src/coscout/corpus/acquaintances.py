@@ -5,7 +5,9 @@ Such a record is no evidence of expertise, but it shows that its authors know ea
 
 import polars as pl
 
+from coscout.names.compare import Fit, given_fit
 from coscout.names.match import NameIndex
+from coscout.names.normalise import is_east_asian
 from coscout.records.tables import LEFT_OUT, Records
 
 _ABOUT = ("record", "position", "reason", "paper_id", "year", "title", "doi", "pmid")
@@ -44,21 +46,21 @@ def find_acquaintances(
 
 
 def _by_name(bylines: pl.DataFrame, persons: pl.Series, names: NameIndex) -> pl.DataFrame:
-    """The same given names fit best, then the same first name, then an initial."""
-    given, other = pl.col("given").fill_null(""), pl.col("given_right").fill_null("")
-    sought = NameIndex.of(bylines).table.filter("whole")
-    sought = sought.select("family", given, byline=bylines["byline"].gather(sought["authorship"]))
+    """The same given names fit best, then the same first name, then one that is compatible."""
+    words = pl.col("words")
+    about = "family", "words", pl.col("fit") & Fit.VARIANT, words.str.head(1).alias("initial")
+    sought = NameIndex.of(bylines).table.filter(pl.col("fit") < Fit.PART)
+    sought = sought.select(*about, byline=bylines["byline"].gather(sought["authorship"]))
     known = names.table.filter(pl.col("family").is_in(sought["family"].implode()))
-    known = known.select("family", given, person=persons.gather(known["authorship"])).unique()
-    first, other_first = (name.str.split(" ").list.first() for name in (given, other))
-    fit = (
-        pl.when(given == other)
-        .then(1)
-        .when(first == other_first)
-        .then(2)
-        .when((first.str.len_bytes() == 1) | (other_first.str.len_bytes() == 1))
-        .then(3)
-    )
-    sought, known = (rows.with_columns(initial=given.str.head(1)) for rows in (sought, known))
+    known = known.select(*about, person=persons.gather(known["authorship"])).unique()
     pairs = sought.join(known, on=["family", "initial"])
+    ranks = [_rank(*row) for row in pairs.select("family", "words", "words_right").iter_rows()]
+    fit = 2 * pl.lit(pl.Series(ranks, dtype=pl.Int32)) + (pl.col("fit") | pl.col("fit_right"))
     return pairs.select("byline", "person", fit=fit).drop_nulls()
+
+
+def _rank(family: str, given: str, other: str) -> int | None:
+    first, other_first = given.split()[:1], other.split()[:1]
+    if given_fit(first, other_first, is_east_asian(family)) is None:
+        return None
+    return 1 + (given != other) + (first != other_first)

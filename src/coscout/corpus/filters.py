@@ -10,11 +10,12 @@ from coscout import progress
 from coscout.arrays import Mask
 from coscout.choices import Stage
 from coscout.corpus.corpus import Corpus
-from coscout.corpus.lookup import find_person, match_roster, names_place
+from coscout.corpus.lookup import find_person, match_roster
 from coscout.errors import CoscoutError, as_tuple
-from coscout.records import organisation_key
+from coscout.places.countries import parse_country
+from coscout.places.match import organisations_named, people_at
 from coscout.records.rosters import People, check_length, list_name, read_members
-from coscout.spelling import fold, fold_all
+from coscout.spelling import fold
 
 # Years from the first paper in the corpus to the corpus's present.
 STAGES = {"early": (0, 4), "mid": (5, 11), "senior": (12, 9999)}
@@ -74,8 +75,6 @@ def in_stage(corpus: Corpus, stage: str) -> Mask:
 
 
 def _in_countries(countries: pl.Series, wanted: Sequence[str]) -> Mask:
-    from coscout.records import parse_country
-
     known = {fold(country): country for country in countries.drop_nulls().unique()}
     chosen = []
     for typed in wanted:
@@ -89,27 +88,14 @@ def _in_countries(countries: pl.Series, wanted: Sequence[str]) -> Mask:
 
 
 def _at_organisations(organisations: pl.Series, wanted: Sequence[str]) -> Mask:
-    known = organisations.drop_nulls().unique()
-    folded = fold_all(known)
+    known = organisations.drop_nulls().unique().to_list()
     chosen: list[str] = []
     for typed in wanted:
-        # "UCL" is not UCLA, nor "University of Washington" Washington University.
-        key = organisation_key(typed)
-        if same := [name for name in known if organisation_key(name) == key]:
-            chosen += same
-            continue
-        rarest = min(
-            fold(typed).split() or [""], key=lambda w: folded.str.contains(w[:3]).sum() or 1e9
-        )
-        near = known.filter(folded.str.contains(rarest[:3]))
-        fitting = [name for name in near if names_place(typed, name)]
-        # "Univ Oslo" means itself, not also "Oslo Univ Hosp".
-        exact = [name for name in fitting if names_place(name, typed)]
-        if not fitting:
+        if not (named := organisations_named(typed, known)):
             raise CoscoutError(
                 f"Nobody in this project works at {typed!r}. Try one distinctive word of the name."
             )
-        chosen += exact or fitting
+        chosen += named
     return organisations.is_in(chosen).fill_null(False).to_numpy()
 
 
@@ -135,20 +121,11 @@ def _on_roster(corpus: Corpus, people: People) -> Mask:
 
 def _listed_elsewhere(corpus: Corpus, roster: pl.DataFrame) -> list[str]:
     """Those found by name alone, none of whose addresses is at the roster's organisation."""
-    by_name = roster.filter(pl.col("orcid").is_null()).select(
-        "person", "written", at="organisation"
-    )
-    known = corpus.affiliations.select("person", "organisation", "address").drop_nulls()
-    stays = by_name.drop_nulls().join(known, on="person").unique()
-    there = {
-        person
-        for person, _, at, organisation, address in stays.iter_rows()
-        if organisation_key(at) == organisation_key(organisation)
-        or names_place(at, address)
-        or names_place(organisation, at)
-    }
-    others = stays.filter(~pl.col("person").is_in(there)).select("person", "written", "at")
+    by_name = roster.filter(pl.col("orcid").is_null()).select("person", "written", "organisation")
+    placed = corpus.affiliations.drop_nulls("organisation").join(by_name, on="person", how="semi")
+    places = placed.partition_by("person", as_dict=True)
     return [
         f"{written} (listed at {at}, publishes from {corpus.people['organisation'][person]})"
-        for person, written, at in sorted(others.unique().rows())
+        for person, written, at in sorted(by_name.drop_nulls().unique().rows())
+        if (person,) in places and not people_at(at, places[person,])
     ]

@@ -10,8 +10,9 @@ import polars as pl
 from coscout import progress
 from coscout.corpus.corpus import Corpus
 from coscout.errors import CoscoutError, Remedy
-from coscout.names.match import Fit
+from coscout.names.compare import Fit
 from coscout.names.parse import less_signature
+from coscout.places.match import people_at
 from coscout.records import parse_orcid
 from coscout.records.entries import looks_like_name
 from coscout.spelling import fold
@@ -24,6 +25,7 @@ _MATCH = {
     "candidates": pl.List(pl.UInt32),
     "loosely": pl.Boolean(),
 }
+_FITS = {"person": pl.UInt32(), "fit": pl.Int32()}
 
 Row = dict[str, Any]
 
@@ -46,7 +48,7 @@ def find_person(corpus: Corpus, typed: str, *, typos: bool = True) -> int:
     What changes a project passes `typos=False`, so that it never acts on a guess.
     """
     typed = str(typed)
-    people = _best(_matches(corpus, typed)).filter(~pl.col("hidden"))
+    people = _matches(corpus, typed).filter(pl.col("fit") == pl.col("fit").min(), ~pl.col("hidden"))
     if people.is_empty() or people["fit"][0] == Fit.FAR:
         hint = "Try the family name alone, or search for its first letters."
         if len(people):
@@ -108,12 +110,9 @@ class _Matcher:
         self.fits = cache(self._fits)
 
     def _fits(self, name: str, typos: bool = False) -> dict[int, int]:
-        """The people whom a name may mean, each with their best fit."""
         if name in self.keys or parse_orcid(name):
             return dict.fromkeys(_identified(self.corpus, name), Fit.FULL)
-        persons = self.corpus.authorships["person"]
-        bylines = self.corpus.names.match(less_signature(name), persons, typos=typos)
-        return dict(sorted(bylines.rows(), reverse=True))
+        return _fits(self.corpus, name, typos=typos)
 
     def people_in(self, row: Row) -> list[Row]:
         """Only the corpus can tell "Ada Quill, Cy Dunn" from "García López, Ana María", and
@@ -161,7 +160,8 @@ class _Matcher:
                     return self._open("mismatched", _closest(fits))
                 fits = free
             if row["organisation"] and len(fits) > 1:
-                fits = {p: fits[p] for p in _working_at(corpus, list(fits), row["organisation"])}
+                theirs = corpus.affiliations.filter(pl.col("person").is_in(list(fits)))
+                fits = {p: fits[p] for p in people_at(row["organisation"], theirs)} or fits
         person, *others = people = _closest(fits)
         if others or self.hidden[person]:
             return self._open("ambiguous" if others else "hidden", people)
@@ -176,7 +176,7 @@ class _Matcher:
 
 
 def _plausible(fits: dict[int, int]) -> dict[int, int]:
-    return {person: fit for person, fit in fits.items() if fit <= Fit.PART}
+    return {person: fit for person, fit in fits.items() if fit <= Fit.PART_VARIANT}
 
 
 def _closest(fits: dict[int, int]) -> list[int]:
@@ -192,42 +192,20 @@ def _might_be_called(corpus: Corpus, people: list[int], name: str) -> bool:
     return shares or _matches(corpus, name)["person"].is_in(people).any()
 
 
-def _working_at(corpus: Corpus, people: list[int], place: str) -> list[int]:
-    """Those of `people` with an address at `place`; all of them if there is none."""
-    theirs = corpus.affiliations.select("person", "address").filter(pl.col("person").is_in(people))
-    addresses = theirs.group_by("person").agg(pl.col("address").unique())
-    there = [
-        person
-        for person, written in addresses.iter_rows()
-        if any(names_place(place, address) for address in written)
-    ]
-    return there or people
-
-
-def names_place(typed: str, written: str) -> bool:
-    """Whether each typed word is in `written`, in full or cut short ("Univ", "Cardiol")."""
-    words = fold(written).split()
-    wanted = [w for w in fold(typed).split() if w not in ("of", "the", "and", "for", "de", "at")]
-    short = {"dept": "department", "ctr": "cent", "natl": "national"}
-    words += [short[word] for word in words if word in short]
-    wanted = [short.get(word, word) for word in wanted]
-
-    def same(one: str, other: str) -> bool:
-        shorter, longer = sorted((one, other), key=len)
-        return one == other or (len(shorter) >= 3 and longer.startswith(shorter))
-
-    return bool(wanted) and all(any(same(one, word) for word in words) for one in wanted)
+def _fits(corpus: Corpus, typed: str, *, begun: bool = False, typos: bool = True) -> dict[int, int]:
+    """The people whom a name may mean, each with their best fit."""
+    persons = corpus.authorships["person"]
+    bylines = corpus.names.match(less_signature(typed), persons, begun=begun, typos=typos)
+    return dict(sorted(bylines.unique().rows(), reverse=True))
 
 
 def _matches(corpus: Corpus, typed: str, *, begun: bool = False) -> pl.DataFrame:
-    if numbers := _identified(corpus, typed):
-        return _people(corpus, numbers)
-    if parse_orcid(typed):
-        return _people(corpus, [])
-    bylines = corpus.names.match(less_signature(typed), corpus.authorships["person"], begun=begun)
-    fits = bylines.group_by("person").agg(pl.col("fit").min())
-    people = fits.hstack(corpus.people[fits["person"]])
-    return people.sort(
+    """The rows of `Corpus.people` that an id, ORCID or name may mean, best first."""
+    fits: dict[int, int] = dict.fromkeys(_identified(corpus, typed), Fit.FULL)
+    if not fits and not parse_orcid(typed):
+        fits = _fits(corpus, typed, begun=begun)
+    found = pl.DataFrame([list(fits), list(fits.values())], _FITS, orient="col")
+    return found.hstack(corpus.people[found["person"]]).sort(
         "fit", "papers", "last_year", "person", descending=[False, True, True, False]
     )
 
@@ -244,17 +222,6 @@ def _identified(corpus: Corpus, key: str) -> list[int]:
     numbers = (corpus.people["orcid"] == orcid).arg_true().to_list()
     # After a merge, a person may have a second ORCID on some of their papers.
     return numbers or corpus.authorships.filter(orcid=orcid)["person"].unique().sort().to_list()
-
-
-def _people(corpus: Corpus, numbers: list[int]) -> pl.DataFrame:
-    person = pl.Series("person", numbers, pl.UInt32)
-    return (
-        person.to_frame().with_columns(fit=pl.lit(Fit.FULL, pl.Int32)).hstack(corpus.people[person])
-    )
-
-
-def _best(people: pl.DataFrame) -> pl.DataFrame:
-    return people.filter(pl.col("fit") == pl.col("fit").min())
 
 
 def _describe(person: dict[str, object]) -> str:

@@ -12,6 +12,7 @@ from coscout.corpus.assembly import BULKY_COLUMNS, link_tables
 from coscout.corpus.corpus import Corpus
 from coscout.corpus.people import describe_changed
 from coscout.files.stored import load_frame, save_frame
+from coscout.names.analysis import analyse_names
 from coscout.names.match import NameIndex
 from coscout.records import Records
 from coscout.text import Bags
@@ -22,7 +23,9 @@ _ABOUT_PEOPLE = ("aliases", "doubts", "dismissed", "acquaintances")
 def save_records(records: Records, bags: Bags, folder: Path) -> None:
     for field in fields(records):
         save_frame(getattr(records, field.name), folder / f"{field.name}.parquet")
-    save_frame(NameIndex.of(records.authorships).table, folder / "names.parquet")
+    analysed = analyse_names(records.authorships)
+    save_frame(analysed, folder / "analysed_names.parquet")
+    save_frame(NameIndex.of(records.authorships, analysed).table, folder / "names.parquet")
     bags.save(folder)
 
 
@@ -34,6 +37,10 @@ def load_records(folder: Path, *, bulky: bool = True) -> Records:
         load_frame(folder / "affiliations.parquet"),
         load_frame(folder / "left_out.parquet"),
     )
+
+
+def load_analysed_names(folder: Path) -> pl.DataFrame:
+    return load_frame(folder / "analysed_names.parquet")
 
 
 def load_names(folder: Path) -> NameIndex:

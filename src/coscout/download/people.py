@@ -7,6 +7,7 @@ from typing import NamedTuple
 from anyascii import anyascii
 
 from coscout import progress
+from coscout.names.normalise import are_initials
 from coscout.records import People
 
 # The most hits that are taken for a family name with an initial, and for anything more exact.
@@ -42,7 +43,7 @@ def read_people(roster: People) -> list[Person]:
     people = []
     for row in read_members(roster).iter_rows(named=True):
         family, given, _ = parse_name(row["name"] or "")
-        if given and given.isupper() and len(given) <= (2 if family.isupper() else 3):
+        if given and given.isalpha() and given.isupper() and are_initials(given, family.isupper()):
             given = " ".join(given)  # initials, as in "Smith JA" but not "LI, WEI"
         parts = _bare(family), _bare(given), row["orcid"], _bare(row["organisation"])
         people.append(Person(row["written"], *parts))

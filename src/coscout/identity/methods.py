@@ -15,15 +15,22 @@ METHODS: tuple[Method, ...] = get_args(Method)
 
 
 def group(
-    records: Records, bags: Bags, method: Method = "learned", previous: Grouping | None = None
+    records: Records,
+    bags: Bags,
+    method: Method = "learned",
+    previous: Grouping | None = None,
+    analysed: pl.DataFrame | None = None,
 ) -> Grouping:
-    """Group the bylines into people by one of `METHODS`. The user's own ids are final in each."""
+    """Group the bylines into people by one of `METHODS`. The user's own ids are final in each.
+
+    `analysed` is the `analyse_names` of the authorships, if that is at hand.
+    """
     if not records.authorships["own_id"].has_nulls():
         return group_by_own_ids(records)
     if method == "learned":
         from coscout.identity.model.pipeline import group_by_model
 
-        return group_by_model(records, bags, previous)
+        return group_by_model(records, bags, previous, analysed=analysed)
     return group_by_key(records, with_organisation=method != "name")
 
 

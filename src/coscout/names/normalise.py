@@ -1,15 +1,19 @@
-"""One family name or given name, taken apart into what can be compared."""
+"""Normalising one family name or given name, so that its spellings compare equal."""
 
 import re
 import tomllib
-from functools import cache
+from functools import lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
+import polars as pl
 from anyascii import anyascii
 
+from coscout.spelling import rewritten
+
 _KNOWN = tomllib.loads((files("coscout.names") / "names.toml").read_text("utf-8"))
-PARTICLES = frozenset(_KNOWN["particles"].split())
+LEADING_PARTICLES = frozenset(_KNOWN["particles"].split())
+PARTICLES = LEADING_PARTICLES.union(_KNOWN["inner_particles"].split())
 _EAST_ASIAN = frozenset(_KNOWN["east_asian_families"].split())
 
 _PINYIN = re.compile(
@@ -60,9 +64,13 @@ class Given(NamedTuple):
 
 
 def read_family(folded: str) -> Family:
-    """Müller, Mueller and Muller come out alike, as do "van der Berg" and "Berg"."""
+    """Normalise a folded family name: Mueller equals Muller, and "van der Berg" equals "Berg".
+
+    >>> read_family("de la mueller lopez")
+    Family(head='muller', tail='lopez', east_asian=False)
+    """
     words = folded.split()
-    if len(words) == 1 and (folded in _EAST_ASIAN or _PINYIN.fullmatch(folded)):
+    if is_east_asian(folded):
         return Family(folded, None, True)
     parts = [word for word in words if word not in PARTICLES and len(word) > 1] or words[-1:]
     if len(parts) < 2 or parts[0] in ("mc", "mac") or words[0] == "o":
@@ -71,12 +79,26 @@ def read_family(folded: str) -> Family:
     return Family(_UMLAUT.sub("", parts[0]), _UMLAUT.sub("", parts[-1]), False)
 
 
-def read_given(written: str, east_asian: bool, in_capitals: bool) -> Given:
-    """Read "JW" as two initials, and Cheng Hu, Cheng-Hu and Chenghu as one name.
+def is_east_asian(family: str) -> bool:
+    return family in _EAST_ASIAN or bool(_PINYIN.fullmatch(family))
 
-    `east_asian` and `in_capitals` describe the family name that it stands with.
-    """
-    words = _words(written, east_asian, in_capitals)
+
+def respell(family: str) -> str:
+    """A folded family name as one word, with "ue" and "u" for "ü" (and so on) made equal."""
+    return family if is_east_asian(family) else _UMLAUT.sub("", family.replace(" ", ""))
+
+
+def respell_all(families: pl.Series) -> pl.Series:
+    """`respell` for a column of single words."""
+    return rewritten(families, "[aou]e|aa", lambda some: pl.Series(map(respell, some.to_list())))
+
+
+def compact(folded: pl.Expr) -> pl.Expr:
+    return folded.str.replace_all(" ", "", literal=True)
+
+
+def read_given(words: list[str], east_asian: bool) -> Given:
+    """Normalise `given_words`: Cheng Hu, Cheng-Hu and Chenghu are one name."""
     if not words:
         return Given("", None, None, None, None, None)
     initials = [*(word[0] for word in words), None, None]
@@ -102,7 +124,7 @@ def read_given(written: str, east_asian: bool, in_capitals: bool) -> Given:
     )
 
 
-@cache
+@lru_cache(1 << 16)
 def sound(name: str) -> str:
     """A given name without what transliterations and spellings differ in: Jürg, Juerg, Jurg."""
     for pattern, replacement in _SAME_SOUNDS:
@@ -110,7 +132,12 @@ def sound(name: str) -> str:
     return name
 
 
-def _words(written: str, east_asian: bool, in_capitals: bool) -> list[str]:
+def given_words(written: str, east_asian: bool = False, in_capitals: bool = False) -> list[str]:
+    """The given names and single initials in lower case. The flags describe the family name.
+
+    >>> given_words("Jürgen (Joe) WK")
+    ['jurgen', 'w', 'k']
+    """
     plain = written if written.isascii() else _romanised(written)
     words: list[str] = []
     for at, token in enumerate(_WORD.findall(_ASIDE.sub("", plain))):
@@ -122,7 +149,7 @@ def _words(written: str, east_asian: bool, in_capitals: bool) -> list[str]:
             words.append(word)
         elif letters.istitle() and (word in _ABBREVIATIONS or token in ("Ya.", "Ye.", "Yu.")):
             words.append(word[0])
-        elif _are_initials(letters, in_capitals):
+        elif are_initials(letters, in_capitals):
             words += word
         else:
             words.append(word)
@@ -138,7 +165,8 @@ def _romanised(written: str) -> str:
     )
 
 
-def _are_initials(letters: str, in_capitals: bool) -> bool:
+def are_initials(letters: str, in_capitals: bool = False) -> bool:
+    """Whether a word is initials: "JW", or "JAN" unless the family name is in capitals too."""
     if not re.search("[aeiouy]", letters, re.IGNORECASE):
         return len(letters) < 5
     if not letters.isupper() or len(letters) > 4:

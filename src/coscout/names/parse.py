@@ -1,10 +1,12 @@
-"""Written names: their parts, and whether they belong to a person at all."""
+"""Splitting a written name into family name, given names and suffix."""
 
 import re
 from functools import lru_cache
 from typing import NamedTuple
 
 import polars as pl
+
+from coscout.names.normalise import LEADING_PARTICLES, are_initials
 
 _SUFFIX = r"(?:[JS]n?r|JR|SR|II|III|IV|2nd|3rd|[4-9]th)\.?"
 _IS_SUFFIX = re.compile(_SUFFIX)
@@ -30,11 +32,7 @@ _LAST_DEGREE = re.compile(
     r"[OCM]BE|FRSE?|DDS|DVM|(?<=, )[MB]A)\)?$"
 )
 _LONGEST_SIGNATURE = 200
-_PARTICLE = re.compile(
-    "af|al|bin|da|dal|das|de|degli|dei|del|della|den|der|des|di|do|dos|du|el|la|le|op|te|ten|ter|"
-    "van|vande|vanden|vander|von|zu|zur",
-    re.IGNORECASE,
-)
+_AFFIX = re.compile(rf"(?i)(?:{_TITLE}|{_SUFFIX}|{_DEGREE.pattern}|{_SHORT_DEGREE})\.?")
 # Words that no person's name holds, and words that name a group only within a longer phrase.
 _GROUP = (
     r"(?i-u)\b(?:groups?|grp|consortium|consortia|investigators|collaborat\w+|committee|network|"
@@ -121,8 +119,7 @@ def _is_initials(word: str, bare: bool) -> bool:
         return False
     if max(map(len, runs)) <= (2 if word.endswith(".") and len(runs) > 1 else 1):
         return True
-    # Four capitals with a vowel among them are rather a name, such as "WANG".
-    return bare and word.isupper() and len(letters) <= (3 if re.search("[AEIOU]", word[1:]) else 4)
+    return bare and word.isupper() and are_initials(letters)
 
 
 def continues_name(text: str) -> bool:
@@ -157,7 +154,12 @@ def less_signature(text: str) -> str:
 
 
 def starts_with_particle(text: str) -> bool:
-    return bool(_PARTICLE.fullmatch(text.partition(" ")[0]))
+    return text.partition(" ")[0].lower() in LEADING_PARTICLES
+
+
+def is_affix(word: str) -> bool:
+    """Whether a word, in any letter case, can be a title, a suffix or a degree."""
+    return bool(_AFFIX.fullmatch(word))
 
 
 def split_names(written: pl.Series) -> pl.DataFrame:

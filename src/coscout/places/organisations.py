@@ -18,9 +18,10 @@ _ABBREVIATIONS = """
 acad academ, adv advanced, agr agricultur, amer american, anthropol anthropolog,
 archaeol archaeolog archeolog, assoc associat, biol biolog, biomed biomedic, calif california,
 canc cancer, cardiol cardiolog, cardiovasc cardiovascular, cent central, chem chemi, clin clinic,
-coll college, ctr center centre centro, dent dental dentistry, dis disease, educ education,
-engn engineering, environm environment, fac facul, fdn foundation fondazione fundacion,
-fed federal, gen general, govt government, hlth health, hop hopita, hosp hospital, ind industr,
+coll college, ctr center centre centro, dent dental dentistry, dept department, dis disease,
+educ education, engn engineering, environm environment, fac facul,
+fdn foundation fondazione fundacion, fed federal, gen general, govt government, hlth health,
+hop hopita, hosp hospital, ind industr,
 inst institut istitut, int international, lab laborator, med medic medizin, mem memorial,
 mil military, minist ministry, mol molecular, mt mount, natl national, nacl nacional,
 neurol neurolog, no northern, penn pennsylvania, pharmaceut pharmaceutic, phys physics,
@@ -61,10 +62,15 @@ _OTHER_NAMES = {
 # Washington University is not the University of Washington.
 _ORDER_MATTERS = frozenset({"washington", "miami", "york", "victoria", "georgia", "soochow"})
 # A name of such words alone, as "University Hospital", needs its place to tell it from others.
-_COMMON = re.compile(
-    "(?:(?:univ|hosp|hop|med|ctr|inst|gen|cent|natl|reg|childrens|city|peoples|affiliated|teaching|"
-    "canc|heart|res|sch|coll|fac|clin|hlth|publ|minist|acad|sci|technol|tech|vet|affairs|va|state|"
-    "mil|museum|archaeol|[1-4])(?: |$))+"
+_COMMON = frozenset(
+    """univ hosp hop med ctr inst gen cent natl reg childrens city peoples affiliated teaching canc
+    heart res sch coll fac clin hlth publ minist acad sci technol tech vet affairs va state mil
+    museum archaeol 1 2 3 4""".split()  # noqa: SIM905
+)
+# With these, a name may also be a part of any organisation, as "Department of Neurology" is.
+_GENERIC = _COMMON.union(
+    """biol biomed brain chem dent dept dis fdn graduate lab mol neurol neuroscience neurosciences
+    pharmacy psychiat trust unit""".split()  # noqa: SIM905
 )
 _NATIONAL = frozenset({"natl", "minist", "acad"})
 _WITH_CAMPUSES = frozenset({"univ calif", "univ texas", "calif state univ", "state univ new york"})
@@ -80,9 +86,14 @@ def organisation_key(name: str) -> str:
     return _key(fold(name))
 
 
+def is_generic(key: str) -> bool:
+    """Whether an `organisation_key` names no organisation on its own."""
+    return _GENERIC.issuperset(key.split()) and key not in _ONE_OF_A_KIND
+
+
 @lru_cache(1 << 17)
 def _key(folded: str) -> str:
-    words = [short for short in map(_abbreviated, folded.split()) if short]
+    words = [short for short in map(abbreviate, folded.split()) if short]
     if len(words) == 2 and words[1] == "univ" and words[0] not in _ORDER_MATTERS:
         words.reverse()
     key = " ".join(words) or folded
@@ -97,7 +108,8 @@ def _beginnings() -> tuple[re.Pattern[str], dict[str, str]]:
 
 
 @lru_cache(1 << 16)
-def _abbreviated(word: str) -> str:
+def abbreviate(word: str) -> str:
+    """The standard form of a folded word; empty for a stop word."""
     if _STOP_WORD.fullmatch(word):
         return ""
     pattern, short = _beginnings()
@@ -140,9 +152,9 @@ def _elected(places: pl.DataFrame) -> pl.DataFrame:
 def _within(key: str) -> str | None:
     if key in _WITH_CAMPUSES:
         return "city"
-    if not _COMMON.fullmatch(key) or key in _ONE_OF_A_KIND:
-        return None
     words = set(key.split())
+    if not words or not words <= _COMMON or key in _ONE_OF_A_KIND:
+        return None
     return "country" if words & _NATIONAL and "med" not in words else "city"
 
 

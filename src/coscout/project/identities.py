@@ -7,6 +7,7 @@ import polars as pl
 
 from coscout import identity
 from coscout.choices import Method
+from coscout.corpus.storage import load_analysed_names, load_records
 from coscout.errors import Damaged
 from coscout.files.stored import load_frame, save_frame
 from coscout.identity import People
@@ -18,12 +19,14 @@ from coscout.text import Bags
 _LEDGER, _TRAIL = "ledger.parquet", "trail.json"
 
 
-def group_bylines(
-    records: Records, bags: Bags, method: Method, into: Path, previous: Path | None = None
-) -> None:
-    """Store the uncorrected grouping in the folder `into`, reusing work stored in `previous`."""
+def group_bylines(stored: Path, method: Method, into: Path, previous: Path | None = None) -> None:
+    """Cluster the `stored` records' bylines into the folder `into`, reusing `previous`.
+
+    The records are read back, so that no abstract is held.
+    """
+    records, names = load_records(stored, bulky=False), load_analysed_names(stored)
     earlier = identity.Grouping.load(previous) if previous else None
-    identity.group(records, bags, method, earlier).save(into)
+    identity.group(records, Bags.load(stored), method, earlier, names).save(into)
 
 
 def knows_ids(project: Path, people: Part) -> bool:

@@ -68,15 +68,9 @@ def index_papers(project: Path, stream: Stream) -> Part:
 
 
 def group(project: Path, settings: Settings, parts: Parts, earlier: Parts) -> Part:
-    """Who is who, before corrections. The records are read back, so that no abstract is held."""
+    """Who is who, before corrections."""
     stored, previous = project / parts["records"].folder, _folder(project, earlier, "grouping")
-    fill = partial(
-        group_bylines,
-        load_records(stored, bulky=False),
-        Bags.load(stored),
-        settings.identity,
-        previous=previous,
-    )
+    fill = partial(group_bylines, stored, settings.identity, previous=previous)
     return add_part(project, "grouping", fill)
 
 

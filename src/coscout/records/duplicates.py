@@ -7,6 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 from coscout.blocks import map_blocks, spans
+from coscout.names.compare import same_family
 from coscout.spelling import fold_all
 
 # Thousands of abstracts can share a supplement's DOI, so each is compared with only so many others.
@@ -59,7 +60,7 @@ def _same_doi(a: Copy, b: Copy, differing: set[str]) -> bool:
 def _same_title(a: Copy, b: Copy, differing: set[str]) -> bool:
     if differing or a.genre != b.genre or not a.title or _STOCK_TITLE.fullmatch(a.title):
         return False
-    if not a.first or not b.first or not _same_family(a.first, b.first):
+    if not a.first or not b.first or not same_family(a.first, b.first):
         return False
     return len(a.title.split()) >= _TELLING_WORDS or (a.venue is not None and a.venue == b.venue)
 
@@ -81,7 +82,7 @@ def _agree(a: Copy, b: Copy, strictly: bool) -> bool:
     if a.title and b.title and (a.title != b.title or not _STOCK_TITLE.fullmatch(a.title)):
         verdicts.append(_like_titles(a.title, b.title, strictly))
     if a.first and b.first:
-        verdicts.append(_same_family(a.first, b.first))
+        verdicts.append(same_family(a.first, b.first))
     if strictly:
         return len(verdicts) == 2 and all(verdicts)
     return any(verdicts) or not verdicts
@@ -100,11 +101,6 @@ def _are_several_papers(holders: Iterable[Copy]) -> bool:
                 return True
             unlike.append(copy)
     return False
-
-
-def _same_family(a: str, b: str) -> bool:
-    """Databases differ on where a family name of several words begins."""
-    return a.replace(" ", "") == b.replace(" ", "") or a.split()[-1] == b.split()[-1]
 
 
 def _like_titles(a: str, b: str, strictly: bool) -> bool:

@@ -1,21 +1,22 @@
-"""Finding the author whom a record means elsewhere: beside an address, an identifier, an e-mail.
+"""Linking the addresses, identifiers and e-mail addresses of a record to its authors.
 
 A match counts only where exactly one author of the record fits.
 """
 
 import polars as pl
 
+from coscout.names.compare import family_keys, same_first_name
+from coscout.names.normalise import compact, respell_all
 from coscout.names.parse import split_names
 from coscout.spelling import fold_all
 
 # Comparing every e-mail address with every author is quadratic, and guesswork in a long byline.
 _MAX_AUTHORS_FOR_EMAILS = 200
 
-_FAMILY, _GIVEN = pl.col("family_key"), pl.col("given_key")
+_GIVEN = pl.col("given_key")
+_SURNAME, _FORENAME = compact(pl.col("family_key")), compact(_GIVEN)
 _INITIAL = _GIVEN.str.head(1)
-_SURNAME, _FORENAME = (part.str.replace_all(" ", "", literal=True) for part in (_FAMILY, _GIVEN))
-_FIRST_WORD = _FAMILY.str.split(" ").list.first() + " " + _INITIAL
-_LAST_WORD = _FAMILY.str.split(" ").list.last() + " " + _INITIAL
+_FAMILY_KEYS = ("whole", "head", "last")
 
 # Ever looser readings of a name: the author's, the mention's, and whether the given names then
 # still have to be compared.
@@ -26,9 +27,9 @@ _AS_WRITTEN = (
 _LOOSELY = (
     (_SURNAME + _FORENAME, _SURNAME + _FORENAME, False),
     (_SURNAME + _FORENAME, _FORENAME + _SURNAME, False),
-    (_SURNAME + _INITIAL, _SURNAME + _INITIAL, True),
-    (_FIRST_WORD, _FIRST_WORD, True),
-    (_LAST_WORD, _LAST_WORD, True),
+)
+_BY_INITIAL = tuple(
+    (key + _INITIAL, key + _INITIAL, True) for key in (_SURNAME, *map(pl.col, _FAMILY_KEYS))
 )
 
 
@@ -48,39 +49,43 @@ def link_names(mentions: pl.DataFrame, authors: pl.DataFrame) -> pl.DataFrame:
     positions = pl.repeat(None, mentions.height, dtype=pl.UInt16, eager=True)
     left = mentions.select("record", "written").with_row_index("mention").drop_nulls()
     authors = authors.select("record", "position", "written", "short_name", "family", "given")
-    for reading in (*_AS_WRITTEN, *_LOOSELY):
+    for reading in (*_AS_WRITTEN, *_LOOSELY, *_BY_INITIAL):
         if left.is_empty():
             break
         authors = authors.filter(pl.col("record").is_in(left["record"].unique().implode()))
         if reading is _LOOSELY[0]:
             left, authors = with_keys(left.hstack(split_names(left["written"]))), with_keys(authors)
+        if reading is _BY_INITIAL[1]:
+            left, authors = _with_family_keys(left), _with_family_keys(authors)
         found = _matches(left, authors, *reading)
         positions = positions.scatter(found["mention"], found["position"])
         left = left.filter(positions.gather(left["mention"]).is_null())
     return mentions.with_columns(position=positions)
 
 
+def _with_family_keys(names: pl.DataFrame) -> pl.DataFrame:
+    keys = [(family, *family_keys(family)) for family in names["family_key"].unique().to_list()]
+    schema = dict.fromkeys(("family_key", *_FAMILY_KEYS), pl.String)
+    return names.join(pl.DataFrame(keys, schema, orient="row"), on="family_key")
+
+
 def _matches(
     mentions: pl.DataFrame, authors: pl.DataFrame, theirs: pl.Expr, its: pl.Expr, vague: bool
 ) -> pl.DataFrame:
-    given = [_GIVEN] if vague else []
+    given = [pl.col("given").fill_null(""), pl.col("family_key")] if vague else []
     keyed = authors.select("position", *given, key=_within_record(theirs)).unique(
         "key", keep="none"
     )
     found = mentions.select("mention", *given, key=_within_record(its)).join(keyed, on="key")
-    return found.filter(_may_be_one_name(_GIVEN, pl.col("given_key_right"))) if vague else found
+    if not vague:
+        return found
+    names = found.select("given", "given_right", "family_key").iter_rows()
+    return found.filter(pl.Series([same_first_name(*row) for row in names], dtype=pl.Boolean))
 
 
 def _within_record(name: pl.Expr) -> pl.Expr:
     """One number for a record and a name, as that is joined on far faster than the two."""
     return name.hash().xor(pl.col("record").cast(pl.UInt64))
-
-
-def _may_be_one_name(one: pl.Expr, other: pl.Expr) -> pl.Expr:
-    """With a shared initial: "j", "ja" and "jon" may be "jonathan", but "jun" is not "jie"."""
-    initials = r"^[a-z]?[a-z](?: |$)|^[a-z][^aeiouy ]*(?: |$)"
-    either = one.str.contains(initials) | other.str.contains(initials)
-    return either | (one.str.head(3) == other.str.head(3))
 
 
 def link_emails(emails: pl.DataFrame, authors: pl.DataFrame) -> pl.DataFrame:
@@ -93,7 +98,8 @@ def link_emails(emails: pl.DataFrame, authors: pl.DataFrame) -> pl.DataFrame:
     few = with_keys(few).select("record", "position", "given_key", surname=_SURNAME)
     letters = pl.col("value").str.split("@").list.first().str.replace_all("[^a-z]+", "")
     local, surname, first = pl.col("local"), pl.col("surname"), pl.col("first")
-    pairs = emails.select("mention", "record", local=letters).join(few, on="record")
+    locals_ = emails.select("mention", "record", local=letters)
+    pairs = _with_variants(locals_, "local").join(_with_variants(few, "surname"), on="record")
     pairs = pairs.filter(local.str.starts_with(surname) | local.str.ends_with(surname))
     pairs = pairs.with_columns(
         first=_GIVEN.str.split(" ").list.first().replace("", None),
@@ -110,7 +116,15 @@ def link_emails(emails: pl.DataFrame, authors: pl.DataFrame) -> pl.DataFrame:
         .when((surname.str.len_bytes() > 3) & (rest == ""))
         .then(1)
     )
-    fitting = pairs.select("mention", "position", fit=fit).drop_nulls()
+    exact = ~pl.any_horizontal("^variant.*$")
+    fitting = pairs.select("mention", "position", fit=2 * fit + exact).drop_nulls().unique()
     best = fitting.filter(pl.col("fit") == pl.col("fit").max().over("mention"))
     found = best.unique("mention", keep="none").drop("fit")
     return emails.join(found, on="mention", how="left").drop("mention")
+
+
+def _with_variants(rows: pl.DataFrame, column: str) -> pl.DataFrame:
+    """Add a `variant` row wherever `column` has an equivalent spelling."""
+    variants = rows.with_columns(respell_all(rows[column]), variant=True)
+    variants = variants.filter(pl.col(column) != rows[column])
+    return pl.concat([rows.with_columns(variant=False), variants])

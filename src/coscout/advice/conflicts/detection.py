@@ -1,6 +1,5 @@
 """Conflicts of interest between applicants and reviewers, as far as a corpus can show them."""
 
-import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,19 +8,12 @@ from numpy.typing import ArrayLike
 
 from coscout.corpus import Corpus
 from coscout.errors import whole_number
-from coscout.records import organisation_key
+from coscout.places.match import parent_organisations
 
 COAUTHOR, AFFILIATION, SAME_PERSON = "coauthor", "affiliation", "same person"
 SIDES = ("applicant", "reviewer")
 NAMESAKES = pl.Schema({"person": pl.UInt32(), "other": pl.UInt32(), "close": pl.Boolean()})
 STATED = pl.Schema({"person": pl.UInt32(), "organisation": pl.String()})
-LONGEST_NAME = 8  # words of an organisation that another's name may begin or end with
-# Words of `organisation_key` that name no organisation on their own, as in "School of Medicine".
-_UNSPECIFIC = frozenset(
-    """acad affiliated biol biomed brain canc cent chem childrens clin coll ctr dent department dept
-    dis fac fdn gen graduate heart hlth hosp inst lab med mol natl neurol neuroscience neurosciences
-    peoples pharmacy psychiat publ res sch sci state tech technol trust unit univ 1 2 3 4""".split()  # noqa: SIM905
-)
 
 
 @dataclass(frozen=True)
@@ -51,14 +43,15 @@ def find_conflicts(corpus: Corpus, applicants: Party, reviewers: Party, since: i
     which one's name holds the other's. It is `hidden` if it involves someone who is.
     """
     parties = applicants, reviewers
-    selves = [_selves(corpus, party) for party in parties]
+    selves = [_possible_selves(corpus, party) for party in parties]
     wrote = _wrote(corpus, since)
     worked = [_worked(corpus, *side, since) for side in zip(parties, selves, strict=True)]
-    bodies = _bodies(corpus, pl.concat([rows["at"] for rows in worked]))
+    known = corpus.affiliations["organisation"].drop_nulls().unique()
+    parents = parent_organisations(pl.concat([rows["at"] for rows in worked]), known)
     kinds = {
-        SAME_PERSON: _meeting([rows.with_columns(who="other") for rows in selves], "who"),
-        COAUTHOR: _meeting([rows.join(wrote, on="other") for rows in selves], "paper"),
-        AFFILIATION: _meeting([rows.join(bodies, on="at") for rows in worked], "body"),
+        SAME_PERSON: _join_sides([rows.with_columns(who="other") for rows in selves], "who"),
+        COAUTHOR: _join_sides([rows.join(wrote, on="other") for rows in selves], "paper"),
+        AFFILIATION: _join_sides([rows.join(parents, on="at") for rows in worked], "parent"),
     }
     found = pl.concat(
         [rows.with_columns(kind=pl.lit(kind)) for kind, rows in kinds.items()], how="diagonal"
@@ -87,7 +80,7 @@ def find_conflicts(corpus: Corpus, applicants: Party, reviewers: Party, since: i
             "^.*_as$",
             "year",
             "^.*_at$",
-            "body",
+            "parent",
             nulls_last=True,
         )
         .unique([*SIDES, "kind", "paper", "key"], keep="first")
@@ -117,7 +110,7 @@ def _wrote(corpus: Corpus, since: int) -> pl.DataFrame:
     return pl.concat([kept.filter(recent), left_out.filter(recent)], how="diagonal")
 
 
-def _selves(corpus: Corpus, party: Party) -> pl.DataFrame:
+def _possible_selves(corpus: Corpus, party: Party) -> pl.DataFrame:
     """Each person with each `other` who may be them: themself, duplicates and namesakes."""
     own = pl.DataFrame({"a": np.asarray(party.people, np.uint32)}).unique()
     doubts = pl.concat([corpus.doubts.select("a", "b"), corpus.doubts.select(a="b", b="a")])
@@ -140,29 +133,7 @@ def _worked(corpus: Corpus, party: Party, selves: pl.DataFrame, since: int) -> p
     return pl.concat([selves.join(current, on="other"), stated], how="diagonal")
 
 
-def _bodies(corpus: Corpus, names: pl.Series) -> pl.DataFrame:
-    """Each name (`at`) with its `key`, and with each `body` that it may belong to.
-
-    That is itself, and any known organisation with which a part of it begins or ends: "UCL
-    Institute of Neurology" may belong to University College London.
-    """
-    names = names.unique()
-    known = pl.concat([corpus.affiliations["organisation"].drop_nulls().unique(), names])
-    keys = {key for key in map(organisation_key, known) if not _UNSPECIFIC.issuperset(key.split())}
-    rows = []
-    for name in names:
-        key = organisation_key(name)
-        ends: list[str] = []
-        for words in (part.split() for part in re.split(r"[,;/-]| and ", name)):
-            for count in range(1, min(len(words), LONGEST_NAME) + 1):
-                ends += " ".join(words[:count]), " ".join(words[-count:])
-        rows += [
-            (name, key, body) for body in {key, *keys.intersection(map(organisation_key, ends))}
-        ]
-    return pl.DataFrame(rows, dict.fromkeys(("at", "key", "body"), pl.String), orient="row")
-
-
-def _meeting(sides: list[pl.DataFrame], on: str) -> pl.DataFrame:
+def _join_sides(sides: list[pl.DataFrame], on: str) -> pl.DataFrame:
     """The rows of the two sides that agree `on` a column. Two namesakes prove nothing."""
     ours, theirs = (
         rows.rename({"person": side, "other": f"{side}_as", "at": f"{side}_at"}, strict=False)

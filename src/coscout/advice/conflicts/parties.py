@@ -8,7 +8,7 @@ import polars as pl
 from coscout.advice.conflicts.detection import NAMESAKES, Party
 from coscout.arrays import Mask
 from coscout.corpus import Corpus, match_roster
-from coscout.names.match import Fit
+from coscout.names.compare import Fit
 from coscout.names.parse import less_signature
 
 INNER = ("person", "candidates", "typed", "unplaced")  # columns that no result shows
@@ -84,7 +84,7 @@ def _namesakes(
         corpus.names.match(text, persons, typos=False)
         for text in {name, less_signature(typed or name)}
     )
-    others = np.setdiff1d(fitting.filter(pl.col("fit") <= Fit.PART)["person"], [person])
+    others = np.setdiff1d(fitting.filter(pl.col("fit") <= Fit.PART_VARIANT)["person"], [person])
     if not len(others):
         return ()
     circles = corpus.papers_of[np.r_[person, others]] @ corpus.bylines

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from coscout.names.compare import family_keys
 from coscout.spelling import fold
 
 
@@ -80,14 +81,15 @@ def _row(wanted: Anchor, bylines: list[tuple[int, int, str]]) -> int | None:
     for row, position, name in bylines:
         if position == wanted.position and name == wanted.name:
             return row
-    for key in (fold, _family_and_initial):
-        sought = key(wanted.name)
-        fitting = {position: row for row, position, name in bylines if key(name) == sought}
+    keys = {name: _keys(name) for _, _, name in bylines}
+    for level, sought in enumerate(_keys(wanted.name)):
+        fitting = {position: row for row, position, name in bylines if keys[name][level] == sought}
         if wanted.position in fitting or len(fitting) == 1:
             return fitting.get(wanted.position, next(iter(fitting.values())))
     return None
 
 
-def _family_and_initial(name: str) -> str:
-    family, _, given = name.partition(",")
-    return f"{fold(family).replace(' ', '')} {fold(given)[:1]}"
+def _keys(name: str) -> list[str]:
+    """Ever looser keys of a name: as spelled, and then its family name with the first initial."""
+    family, _, given = map(fold, name.partition(","))
+    return [fold(name), *(f"{key} {given[:1]}" for key in family_keys(family))]

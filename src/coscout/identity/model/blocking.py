@@ -7,16 +7,16 @@ import polars as pl
 
 from coscout.arrays import Int64s
 from coscout.identity.grouping import first_rows
+from coscout.names.analysis import analyse_names, written_names
 from coscout.names.normalise import (
     COMMON_FAMILIES,
     SHORT_FORMS,
     Family,
     Given,
+    compact,
     read_family,
-    read_given,
 )
 from coscout.names.typos import differ_in_gender, is_sure_typo, near_words
-from coscout.spelling import fold_all
 
 # Two bylines conflict when both state one of these, and state it differently.
 MARKS = ("first", "second", "second_initial", "third_initial", "tail", "suffix", "characters")
@@ -47,54 +47,17 @@ class Names:
         return values
 
 
-def read_names(authorships: pl.DataFrame) -> Names:
-    written = authorships.select(pl.col("family", "given", "suffix").fill_null(""))
+def read_names(authorships: pl.DataFrame, analysed: pl.DataFrame | None = None) -> Names:
+    """Reconcile the corpus's names. `analysed` is their `analyse_names`, if that is at hand."""
+    written = written_names(authorships)
     first = first_rows(written)
     distinct = first == np.arange(len(first))
-    table = _parts(written.filter(distinct))
+    analysed = analyse_names(written) if analysed is None else analysed
+    table = written.filter(distinct).join(analysed, on=written.columns, maintain_order="left")
+    table = table.with_columns(suffix="generation")
     for reconcile in (_unswap, _join_particles, _place_double_names, _expand_given, _mend_typos):
         table = reconcile(table)
     return Names(_numbered(_with_ambiguity(table)), (np.cumsum(distinct) - 1)[first])
-
-
-def _parts(names: pl.DataFrame) -> pl.DataFrame:
-    family, given = pl.col("family"), pl.col("given")
-    han = pl.concat_str(family, given).str.replace_all(r"\P{Han}", "")
-    # A Chinese or Korean name in its own script comes as one word, with the family name first.
-    unsplit = (given == "") & family.str.contains(r"^[\p{Han}\p{Hangul}]{2,3}$")
-    names = names.with_columns(
-        family=pl.when(unsplit).then(family.str.head(1)).otherwise(family),
-        given=pl.when(unsplit).then(family.str.slice(1)).otherwise(given),
-        characters=pl.when(han != "").then(han),
-        suffix=fold_all(names["suffix"]).replace(
-            {"": None, "jnr": "jr", "snr": "sr", "2nd": "ii", "3rd": "iii"}
-        ),
-    )
-    families = names.select("family").unique()
-    families = families.with_columns(folded=fold_all(families["family"])).with_columns(
-        folded=pl.when(pl.col("folded") != "").then("folded").otherwise(family),
-        in_capitals=~family.str.contains(r"\p{Ll}"),
-    )
-    families = families.with_columns(compact_family=_compact(families["folded"]))
-    read = [read_family(folded) for folded in families["folded"].to_list()]
-    names = names.join(
-        families.hstack(_table(read, Family._fields)), on="family", maintain_order="left"
-    )
-    givens = names.select("given", "east_asian", "in_capitals").unique()
-    parts = _table([read_given(*row) for row in givens.iter_rows()], Given._fields)
-    parts = parts.with_columns(compact_given=_compact(fold_all(givens["given"])))
-    return names.join(givens.hstack(parts), on=givens.columns, maintain_order="left")
-
-
-def _compact(folded: pl.Series) -> pl.Series:
-    return folded.str.replace_all(" ", "", literal=True)
-
-
-def _table(rows: list[Family] | list[Given], fields: tuple[str, ...]) -> pl.DataFrame:
-    return pl.DataFrame(
-        pl.Series(field, values, pl.Boolean if field == "east_asian" else pl.String)
-        for field, values in zip(fields, zip(*rows, strict=True), strict=True)
-    )
 
 
 def _unswap(names: pl.DataFrame) -> pl.DataFrame:
@@ -136,7 +99,7 @@ def _join_particles(names: pl.DataFrame) -> pl.DataFrame:
     """Read "Vandenberg" or "Garcialopez" like the same name with its spaces."""
     spaced = (
         names.filter(pl.col("folded").str.contains(" ", literal=True))
-        .select(pl.col("folded").str.replace_all(" ", "", literal=True), "initial", "head", "tail")
+        .select(compact(pl.col("folded")), "initial", "head", "tail")
         .sort(pl.all())
         .unique(["folded", "initial"], keep="first")
     )

@@ -1,6 +1,7 @@
 """The people that identifiers alone establish, before any model is asked."""
 
 from dataclasses import dataclass
+from itertools import product, starmap
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from coscout.arrays import Int64s, Mask
 from coscout.identity.grouping import DOUBTS, TIES, first_rows
 from coscout.identity.model.blocking import Names
 from coscout.identity.model.union_find import link
+from coscout.names.compare import are_similar
 
 # In order of trust.
 IDENTIFIERS = {
@@ -141,13 +143,4 @@ def _parts(form: dict[str, Any], *kinds: str) -> set[str]:
 
 
 def _alike(words: set[str], others: set[str], strict: bool) -> bool:
-    if strict or words & others:
-        return bool(words & others)
-    from rapidfuzz.distance import Indel
-
-    return any(
-        Indel.normalized_similarity(a, b) >= 0.75
-        or (min(len(a), len(b)) > 2 and (a in b or b in a))
-        for a in words
-        for b in others
-    )
+    return bool(words & others) if strict else any(starmap(are_similar, product(words, others)))

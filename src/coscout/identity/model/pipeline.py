@@ -27,12 +27,16 @@ PROBABLE_DUPLICATE = 0.2
 
 
 def group_by_model(
-    records: Records, bags: Bags, previous: Grouping | None = None, model: PairModel | None = None
+    records: Records,
+    bags: Bags,
+    previous: Grouping | None = None,
+    model: PairModel | None = None,
+    analysed: pl.DataFrame | None = None,
 ) -> Grouping:
     """With the `previous` grouping, a large corpus keeps the name blocks that did not change."""
     model = model or shipped_model()
     with progress.task("Reading names and addresses"):
-        names = read_names(records.authorships)
+        names = read_names(records.authorships, analysed)
         bylines, seeds = describe(records, bags, names)
     group = np.arange(len(bylines.block))
     linked_at = np.full(len(group), np.nan, np.float32)
