@@ -36,7 +36,7 @@ _WANTS = {
 }
 
 _WOS = 'Export as "Plain text file" with "Full Record and Cited References".'
-_FETCH = "`coscout fetch pubmed --pmids FILE` gets the full records."
+FETCH_PUBMED = "`coscout fetch pubmed --pmids FILE` gets the full records."
 _OLD_PUBMED = {
     _NAMES: "PubMed has only initials before 2002.",
     _LINKS: "PubMed has only first authors' addresses before 2014.",
@@ -49,16 +49,16 @@ _REMEDIES = {
         "": _WOS,
     },
     "PubMed XML": _OLD_PUBMED | {"": "PubMed has no more. Add an export from another database."},
-    "PubMed MEDLINE": _OLD_PUBMED | {"": _FETCH},
-    "PubMed": {"": _FETCH},
+    "PubMed MEDLINE": _OLD_PUBMED | {"": FETCH_PUBMED},
+    "PubMed": {"": FETCH_PUBMED},
     "Scopus": {"": 'Export as CSV with all fields and "Include references", not truncated.'},
     "OpenAlex": {"": "`coscout fetch openalex` gets all that OpenAlex has."},
     "Embase": {
-        _NAMES: f"Embase has only initials. {_FETCH}",
+        _NAMES: f"Embase has only initials. {FETCH_PUBMED}",
         "": 'Export as CSV with "Full record".',
     },
     "JSON Lines": {"": "Add them to the file if you have them."},
-    "": {"": f"Use a database's own full export. For papers with a PMID, {_FETCH}"},
+    "": {"": f"Use a database's own full export. For papers with a PMID, {FETCH_PUBMED}"},
 }
 
 
