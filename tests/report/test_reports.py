@@ -16,7 +16,7 @@ from small import project_of
 
 from coscout.errors import CoscoutError
 from coscout.network import FEATURES
-from coscout.report.exhibits import Cell, Table, latex
+from coscout.report.printed_tables import Cell, Table, latex
 
 
 @pytest.fixture(scope="module")

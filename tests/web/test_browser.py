@@ -11,8 +11,8 @@ from playwright.sync_api import expect
 from services import made_up_papers
 
 from coscout import Project
+from coscout.names.display import display_name
 from coscout.records import read_table
-from coscout.web.wording import spoken
 
 PATIENCE = 240_000  # milliseconds: a first build compiles the kernels
 
@@ -30,11 +30,11 @@ def test_from_an_upload_to_a_partner_a_correction_and_a_download(open_app, demo_
     click(page, "link", "Find a collaborator")
 
     person = project.authors().sort("papers", "author_id").row(-1, named=True)
-    page.get_by_label("Your name or ORCID").press_sequentially(spoken(person["name"]))
+    page.get_by_label("Your name or ORCID").press_sequentially(display_name(person["name"]))
     expect(page.locator(".choice").first).to_have_attribute("data-id", person["author_id"])
     expect(page.locator(".htmx-request")).to_have_count(0)
     page.locator(".choice").first.click()
-    expect(page.get_by_role("heading", level=1)).to_have_text(spoken(person["name"]))
+    expect(page.get_by_role("heading", level=1)).to_have_text(display_name(person["name"]))
 
     cards = page.locator("li.partner")
     first = project.recommend(person["author_id"])["candidate_id"][0]
@@ -122,19 +122,19 @@ def test_a_team_is_built_changed_and_downloaded(open_app, demo_project, busiest)
     with page.expect_download() as saved:
         click(page, "link", "Download the team as CSV")
     assert [
-        spoken(name) for name in pl.read_csv(saved.value.path())["name"]
+        display_name(name) for name in pl.read_csv(saved.value.path())["name"]
     ] == names.all_inner_texts()
 
     click(page, "link", "Pin")
     page.wait_for_url("**pin=*")
-    extra = next(person for person in busiest if spoken(person["name"]) not in before)
+    extra = next(person for person in busiest if display_name(person["name"]) not in before)
     page.get_by_label("Name of a member").fill(extra["name"])
     page.locator(f".choice[data-id='{extra['author_id']}']").click()
     for left_out in page.get_by_role("checkbox", name="Leave out").all():
         left_out.uncheck()
     click(page, "button", "Build the team")
     expect(page.get_by_role("link", name="Unpin")).to_have_count(2)
-    assert {before[2], spoken(extra["name"])} < set(names.all_inner_texts())
+    assert {before[2], display_name(extra["name"])} < set(names.all_inner_texts())
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

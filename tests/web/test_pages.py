@@ -10,9 +10,11 @@ import xlsxwriter
 from small import paper, project_of
 
 from coscout import Filters
-from coscout.web import wording
+from coscout.names.display import display_name
+from coscout.records.gaps import FETCH_PUBMED
+from coscout.web.network_layout import LINE, draw
 from coscout.web.pages import field
-from coscout.web.picture import LINE, draw
+from coscout.web.template_filters import code_spans, page_remedy
 
 
 @pytest.fixture(scope="module")
@@ -156,7 +158,7 @@ def test_swapping_and_dropping_leave_the_other_members_seated(demo, subject):
     assert ids(link(page, "Drop")) == others
     assert " was " in demo.words(link(page, "Drop"))
     pinned = demo.get(link(page, "Pin"))
-    assert f"Keep {wording.spoken(first['name'])}" in html.unescape(pinned.text)
+    assert f"Keep {display_name(first['name'])}" in html.unescape(pinned.text)
     assert "pin=" not in link(pinned, "Unpin")
 
 
@@ -185,7 +187,7 @@ def test_a_request_for_an_introduction_is_drafted_with_no_recipient(visit, tmp_p
 
 
 def test_a_command_in_a_message_is_marked_and_the_rest_stays_text():
-    assert wording.message("<b> `a <i>`") == "&lt;b&gt; <code>a &lt;i&gt;</code>"
+    assert code_spans("<b> `a <i>`") == "&lt;b&gt; <code>a &lt;i&gt;</code>"
 
 
 def test_the_matrix_never_clears_a_name_that_it_could_not_check(visit, tmp_path):
@@ -211,7 +213,7 @@ def test_corrections_are_confirmed_listed_and_undone(visit, own_project, busiest
 
 
 def test_a_large_field_s_links_are_found_as_a_job(visit, demo_project, monkeypatch):
-    monkeypatch.setattr(field, "LINKS_UNASKED", 0)
+    monkeypatch.setattr(field, "AUTOMATIC_LINKS_LIMIT", 0)
     app = visit(demo_project)
     assert 'action="/field/links"' in app.get("/field").text
     assert demo_project.predict(10)["candidate_id"][0] in app.finish(app.post("/field/links")).text
@@ -242,13 +244,10 @@ def test_names_in_the_picture_have_a_line_each(tmp_path, coauthors):
     heights = sorted(dot.y for dot in picture.dots if dot.x < 0)
     assert len(heights) == min(coauthors, 17)
     assert all(below - above >= LINE for above, below in pairwise(heights))
-    bridges = [(line.a, line.b) for line in picture.lines if line.kind == "bridge"]
-    assert bridges == ([(last, "new")] if coauthors else [])
+    introductions = [(line.a, line.b) for line in picture.lines if line.kind == "introduction"]
+    assert introductions == ([(last, "new")] if coauthors else [])
 
 
-@pytest.mark.parametrize(
-    ("share", "shown"),
-    [(0, "0%"), (0.0004, "<0.1%"), (0.034, "3.4%"), (0.0999, "10%"), (0.999, ">99%"), (1, "100%")],
-)
-def test_a_chance_is_never_rounded_to_nothing_or_certainty(share, shown):
-    assert wording.percent(share) == shown
+def test_the_data_page_points_to_its_own_form_and_not_to_a_command():
+    remedy = page_remedy(f"Embase has only initials. {FETCH_PUBMED}")
+    assert remedy == "Embase has only initials. “Search PubMed” gets the full records."

@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -29,8 +29,9 @@ from coscout.cli import (
     study,
     team,
 )
-from coscout.cli.help import Group, PlainCommand
-from coscout.cli.overwriting import check_overwriting
+from coscout.cli.options import flag
+from coscout.cli.overwriting import protecting_inputs
+from coscout.cli.terminal import print_error, showing_progress
 from coscout.errors import CoscoutError, Remedy
 
 ADVICE = {
@@ -50,22 +51,14 @@ ADVICE = {
     Remedy.IN_PIECES: "Write them to a .csv or .parquet file with --output.",
 }
 
-
-class Command(PlainCommand):
-    def invoke(self, ctx: Any) -> Any:
-        check_overwriting(ctx.params)
-        return super().invoke(ctx)
-
-
 app = typer.Typer(
     help="Who is who in a research field, who will write with whom, and who should.",
     epilog="Start with `coscout demo`, or `coscout serve`.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    cls=Group,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    rich_markup_mode="markdown",
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
@@ -93,11 +86,9 @@ COMMANDS: dict[str, list[Callable[..., None]]] = {
 for _panel, _commands in COMMANDS.items():
     for _command in _commands:
         if isinstance(_command, typer.Typer):
-            app.add_typer(_command, cls=Group, rich_help_panel=_panel)
-            for _inner in _command.registered_commands:
-                _inner.cls = Command
+            app.add_typer(_command, rich_help_panel=_panel)
         else:
-            app.command(cls=Command, rich_help_panel=_panel)(_command)
+            app.command(rich_help_panel=_panel)(protecting_inputs(_command))
 
 
 def _print_version(wanted: bool) -> None:
@@ -112,11 +103,9 @@ def _print_version(wanted: bool) -> None:
 def _start(
     context: typer.Context,
     version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+        bool, flag("--version", "Show the version.", callback=_print_version)
     ] = False,
 ) -> None:
-    from coscout.cli.terminal import showing_progress
-
     context.with_resource(showing_progress())
 
 
@@ -127,27 +116,17 @@ def run(arguments: list[str] | None = None) -> int:
     except SystemExit as done:
         return int(done.code or 0)
     except CoscoutError as error:
-        print(_printable(error.advised(ADVICE)), file=sys.stderr)
-        return 2
+        print_error(error.advised(ADVICE))
     except UnicodeEncodeError as error:
         typed = error.object[:60].encode(errors="replace").decode()
-        print(
-            _printable(f'"{typed}" is not in the encoding of the locale. Check LANG.'),
-            file=sys.stderr,
-        )
-        return 2
+        print_error(f'"{typed}" is not in the encoding of the locale. Check LANG.')
     except OSError as error:
         where = f": {error.filename}" if error.filename else ""
         hint = " Free some space and try again." if error.errno == errno.ENOSPC else ""
-        print(_printable(f"{error.strerror or error}{where}.{hint}"), file=sys.stderr)
-        return 2
-    return 0
-
-
-def _printable(message: str) -> str:
-    from coscout.cli.terminal import printable
-
-    return printable(message)
+        print_error(f"{error.strerror or error}{where}.{hint}")
+    else:
+        return 0
+    return 2
 
 
 def main() -> None:

@@ -5,16 +5,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from rich.text import Text
 
-from coscout.cli.options import DEFAULT_PROJECT, ProjectFolder, Scheduler, Top, open_project
-from coscout.cli.output import console, say
+import coscout
+from coscout.cli import options
+from coscout.cli.output import console, plain_table, say
 
 if TYPE_CHECKING:
-    from coscout.report.exhibits import Table
+    from coscout.report.printed_tables import Table
 
 
 def backtest(
-    project: ProjectFolder = DEFAULT_PROJECT,
+    project: options.ProjectFolder = options.DEFAULT_PROJECT,
     cutoff: Annotated[
         int | None,
         typer.Option(
@@ -22,20 +24,17 @@ def backtest(
             help="The last year that the models see. By default, three before the last full one.",
         ),
     ] = None,
-    top: Top = 10,
+    top: options.Top = 10,
     sample: Annotated[
         int | None, typer.Option(metavar="N", help="Advise only so many people, drawn at random.")
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="Write a page (.html), every table (.xlsx) or the first (.csv, .json, .parquet).",
+        options.output_option(
+            "Write a page (.html), every table (.xlsx) or the first (.csv, .json, .parquet)."
         ),
     ] = None,
-    scheduler: Scheduler = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Show how right the advice would have been in your field's own past, beside simpler rules."""
     from coscout.report.backtest_tables import backtest_tables
@@ -44,7 +43,7 @@ def backtest(
 
     if output is not None:
         check_output(output, BACKTEST_SUFFIXES)
-    result = open_project(project).backtest(cutoff, top=top, sample=sample)
+    result = coscout.Project(project).backtest(cutoff, top=top, sample=sample)
     say(result.headline, "bold")
     if output is None:
         for table, _ in backtest_tables(result):
@@ -58,11 +57,7 @@ def backtest(
 
 
 def _print(table: "Table") -> None:
-    from rich import box
-    from rich.table import Table
-    from rich.text import Text
-
-    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    grid = plain_table()
     for place, cell in enumerate(table.head[-1]):
         grid.add_column(
             cell.text, justify="left" if place < table.stub else "right", overflow="fold"

@@ -1,23 +1,29 @@
 """`coscout build` and `coscout sources`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+import coscout
 from coscout.choices import Method
-from coscout.cli.options import DEFAULT_PROJECT, Output, ProjectFolder, Scheduler, open_project
+from coscout.cli import options
+from coscout.cli.inspect import print_account
+from coscout.cli.options import flag
 from coscout.cli.output import say, show
+from coscout.report.wording import counted, years
 
-if TYPE_CHECKING:
-    from coscout.project import Project
+
+def _keep(what: str, text: str) -> object:
+    return flag(f"--keep-{what}/--no-keep-{what}", text, rich_help_panel="Left out by default")
 
 
 def build(
     paths: Annotated[
-        list[Path] | None, typer.Argument(help="Export files, folders and archives.")
+        list[Path] | None,
+        typer.Argument(metavar="PATH", help="Export files, folders and archives."),
     ] = None,
-    project: ProjectFolder = DEFAULT_PROJECT,
+    project: options.ProjectFolder = options.DEFAULT_PROJECT,
     remove: Annotated[
         list[str] | None,
         typer.Option(metavar="FILE", help="Take a file out, by its name or id in `sources`."),
@@ -39,22 +45,22 @@ def build(
         list[str] | None,
         typer.Option("--type", metavar="TYPE", help="Keep only this document type, or `all`."),
     ] = None,
-    keep_retracted: Annotated[bool | None, typer.Option(help="Keep retracted papers.")] = None,
-    keep_errata: Annotated[bool | None, typer.Option(help="Keep errata.")] = None,
+    keep_retracted: Annotated[bool | None, _keep("retracted", "Keep retracted papers.")] = None,
+    keep_errata: Annotated[bool | None, _keep("errata", "Keep errata.")] = None,
     aliases: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="A sheet of spellings and their organisations."),
     ] = None,
     retrain: Annotated[
-        bool, typer.Option("--retrain", help="Reuse no earlier work, as in a fresh build.")
+        bool, flag("--retrain", "Reuse no earlier work, as in a fresh build.")
     ] = False,
-    scheduler: Scheduler = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Read exports into a project, or add them to one.
 
     A project keeps its settings until they are given anew.
     """
-    built = open_project(project).build(
+    built = coscout.Project(project).build(
         *paths or (),
         remove=remove or (),
         identity=identity,
@@ -66,24 +72,22 @@ def build(
         retrain=retrain,
     )
     describe(built, project)
-    where = "" if project == DEFAULT_PROJECT else f' --project "{project}"'
+    where = options.project_flag(project)
     say(f'Next: coscout recommend "NAME"{where}, or coscout serve{where}', "dim")
 
 
-def describe(built: "Project", folder: Path) -> None:
-    from coscout.cli.inspect import print_account
-
+def describe(built: "coscout.Project", folder: Path) -> None:
     print_account(built.account())
     summary = built.summary()
-    say(
-        f"{folder} holds {summary.papers:,} papers of {summary.first_year}-{summary.last_year} "
-        f"by {summary.people:,} people.",
-        "bold",
-    )
+    papers, people = counted(summary.papers, "paper"), counted(summary.people, "person", "people")
+    span = years(summary.first_year, summary.last_year)
+    say(f"{folder} holds {papers} of {span} by {people}.", "bold")
     if summary.late_note:
         say(summary.late_note)
 
 
-def sources(project: ProjectFolder = DEFAULT_PROJECT, output: Output = None) -> None:
+def sources(
+    project: options.ProjectFolder = options.DEFAULT_PROJECT, output: options.Output = None
+) -> None:
     """List the files that a project was built from."""
-    show(open_project(project).sources(), output)
+    show(coscout.Project(project).sources(), output)

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import coscout
 from coscout import progress
-from coscout.cli.calls import Years, write_sheets
-from coscout.cli.options import DEFAULT_PROJECT, Output, ProjectFolder, open_project
-from coscout.cli.output import say, show
+from coscout.cli import options
+from coscout.cli.output import print_table, save_sheets, say
+from coscout.report import wording
 
 if TYPE_CHECKING:
     import polars as pl
@@ -19,9 +20,9 @@ _LIST = "by name, ORCID or id: one a line, or a sheet."
 def conflicts(
     applicants: Annotated[Path, typer.Option(metavar="FILE", help=f"The applicants, {_LIST}")],
     reviewers: Annotated[Path, typer.Option(metavar="FILE", help=f"The reviewers, {_LIST}")],
-    years: Years = 5,
-    project: ProjectFolder = DEFAULT_PROJECT,
-    output: Output = None,
+    years: options.ConflictYears = 5,
+    project: options.ProjectFolder = options.DEFAULT_PROJECT,
+    output: options.Output = None,
 ) -> None:
     """Who must not review whom: joint papers and shared organisations.
 
@@ -30,23 +31,24 @@ def conflicts(
     """
     import polars as pl
 
-    check = open_project(project).conflicts(applicants, reviewers, years)
+    check = coscout.Project(project).conflicts(applicants, reviewers, years)
     if output is not None:
-        write_sheets(check.sheets(), output)
+        save_sheets(check.sheets(), output)
     elif len(found := check.conflicts.drop_nulls("applicant_id")):
-        show(_by_pair(found), None)
+        print_table(_by_pair(found))
     for person in check.people.filter(pl.col("note").is_not_null()).iter_rows(named=True):
         state = "Look at" if person["checked"] else "Unchecked"
         progress.note(f"{state}: {person['role']} {person['written']} ({person['note']}).")
     counts = check.pairs["result"].value_counts().sort("result").rows()
     tally = "; ".join(f"{result}: {count:,}" for result, count in counts)
-    say(f"Pairs, by papers and addresses of {check.since}-{check.until}. {tally.capitalize()}.")
+    years_checked = wording.years(check.since, check.until)
+    say(f"Pairs, by papers and addresses of {years_checked}. {tally.capitalize()}.")
     if output is None and len(check.conflicts):
         say("--output FILE lists every paper and organisation.", "dim")
 
 
 def _by_pair(found: "pl.DataFrame") -> "pl.DataFrame":
-    """A row for each kind of conflict of a pair, with its plainest evidence and how much more."""
+    """A row for each pair and kind of conflict: one piece of evidence, and a count of the rest."""
     import polars as pl
 
     plainest = pl.col("note").is_not_null().arg_min()

@@ -4,20 +4,20 @@ from typing import Annotated
 
 import typer
 
-from coscout.cli.cards import print_partners
-from coscout.cli.options import DEFAULT_PROJECT, ProjectFolder, open_project
+import coscout
+from coscout.cli import options
+from coscout.cli.build import describe
+from coscout.cli.listings import print_partners
 from coscout.cli.output import say
 
 
 def demo(
-    project: ProjectFolder = DEFAULT_PROJECT,
+    project: options.ProjectFolder = options.DEFAULT_PROJECT,
     papers: Annotated[int, typer.Option(metavar="N", help="The size of the field.")] = 4000,
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed, another field.")] = 1,
 ) -> None:
     """Try coscout on a synthetic medical field, offline."""
-    from coscout.cli.build import describe
-
-    built = open_project(project).build_demo(papers, seed)
+    built = coscout.Project(project).build_demo(papers, seed)
     describe(built, project)
     authors = built.authors().filter(last_year=built.summary().now)
     someone = authors.sort("papers", "author_id", descending=True).row(
@@ -26,5 +26,4 @@ def demo(
     say("")
     print_partners(built.recommend(someone["author_id"], top=5))
     say("\nThese people and papers are synthetic, and show nothing about accuracy.", "yellow")
-    where = "" if project == DEFAULT_PROJECT else f' --project "{project}"'
-    say(f"Next: coscout serve{where}", "dim")
+    say(f"Next: coscout serve{options.project_flag(project)}", "dim")

@@ -5,25 +5,23 @@ from typing import Annotated, Literal
 
 import typer
 
-from coscout.cli.options import DEFAULT_PROJECT, ProjectFolder, open_project, parse_years
-from coscout.cli.output import say, show
+import coscout
+from coscout.cli import options
+from coscout.cli.output import print_table, say, show
 from coscout.errors import CoscoutError
 
 
 def export(
     what: Annotated[
         Literal["papers", "authorships", "authors", "network"],
-        typer.Argument(help="papers, authorships, authors or network."),
+        typer.Argument(metavar="WHAT"),
     ],
-    project: ProjectFolder = DEFAULT_PROJECT,
+    project: options.ProjectFolder = options.DEFAULT_PROJECT,
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="A table: .csv, .xlsx, .json or .parquet. "
-            "The network: .graphml (Gephi, Cytoscape) or .txt (VOSviewer).",
+        options.output_option(
+            "A table: .csv, .xlsx, .json or .parquet. "
+            "The network: .graphml (Gephi, Cytoscape) or .txt (VOSviewer)."
         ),
     ] = None,
     years: Annotated[
@@ -31,14 +29,16 @@ def export(
     ] = None,
 ) -> None:
     """Write the project's papers, authorships, authors or co-authorship network."""
-    opened = open_project(project)
+    opened = coscout.Project(project)
     if what == "network":
-        span = parse_years(years) if years else None
+        span = options.parse_years(years)
         for path in opened.export_network(output or Path("network.graphml"), years=span):
             say(f"Wrote {path}.")
     elif years:
         raise CoscoutError("--years applies to the network only.")
     elif what == "papers":
-        show(opened.papers(), output, columns=["paper_id", "year", "title", "venue"])
+        show(
+            opened.papers(), output, lambda t: print_table(t["paper_id", "year", "title", "venue"])
+        )
     else:
         show(opened.authors() if what == "authors" else opened.authorships(), output)

@@ -6,21 +6,20 @@ from typing import Annotated
 import typer
 
 from coscout.cli import options
-from coscout.cli.output import save, show
+from coscout.cli.output import print_table, save
 
 
 def features(
     edges: Annotated[
-        Path, typer.Argument(help="A table of `u`, `v` and an optional `weight`, perhaps packed.")
+        Path,
+        typer.Argument(metavar="EDGES", help="A table of `u`, `v` and perhaps `weight`."),
     ],
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="Write .csv, .tsv, .parquet, .json or .xlsx."
-        ),
+        options.output_option("Write .csv, .tsv, .parquet, .json or .xlsx."),
     ] = None,
-    beta: Annotated[float, typer.Option(help="What is left of a Katz walk after a step.")] = 0.005,
-    length: Annotated[int, typer.Option(help="The most steps of Katz and PropFlow.")] = 5,
+    beta: options.Beta = 0.005,
+    length: options.Length = 5,
     scheduler: options.Scheduler = None,
 ) -> None:
     """The paper's six link features for every pair two hops apart, in any network."""
@@ -30,7 +29,7 @@ def features(
 
     if output is None:
         table = link_features(edges, beta=beta, length=length)
-        show(table.drop("propflow_uv", "propflow_vu"), None)
+        print_table(table.drop("propflow_uv", "propflow_vu"))
         return
     most = EXCEL_ROWS if check_output(output) == ".xlsx" else MOST_PAIRS
     save(link_feature_blocks(edges, beta=beta, length=length, most=most), output, "pair")

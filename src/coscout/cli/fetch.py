@@ -1,16 +1,16 @@
 """`coscout fetch pubmed` and `coscout fetch openalex`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from coscout.cli.options import parse_years
+import coscout
+from coscout.cli import options
+from coscout.cli.options import flag
 from coscout.cli.output import say
 from coscout.errors import CoscoutError
-
-if TYPE_CHECKING:
-    from coscout.download import Download
+from coscout.report.wording import counted
 
 fetch = typer.Typer(
     name="fetch", help="Download a field from PubMed or OpenAlex.", no_args_is_help=True
@@ -20,15 +20,13 @@ Query = Annotated[list[str] | None, typer.Argument(help="What to search for.", m
 Years = Annotated[str | None, typer.Option(metavar="A-B", help="Years, such as 2008-2013.")]
 Folder = Annotated[
     Path | None,
-    typer.Option(
-        "--output", "-o", metavar="DIR", help="The folder to fill; else one named after the query."
-    ),
+    options.output_option("The folder to fill; else one named after the query.", "DIR"),
 ]
 People = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Get the papers of these people: names or ORCIDs."),
 ]
-Count = Annotated[bool, typer.Option("--count", help="Only count the query's hits.")]
+Count = Annotated[bool, flag("--count", "Only count the query's hits.")]
 
 
 @fetch.command()
@@ -49,9 +47,10 @@ def pubmed(
     """
     from coscout.download import count_pubmed, fetch_pubmed
 
-    words, span = _words(query), parse_years(years) if years is not None else None
+    words, span = _words(query), options.parse_years(years)
     if count:
-        say(f"PubMed finds {count_pubmed(_alone(words, pmids, roster), years=span):,} records.")
+        hits = count_pubmed(_query_to_count(words, pmids, roster), years=span)
+        say(f"PubMed finds {counted(hits, 'record')}.")
     else:
         _report(fetch_pubmed(words, output, years=span, pmids=pmids, roster=roster))
 
@@ -71,15 +70,16 @@ def openalex(
     """
     from coscout.download import count_openalex, fetch_openalex
 
-    words, span = _words(query), parse_years(years) if years is not None else None
+    words, span = _words(query), options.parse_years(years)
     if count:
-        say(f"OpenAlex finds {count_openalex(_alone(words, roster), years=span):,} works.")
+        hits = count_openalex(_query_to_count(words, roster), years=span)
+        say(f"OpenAlex finds {counted(hits, 'work')}.")
     else:
         _report(fetch_openalex(words, output, years=span, roster=roster))
 
 
 def _words(query: list[str] | None) -> str | None:
-    """Among several words, one with a space was a phrase until the shell took its quotes."""
+    """Join the words, and put back the quotes that the shell took from a phrase among them."""
     if not query or len(query) == 1:
         return query[0] if query else None
     return " ".join(f'"{word}"' if _is_phrase(word) else word for word in query)
@@ -90,15 +90,15 @@ def _is_phrase(word: str) -> bool:
     return " " in word and is_plain
 
 
-def _alone(query: str | None, *files: Path | None) -> str:
+def _query_to_count(query: str | None, *files: Path | None) -> str:
     if query is None or any(files):
         raise CoscoutError("--count takes a query and years, and no list of PMIDs or people.")
     return query
 
 
-def _report(done: "Download") -> None:
+def _report(done: "coscout.Download") -> None:
     parts = {"downloaded": done.downloaded, "already there": done.already_there}
     parts["not delivered"] = done.missing
     account = ", ".join(f"{number:,} {label}" for label, number in parts.items() if number)
-    say(f"Found {done.found:,} {'record' if done.found == 1 else 'records'}: {account}.", "bold")
+    say(f"Found {counted(done.found, 'record')}: {account}.", "bold")
     say(f'Next: coscout build "{done.folder}"', "dim")

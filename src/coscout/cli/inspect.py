@@ -1,42 +1,38 @@
 """`coscout inspect`."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+import coscout
+from coscout.cli.options import flag
 from coscout.cli.output import say
-
-if TYPE_CHECKING:
-    from coscout.records import Account
-    from coscout.records.gaps import Gap
+from coscout.report.wording import counted, percent, years
 
 SHOWN_LINES = 10
 SHOWN_TYPES = 6
 
 
 def inspect(
-    paths: Annotated[list[Path], typer.Argument(help="Export files, folders and archives.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print everything, as JSON.")] = False,
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH", help="Files, folders, archives.")],
+    as_json: Annotated[bool, flag("--json", "Print everything, as JSON.")] = False,
 ) -> None:
     """Tell what exports hold and lack, and what would become of each record."""
-    from coscout import records
-
-    account = records.inspect([path.expanduser() for path in paths])
+    account = coscout.inspect([path.expanduser() for path in paths])
     if as_json:
         print(account.to_json())
     else:
         print_account(account, in_full=True)
 
 
-def print_account(account: "Account", in_full: bool = False) -> None:
-    """`in_full` adds what the kept papers are like."""
+def print_account(account: "coscout.Account", in_full: bool = False) -> None:
+    """Print what became of the records. `in_full` adds the kept papers' years, fields and types."""
     formats = Counter(file.format for file in account.files)
-    files = ", ".join(f"{_counted(count, 'file')} of {name}" for name, count in formats.items())
-    say(f"Found {_counted(account.records, 'record')} in {files}.", "bold")
+    files = ", ".join(f"{counted(count, 'file')} of {name}" for name, count in formats.items())
+    say(f"Found {counted(account.records, 'record')} in {files}.", "bold")
     width = len(f"{account.records:,}") + 2
     for fate, count in ({"kept": account.papers} | account.left_out()).items():
         say(f"{count:>{width},}  {fate}")
@@ -44,26 +40,22 @@ def print_account(account: "Account", in_full: bool = False) -> None:
         _print_contents(account)
     _print_list("Unreadable", account.problems)
     _print_list("Passed over", account.passed_over)
-    for remedy, gaps in groupby(_by_remedy(account.lacking), lambda gap: gap.remedy):
-        for gap in gaps:
-            say(f"{gap} {gap.cost}", "yellow")
+    by_remedy = defaultdict(list)  # so that each remedy is printed once
+    for gap in account.lacking:
+        by_remedy[gap.remedy].append(f"{gap} {gap.cost}")
+    for remedy, gaps in by_remedy.items():
+        say("\n".join(gaps), "yellow")
         say(f"  {remedy}")
 
 
-def _by_remedy(gaps: list["Gap"]) -> list["Gap"]:
-    """With those that one remedy mends side by side, so that it is told once."""
-    remedies = [gap.remedy for gap in gaps]
-    return sorted(gaps, key=lambda gap: remedies.index(gap.remedy))
-
-
-def _print_contents(account: "Account") -> None:
-    years = "-".join(map(str, dict.fromkeys((account.first_year, account.last_year))))
-    say(f"Years: {years}")
+def _print_contents(account: "coscout.Account") -> None:
+    say(f"Years: {years(account.first_year or 0, account.last_year or 0)}")
     say(
-        f"Authorships: {account.authorships:,} found; of those kept, {account.full_name_share:.0%} "
-        f"have a full given name and {account.address_share:.0%} an address"
+        f"Authorships: {account.authorships:,} found; of those kept, "
+        f"{percent(account.full_name_share)} have a full given name and "
+        f"{percent(account.address_share)} an address"
     )
-    say(f"Abstracts: {account.abstract_share:.0%} of the papers")
+    say(f"Abstracts: {percent(account.abstract_share)} of the papers")
     if types := [f"{name} {count:,}" for name, count in account.types.items()]:
         say(f"Types: {', '.join(types[:SHOWN_TYPES])}{', …' if types[SHOWN_TYPES:] else ''}")
 
@@ -73,7 +65,3 @@ def _print_list(heading: str, entries: Sequence[object]) -> None:
         say(f"{heading}: {entry}.", "yellow")
     if len(entries) > SHOWN_LINES:
         say(f"  and {len(entries) - SHOWN_LINES:,} more, which `coscout inspect --json` lists.")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,15 +1,26 @@
-"""Refusing an `--output` that would destroy something that the user brought."""
+"""Refusing an `--output` that would replace an input or a part of the project."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import wraps
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from coscout.errors import CoscoutError
 
 
-def check_overwriting(given: Mapping[str, Any]) -> None:
-    """`given` has a command's parameters. An earlier result may be replaced, but no input."""
+def protecting_inputs(command: Callable[..., None]) -> Callable[..., None]:
+    """Check a command's `output` before it runs. It may replace an earlier result, but no input."""
+
+    @wraps(command)
+    def checked(**given: Any) -> None:
+        _check_output(given)
+        command(**given)
+
+    return checked
+
+
+def _check_output(given: Mapping[str, Any]) -> None:
     output = Path(given.get("output") or ".")
     if not output.is_file():
         return

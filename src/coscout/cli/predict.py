@@ -1,36 +1,25 @@
 """`coscout predict`."""
 
+import coscout
 from coscout import progress
 from coscout.cli import options
-from coscout.cli.cards import BeyondCircle, Model, print_links
-from coscout.cli.output import say, show
+from coscout.cli.listings import print_links
+from coscout.cli.output import show
 
 
+@options.with_filters()
 def predict(
     top: options.Top = 20,
-    model: Model = "ranker",
+    model: options.Model = "ranker",
     project: options.ProjectFolder = options.DEFAULT_PROJECT,
     output: options.Output = None,
-    beyond_circle: BeyondCircle = False,
-    country: options.Countries = None,
-    organisation: options.Organisations = None,
-    other_organisation: options.OtherOrganisation = False,
-    roster: options.Roster = None,
-    active_since: options.ActiveSince = None,
-    stage: options.Stage = None,
-    exclude: options.Exclude = None,
+    beyond_circle: options.BeyondCircle = False,
     scheduler: options.Scheduler = None,
+    *,
+    filters: "coscout.Filters",
 ) -> None:
     """The likeliest new links of the whole field. Both people of a link pass the filters."""
-    filters = options.make_filters(
-        country, organisation, other_organisation, roster, active_since, stage, exclude
-    )
-    opened = options.open_project(project)
+    opened = coscout.Project(project)
     found = opened.predict(top, model=model, filters=filters, beyond_circle=beyond_circle)
-    if output is not None:
-        show(found, output)
-    elif found.is_empty():
-        say("No new link is in sight. Try fewer filters, or add more papers.")
-    else:
-        print_links(found)
+    show(found, output, print_links, "No new link is in sight. Try fewer filters or more papers.")
     progress.note(opened.describe_model(model))

@@ -6,13 +6,15 @@ from typing import Annotated
 
 import typer
 
+import coscout
 from coscout import progress
-from coscout.cli.options import DEFAULT_PROJECT, ProjectFolder, open_project
+from coscout.cli import options
+from coscout.cli.options import flag
 from coscout.cli.output import say
 
 
 def serve(
-    project: ProjectFolder = DEFAULT_PROJECT,
+    project: options.ProjectFolder = options.DEFAULT_PROJECT,
     port: Annotated[
         int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free one.")
     ] = 8000,
@@ -30,18 +32,18 @@ def serve(
         ),
     ] = None,
     read_only: Annotated[
-        bool, typer.Option("--read-only", help="Let visitors ask, but change nothing.")
+        bool, flag("--read-only", "Let visitors ask, but change nothing.")
     ] = False,
     upload_limit: Annotated[
         int, typer.Option(metavar="MB", min=1, help="The most that one upload may hold.")
     ] = 1024,
-    browser: Annotated[bool, typer.Option(help="Open a browser, if run from a terminal.")] = True,
+    browser: Annotated[bool, flag("--browser/--no-browser", "Open one, from a terminal.")] = True,
 ) -> None:
     """Open the web app. Without a project, its first page makes one."""
     from coscout.web import Access, Server, access_token
     from coscout.web.tokens import opening_browser
 
-    opened = open_project(project)
+    opened = coscout.Project(project)
     if read_only:
         opened.account()  # nobody could add papers, so a missing project is a mistake
     if token is None:
@@ -60,18 +62,18 @@ def serve(
 
 
 def token(
-    project: ProjectFolder = DEFAULT_PROJECT,
+    project: options.ProjectFolder = options.DEFAULT_PROJECT,
     read_only: Annotated[
-        bool, typer.Option("--read-only", help="That of `serve --read-only`, which has its own.")
+        bool, flag("--read-only", "That of `serve --read-only`, which has its own.")
     ] = False,
     new: Annotated[
-        bool, typer.Option("--new", help="Replace it. A running app changes over when restarted.")
+        bool, flag("--new", "Replace it. A running app changes over when restarted.")
     ] = False,
 ) -> None:
     """Print the web app's token, for scripts and visitors."""
     from coscout.web import access_token
 
-    opened = open_project(project)
+    opened = coscout.Project(project)
     if not opened.exists():  # no mistake, since an app can be served before its first build
         progress.note(f"This token is for {opened.path}, which holds no project yet.")
     say(access_token(opened, read_only=read_only, new=new))

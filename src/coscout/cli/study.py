@@ -5,15 +5,17 @@ from typing import Annotated
 
 import typer
 
-from coscout.cli.options import DEFAULT_PROJECT, ProjectFolder, Scheduler, open_project, parse_years
-from coscout.cli.output import say, show
+import coscout
+from coscout.cli import options
+from coscout.cli.output import print_table, say
+from coscout.report.wording import percent, years
 
 
 def study(
-    project: ProjectFolder = DEFAULT_PROJECT,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the report.")
-    ] = Path("coscout-study"),
+    project: options.ProjectFolder = options.DEFAULT_PROJECT,
+    output: Annotated[Path, options.output_option("The folder for the report.", "DIR")] = Path(
+        "coscout-study"
+    ),
     t1: Annotated[
         str | None, typer.Option("--t1", metavar="A-B", help="The years that give the features.")
     ] = None,
@@ -28,37 +30,28 @@ def study(
             "By default, the project's.",
         ),
     ] = None,
-    beta: Annotated[float, typer.Option(metavar="X", help="Katz's damping of each step.")] = 0.005,
-    length: Annotated[
-        int, typer.Option(metavar="N", help="The longest walk of Katz and PropFlow.")
-    ] = 5,
+    beta: options.Beta = 0.005,
+    length: options.Length = 5,
     seed: Annotated[int, typer.Option(metavar="N", help="For samples, folds and intervals.")] = 1,
-    scheduler: Scheduler = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Repeat the study of Yu et al. (2014) on your field, as a report with tables and figures.
 
     The two windows default to the last six full years.
     """
-    from coscout.ranking.protocol import span
-
-    windows = [None if years is None else parse_years(years) for years in (t1, t2)]
-    result = open_project(project).study(
+    windows = options.parse_years(t1), options.parse_years(t2)
+    result = coscout.Project(project).study(
         *windows, output=output, max_authors=max_authors, beta=beta, length=length, seed=seed
     )
     counts, plan = result.counts, result.plan
     say(
-        f"{counts['authors']:,} authors published in both {span(plan.t1)} and {span(plan.t2)}. "
+        f"{counts['authors']:,} authors published in both {years(*plan.t1)} and {years(*plan.t2)}. "
         f"Of {counts['possible_links']:,} pairs two hops apart, {counts['new_links']:,} linked.\n"
     )
-    measures = ["precision", "recall", "f1", "auc"]
-    show(
-        result.accuracy.select("labels", "model", *measures),
-        None,
-        title="On a balanced sample",
-        formats=dict.fromkeys(measures, ".3f"),
-    )
+    accuracy = result.accuracy["labels", "model", "precision", "recall", "f1", "auc"]
+    print_table(accuracy, "On a balanced sample", floats=".3f")
     precision = result.all_candidates["positive_precision"][0]
-    say(f"\nAmong all pairs, {precision:.1%} of the links that logistic predicts did appear.")
+    say(f"\nAmong all pairs, {percent(precision)} of the links that logistic predicts did appear.")
     if result.origin.synthetic:
         say("These papers are synthetic.")
     say(f"Open {output / 'report.html'}; its tables, figures and data are beside it.")

@@ -1,18 +1,19 @@
 """`coscout team`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+import coscout
 from coscout.cli import options
-from coscout.cli.calls import Text, TextFile, call_text, first_paper, write_sheets
-from coscout.cli.cards import print_members
-from coscout.cli.output import say, show
+from coscout.cli.listings import print_members
+from coscout.cli.options import flag
+from coscout.cli.output import print_table, save_sheets, say
+from coscout.cli.text_input import Text, TextFile, given_text
+from coscout.report import wording
 
-if TYPE_CHECKING:
-    from coscout.advice import Team
 
-
+@options.with_filters()
 def team(
     text: Text = None,
     file: TextFile = None,
@@ -31,30 +32,22 @@ def team(
         int, typer.Option(metavar="N", min=0, help="At least so many organisations.")
     ] = 0,
     early_career: Annotated[
-        bool, typer.Option("--early-career", help="Keep a seat for an early-career person.")
+        bool, flag("--early-career", "Keep a seat for an early-career person.")
     ] = False,
     cover_first: Annotated[
-        bool, typer.Option("--cover-first", help="Put covering the topics well ahead of ties.")
+        bool, flag("--cover-first", "Put covering the topics well ahead of ties.")
     ] = False,
     project: options.ProjectFolder = options.DEFAULT_PROJECT,
     output: options.Output = None,
-    country: options.Countries = None,
-    organisation: options.Organisations = None,
-    other_organisation: options.OtherOrganisation = False,
-    roster: options.Roster = None,
-    active_since: options.ActiveSince = None,
-    stage: options.Stage = None,
-    exclude: options.Exclude = None,
+    *,
+    filters: "coscout.Filters",
 ) -> None:
     """People who together cover a call, and have worked or are likely to work together.
 
     An .xlsx output has sheets of members, topics and ties; the other formats hold the members.
     """
-    filters = options.make_filters(
-        country, organisation, other_organisation, roster, active_since, stage, exclude
-    )
-    chosen = options.open_project(project).team(
-        call_text(text, file),
+    chosen = coscout.Project(project).team(
+        given_text(text, file),
         size,
         lead=lead,
         topics=topic or (),
@@ -67,32 +60,30 @@ def team(
     if output is None:
         _print(chosen)
     else:
-        write_sheets(chosen.sheets(), output)
+        save_sheets(chosen.sheets(), output)
     if chosen.uncovered:
         say(f"\nNot covered: {'; '.join(chosen.uncovered)}.")
         if not (cover_first or topic):
             say("To cover more, raise --size, add --cover-first, or name each --topic.", "dim")
 
 
-def _print(chosen: "Team") -> None:
+def _print(chosen: "coscout.Team") -> None:
     import polars as pl
 
     print_members(chosen.members, chosen.topics)
     if len(chosen.topics):
+        paper = pl.col("papers").list.first().map_elements(wording.citation, pl.String)
+        absent = pl.lit("(no paper in this corpus has this topic)")
         topics = chosen.topics.select(
             "topic",
             depth="coverage",
             best_member="name",
-            their_paper=pl.when(pl.col("papers_in_corpus") == 0)
-            .then(pl.lit("(no paper in this corpus has this topic)"))
-            .otherwise(first_paper()),
+            their_paper=pl.when(papers_in_corpus=0).then(absent).otherwise(paper),
         )
-        title = f"\nTopics: {chosen.coverage:.0%} covered"
-        show(topics, None, title=title, formats={"depth": ".2f"})
+        print_table(topics, f"\nTopics: {wording.percent(chosen.coverage)} covered", floats=".2f")
     ties = chosen.ties.filter((pl.col("joint_papers") > 0) | (pl.col("chance") >= 0.01))
     if len(ties):
         columns = ["name", "other", "joint_papers", "last_year", "chance"]
-        columns = [column for column in columns if ties[column].count()]
-        show(ties, None, title="\nTies", columns=columns, formats={"chance": ".0%"})
+        print_table(ties.select(name for name in columns if ties[name].count()), "\nTies")
     elif len(chosen.ties):
         say("\nNo two members have written together.")

@@ -6,20 +6,20 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from coscout import progress
 
-if TYPE_CHECKING:
-    from rich.progress import Progress
-
-PATIENCE = 0.5  # seconds before a task is shown: quick answers need no bar
+DELAY = 0.5  # seconds before a task is shown: quick answers need no bar
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def printable(text: str) -> str:
-    """Records may hold control characters, which a terminal would obey."""
+    """Blank the control characters that records may hold, since a terminal would obey them."""
     return _CONTROLS.sub(" ", text)
+
+
+def print_error(message: str) -> None:
+    print(printable(message), file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -33,7 +33,7 @@ class _Lines(progress.Listener):
 
     @contextmanager
     def task(self, label: str, total: int | None) -> Iterator[progress.Advance]:
-        timer = threading.Timer(PATIENCE, self.note, [f"{label}..."])
+        timer = threading.Timer(DELAY, self.note, [f"{label}..."])
         timer.start()
         try:
             yield lambda steps: None
@@ -41,7 +41,7 @@ class _Lines(progress.Listener):
             timer.cancel()
 
     def note(self, message: str) -> None:
-        print(printable(message), file=sys.stderr, flush=True)
+        print_error(message)
 
 
 class _Bars(progress.Listener):
@@ -51,7 +51,7 @@ class _Bars(progress.Listener):
         from rich import progress as columns
         from rich.console import Console
 
-        self._bars: Progress = columns.Progress(
+        self._bars = columns.Progress(
             columns.SpinnerColumn(),
             columns.TextColumn("{task.description}", markup=False),
             columns.BarColumn(),
@@ -74,7 +74,7 @@ class _Bars(progress.Listener):
             bars.remove_task(bar)
             if not bars.tasks:
                 bars.stop()
-        if (took := time.monotonic() - start) > PATIENCE and not bars.tasks:
+        if (took := time.monotonic() - start) > DELAY and not bars.tasks:
             bars.console.print(f"✓ {label} ({took:.1f} s)", style="dim")
 
     def note(self, message: str) -> None:

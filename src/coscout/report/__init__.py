@@ -1,1 +1,1 @@
-"""Results as files: tables, figures, reports and networks."""
+"""Results as words and files: tables, figures, reports and networks."""

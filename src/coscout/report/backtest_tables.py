@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from coscout.report.exhibits import NAMES, Cell, Table, cells, estimated, number
+from coscout.report.printed_tables import NAMES, Cell, Table, cells, estimated
+from coscout.report.wording import number
 from coscout.study import Backtest
 
 
@@ -42,32 +43,30 @@ def _models(backtest: Backtest) -> Table:
 
 def _by_model(
     table: pl.DataFrame, by: str, count: str, measure: str, style: str
-) -> list[list[Cell]]:
-    return [
+) -> tuple[list[list[Cell]], list[list[list[Cell]]]]:
+    """The head and the rows of a table with a row for each `by` and a column for each model."""
+    models = (NAMES[model] for model in table["model"].unique(maintain_order=True))
+    rows = [
         [
             *cells(group[by][0], number(group[count][0])),
             *(estimated(row, measure, style) for row in group.to_dicts()),
         ]
         for group in table.partition_by(by, maintain_order=True)
     ]
-
-
-def _head(backtest: Backtest, *stub: str) -> list[list[Cell]]:
-    return [cells(*stub, *(NAMES[model] for model in backtest.models["model"]))]
+    return [cells(by.capitalize(), count.capitalize(), *models)], [rows]
 
 
 def _productivity(backtest: Backtest) -> Table:
-    rows = _by_model(backtest.by_productivity, "papers", "people", "ndcg", ".3f")
+    content = _by_model(backtest.by_productivity, "papers", "people", "ndcg", ".3f")
     caption = f"nDCG@{backtest.top} by the number of papers that a person had at the cutoff."
-    return Table("backtest_productivity", caption, _head(backtest, "Papers", "People"), [rows])
+    return Table("backtest_productivity", caption, *content)
 
 
 def _distance(backtest: Backtest) -> Table:
-    rows = _by_model(backtest.by_distance, "distance", "partners", "found", ".1%")
+    content = _by_model(backtest.by_distance, "distance", "partners", "found", ".1%")
     caption = "The share of new partners who were suggested, by how far away they stood."
     note = "Two steps is a co-author's co-author. Further includes those with no path at all."
-    head = _head(backtest, "Distance", "Partners")
-    return Table("backtest_distance", caption, head, [rows], note=note)
+    return Table("backtest_distance", caption, *content, note=note)
 
 
 def _calibration(backtest: Backtest) -> Table:

@@ -11,12 +11,14 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from coscout.report import published
-from coscout.report.drawing import GREY, SERIES, Chart, dots, legend, panels
-from coscout.report.exhibits import NAMES
+from coscout.report.plotting import GREY, SERIES, Chart, dot_plot, legend, panels
+from coscout.report.printed_tables import NAMES
 from coscout.report.study_tables import set_name
+from coscout.report.wording import counted
 from coscout.study import Backtest, Study
 
 MODELS = ("logistic", "svm")
+DOTTED: dict[str, Any] = {"color": GREY, "linewidth": 0.8, "linestyle": ":"}
 
 
 def study_charts(study: Study) -> list[Chart]:
@@ -25,11 +27,13 @@ def study_charts(study: Study) -> list[Chart]:
         Chart(
             "productivity_logistic",
             f"Logistic regression, {sets}",
-            partial(_sets, study, "logistic"),
+            partial(_by_productivity, study, "logistic"),
         ),
-        Chart("productivity_svm", f"The SVM, {sets}", partial(_sets, study, "svm")),
+        Chart("productivity_svm", f"The SVM, {sets}", partial(_by_productivity, study, "svm")),
         Chart(
-            "single_features", "Each feature alone, and all six together.", partial(_alone, study)
+            "single_features",
+            "Each feature alone, and all six together.",
+            partial(_single_features, study),
         ),
         Chart(
             "curves",
@@ -72,7 +76,7 @@ def _set_panels(table: pl.DataFrame) -> tuple[Figure, list[Axes]]:
             range(len(sets)), [set_name(n).replace(" ", "") for n in sets], fontsize=6.5
         )
         axes.grid(axis="y")
-        axes.axhline(0.5, color=GREY, linewidth=0.6, linestyle=":", label="Guessing")
+        axes.axhline(0.5, label="Guessing", **DOTTED)
     return figure, row
 
 
@@ -91,12 +95,12 @@ def _mark_too_few(axes: Axes, place: int, text: str) -> None:
     )
 
 
-def _sets(study: Study, model: str) -> Figure:
+def _by_productivity(study: Study, model: str) -> Figure:
     figure, row = _set_panels(study.by_productivity)
     sets = study.by_productivity.filter(model=model).to_dicts()
     theirs = published.RESULTS["true", model]
     for axes, measure, value in zip(row, published.MEASURES, theirs, strict=True):
-        dots(
+        dot_plot(
             axes,
             range(len(sets)),
             sets,
@@ -107,8 +111,7 @@ def _sets(study: Study, model: str) -> Figure:
         _published(axes, -0.35, value)
         for place, one in enumerate(sets):
             if one["remark"]:
-                links = f"{one['new_links']:,} link{'s' * (one['new_links'] != 1)}"
-                _mark_too_few(axes, place, f"too few ({links})")
+                _mark_too_few(axes, place, f"too few ({counted(one['new_links'], 'link')})")
     legend(figure)
     return figure
 
@@ -121,25 +124,27 @@ def _identities(study: Study) -> Figure:
     for axes, measure in zip(row, published.MEASURES, strict=True):
         for series, group in enumerate(groups):
             places = np.arange(len(group)) + 0.26 * (series - (len(groups) - 1) / 2)
-            dots(axes, list(places), group.to_dicts(), measure, series, NAMES[group["identity"][0]])
+            dot_plot(
+                axes, list(places), group.to_dicts(), measure, series, NAMES[group["identity"][0]]
+            )
         for place in lacking["auc"].arg_true():
             _mark_too_few(axes, place, "too few")
     legend(figure)
     return figure
 
 
-def _alone(study: Study) -> Figure:
+def _single_features(study: Study) -> Figure:
     figure, row = panels(4, 3.0, left=1.5, gap=0.16, sharex=True, sharey=True)
     features = study.single_features["feature"].unique(maintain_order=True).to_list()
     for column, (axes, (measure, title)) in enumerate(
         zip(row, published.MEASURES.items(), strict=True)
     ):
-        axes.axvline(0.5, color=GREY, linewidth=0.6, linestyle=":", label="Guessing")
+        axes.axvline(0.5, label="Guessing", **DOTTED)
         for series, model in enumerate(MODELS):
             rows = study.single_features.filter(model=model).to_dicts()
             rows += study.accuracy.filter(model=model, labels="true").to_dicts()
             places = np.arange(len(rows)) + 0.25 * series - 0.04
-            dots(axes, list(places), rows, measure, series, NAMES[model], lying=True)
+            dot_plot(axes, list(places), rows, measure, series, NAMES[model], horizontal=True)
         for key, place in (("adamic_adar", features.index("adamic_adar")), ("true", len(features))):
             _published(axes, published.RESULTS[key, "logistic"][column], place - 0.3)
         axes.set(title=title, ylim=(len(features) + 0.6, -0.6))
@@ -162,12 +167,11 @@ def _curves(study: Study) -> Figure:
         roc.plot([0, *sample["false_positive_rate"]], [0, *sample["recall"]], **look)
         balanced.plot(sample["recall"], sample["precision"], **look)
         real.plot(everything["recall"], everything["precision"], **look)
-    guess: dict[str, Any] = {"color": GREY, "linewidth": 0.8, "linestyle": ":", "label": "Guessing"}
-    roc.plot([0, 1], [0, 1], **guess)
+    roc.plot([0, 1], [0, 1], label="Guessing", **DOTTED)
     roc.set(title="ROC, balanced sample", xlabel="False positive rate", ylabel="Recall")
     rate = study.all_candidates["real_rate"][0]
     for axes, title, level in ((balanced, "balanced sample", 0.5), (real, "all candidates", rate)):
-        axes.plot([0, 1], [level, level], **guess)
+        axes.plot([0, 1], [level, level], label="Guessing", **DOTTED)
         axes.set(title=f"Precision, {title}", xlabel="Recall", ylabel="Precision")
     for axes in figure.axes:
         axes.set(xlim=(0, 1), ylim=(0, 1.01), xticks=np.linspace(0, 1, 6))
@@ -193,12 +197,10 @@ def _backtest(backtest: Backtest) -> Figure:
     bands = backtest.calibration.filter(pl.col("band") != "all", pl.col("suggestions") >= 30)
     for series, model in enumerate((*MODELS, "ranker")):
         if len(own := bands.filter(model=model)):
-            dots(
+            dot_plot(
                 chances, own["chance"].to_list(), own.to_dicts(), "came_true", series, NAMES[model]
             )
-    chances.axline(
-        (0, 0), (0.01, 0.01), color=GREY, linewidth=0.8, linestyle=":", label="As stated"
-    )
+    chances.axline((0, 0), (0.01, 0.01), label="As stated", **DOTTED)
     # Chances run from a few in a thousand to one in two, and what came true can be none.
     roots = (lambda share: np.sqrt(np.abs(share)), np.square)
     for axis, scale in ((chances.xaxis, chances.set_xscale), (chances.yaxis, chances.set_yscale)):

@@ -10,7 +10,7 @@ from coscout.corpus.ties import MAX_AUTHORS
 from coscout.errors import CoscoutError, whole_number
 from coscout.files.atomic import replacing
 from coscout.network.coauthors import coauthor_graph
-from coscout.report.tables import check_output, inert
+from coscout.report.tables import check_output, escape_formulas
 
 _ATTRIBUTES = {
     "label": "string",
@@ -113,6 +113,6 @@ def _write_vosviewer(people: pl.DataFrame, links: pl.DataFrame, path: Path) -> l
     with replacing(paths[0]) as map_draft, replacing(paths[1]) as network_draft:
         numbered = links.with_columns(pl.col("u", "v") + 1)
         with map_draft.open("wb") as map_file, network_draft.open("wb") as network_file:
-            inert(items).write_csv(map_file, separator="\t")
+            escape_formulas(items).write_csv(map_file, separator="\t")
             numbered.write_csv(network_file, separator="\t", include_header=False)
     return paths

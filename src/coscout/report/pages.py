@@ -1,35 +1,43 @@
 """A report as one HTML page that needs nothing else: no script, no font, no request."""
 
-import html
 from collections.abc import Sequence
-from functools import cache
-from typing import Any
+from inspect import getmembers, isfunction
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
 import jinja2
 from markupsafe import Markup
 
-from coscout.ranking.protocol import span
-from coscout.report.drawing import Chart
-from coscout.report.exhibits import NAMES, Table, estimated, number
+from coscout.report import wording
+from coscout.report.printed_tables import NAMES, Table, estimated
+
+if TYPE_CHECKING:
+    from coscout.report.plotting import Chart
 
 
-def render(template: str, tables: Sequence[Table], charts: Sequence[Chart], **context: Any) -> str:
-    """The template finds each table and figure by name, with its number."""
-    return (
-        _environment()
-        .get_template(template)
-        .render(
-            tables={table.name: (place, table) for place, table in enumerate(tables, 1)},
-            charts={chart.name: (place, chart) for place, chart in enumerate(charts, 1)},
-            **context,
-        )
+def template_environment(package: str, *filters: ModuleType) -> jinja2.Environment:
+    """A package's templates, autoescaped. The functions of `wording` and `filters` are filters."""
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(package),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
+    for module in (wording, *filters):
+        environment.filters.update(getmembers(module, isfunction))
+    return environment
 
 
-def framed(page: str) -> str:
-    """For a notebook, whose own look the page's styles must not change."""
-    frame = 'sandbox style="width:100%;height:80vh;border:0"'
-    return f'<iframe title="coscout report" {frame} srcdoc="{html.escape(page)}"></iframe>'
+def render(
+    template: str, tables: Sequence[Table], charts: Sequence["Chart"], **context: Any
+) -> str:
+    """The template finds each table and figure by name, with its number."""
+    return _TEMPLATES.get_template(template).render(
+        tables={table.name: (place, table) for place, table in enumerate(tables, 1)},
+        charts={chart.name: (place, chart) for place, chart in enumerate(charts, 1)},
+        **context,
+    )
 
 
 def _with_interval(row: dict[str, Any], name: str, style: str = ".3f") -> str:
@@ -37,20 +45,10 @@ def _with_interval(row: dict[str, Any], name: str, style: str = ".3f") -> str:
     return f"{cell.text} ({cell.small})" if cell.small else cell.text
 
 
-@cache
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("coscout.report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals["names"] = NAMES
-    environment.filters.update(
-        number=number,
-        span=span,
-        interval=_with_interval,
-        inline=lambda chart: Markup(chart.svg[chart.svg.index("<svg") :]),
-    )
-    return environment
+_TEMPLATES = template_environment("coscout.report")
+_TEMPLATES.globals["names"] = NAMES
+_TEMPLATES.filters.update(
+    span=lambda span: wording.years(*span),
+    interval=_with_interval,
+    inline=lambda chart: Markup(chart.svg[chart.svg.index("<svg") :]),
+)

@@ -1,5 +1,6 @@
 """A study or a backtest together with its page and its files."""
 
+import html
 import json
 import platform
 from dataclasses import asdict
@@ -11,20 +12,26 @@ import polars as pl
 
 from coscout import progress
 from coscout.errors import CoscoutError
-from coscout.files.atomic import replacing
 from coscout.models.measures import RESAMPLES
 from coscout.network import FEATURES
 from coscout.ranking.protocol import MIN_LINKS
 from coscout.report import published
 from coscout.report.backtest_tables import backtest_tables
-from coscout.report.exhibits import latex
+from coscout.report.pages import render
+from coscout.report.printed_tables import latex
 from coscout.report.study_tables import study_tables
-from coscout.report.tables import TABLE_SUFFIXES, check_output, write_table, write_workbook
+from coscout.report.tables import (
+    TABLE_SUFFIXES,
+    check_output,
+    write_file,
+    write_sheets,
+    write_table,
+)
 from coscout.study import Backtest, Study
 from coscout.study.backtest import CAVEAT
 
 if TYPE_CHECKING:
-    from coscout.report.drawing import Chart
+    from coscout.report.plotting import Chart
 
 BACKTEST_SUFFIXES = (*TABLE_SUFFIXES, ".html")
 PAIR_FILES = ("features.csv", "forecast.csv")
@@ -36,7 +43,6 @@ class BacktestReport(Backtest):
     def html(self) -> str:
         """One offline page."""
         from coscout.report.figures import backtest_chart
-        from coscout.report.pages import render
 
         tables = [table for table, _ in backtest_tables(self)]
         return render("backtest.html", tables, [backtest_chart(self)], backtest=self)
@@ -46,18 +52,14 @@ class BacktestReport(Backtest):
         path = Path(path).expanduser()
         suffix = check_output(path, BACKTEST_SUFFIXES)
         if suffix == ".html":
-            _write(path, self.html())
-        elif suffix == ".xlsx":
+            write_file(path, self.html())
+        else:
             sheets = {table.name: figures for table, figures in backtest_tables(self)}
             notes = pl.DataFrame({"note": [self.headline, *self.caveats]})
-            write_workbook({**sheets, "notes": notes}, path)
-        else:
-            write_table(self.models, path)
+            write_sheets({**sheets, "notes": notes}, path)
 
     def _repr_html_(self) -> str:
-        from coscout.report.pages import framed
-
-        return framed(self.html())
+        return _iframe(self.html())
 
 
 class StudyReport(Study):
@@ -82,7 +84,8 @@ class StudyReport(Study):
 
     def tables(self) -> dict[str, pl.DataFrame]:
         """The figures behind the report, by the name of their file."""
-        return {table.name: figures for table, figures in self._tables()} | self._details()
+        details = {name: getattr(self, name) for name in ("single_features", "subsets", "forward")}
+        return {table.name: figures for table, figures in self._tables()} | details
 
     def pair_tables(self) -> dict[str, pl.DataFrame]:
         """The only files that name people, each by `author_id` and `candidate_id`."""
@@ -93,31 +96,27 @@ class StudyReport(Study):
         folder, charts = check_folder(folder), self._charts()
         with progress.task("Writing the report", len(charts)) as advance:
             for chart in charts:
-                _write(folder / "figures" / f"{chart.name}.svg", chart.svg)
-                _write(folder / "figures" / f"{chart.name}.pdf", chart.pdf)
+                write_file(folder / "figures" / f"{chart.name}.svg", chart.svg)
+                write_file(folder / "figures" / f"{chart.name}.pdf", chart.pdf)
                 advance(1)
-        for table, figures in self._tables():
-            _write(folder / "tables" / f"{table.name}.tex", latex(table))
-            write_table(figures, folder / "tables" / f"{table.name}.csv")
-        for name, figures in {**self._details(), "curves": self.curves}.items():
+        for table, _ in self._tables():
+            write_file(folder / "tables" / f"{table.name}.tex", latex(table))
+        for name, figures in (self.tables() | {"curves": self.curves}).items():
             write_table(figures, folder / "tables" / f"{name}.csv")
         for name, pairs in self.pair_tables().items():
             write_table(pairs, folder / name)
-        _write(folder / "features.arff", _arff(self.features))
-        _write(folder / "study.json", json.dumps(self.summary(), indent=1, allow_nan=False) + "\n")
-        _write(folder / "report.html", self._page(charts))
+        write_file(folder / "features.arff", _arff(self.features))
+        write_file(
+            folder / "study.json", json.dumps(self.summary(), indent=1, allow_nan=False) + "\n"
+        )
+        write_file(folder / "report.html", self._page(charts))
         return folder / "report.html"
 
     def _repr_html_(self) -> str:
-        from coscout.report.pages import framed
-
-        return framed(self.html())
+        return _iframe(self.html())
 
     def _tables(self) -> list[tuple[Any, pl.DataFrame]]:
         return study_tables(self) + (backtest_tables(self.backtest) if self.backtest else [])
-
-    def _details(self) -> dict[str, pl.DataFrame]:
-        return {name: getattr(self, name) for name in ("single_features", "subsets", "forward")}
 
     def _charts(self) -> list["Chart"]:
         from coscout.report.figures import backtest_chart, study_charts
@@ -125,8 +124,6 @@ class StudyReport(Study):
         return study_charts(self) + ([backtest_chart(self.backtest)] if self.backtest else [])
 
     def _page(self, charts: list["Chart"]) -> str:
-        from coscout.report.pages import render
-
         return render(
             "study.html",
             [table for table, _ in self._tables()],
@@ -148,6 +145,12 @@ def check_folder(folder: str | Path) -> Path:
     return folder
 
 
+def _iframe(page: str) -> str:
+    """Wrap a page for a notebook, whose own look the page's styles must not change."""
+    frame = 'sandbox style="width:100%;height:80vh;border:0"'
+    return f'<iframe title="coscout report" {frame} srcdoc="{html.escape(page)}"></iframe>'
+
+
 def _arff(features: pl.DataFrame) -> str:
     """The six features and the class, which is all that Weka should learn from."""
     attributes = "".join(f"@attribute {name} numeric\n" for name in FEATURES)
@@ -158,9 +161,3 @@ def _arff(features: pl.DataFrame) -> str:
 def _versions() -> dict[str, str]:
     packages = ("coscout", "numpy", "numba", "scipy", "polars", "matplotlib")
     return {**{name: version(name) for name in packages}, "python": platform.python_version()}
-
-
-def _write(path: Path, content: str | bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as draft:
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)

@@ -1,4 +1,4 @@
-"""The study's tables. Tables 2 to 4 have the numbers that they have in the paper."""
+"""The study's tables. Tables 2 to 4 are numbered as in the paper."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -7,12 +7,13 @@ from typing import Any
 import polars as pl
 
 from coscout.report import published
-from coscout.report.exhibits import NAMES, Cell, Table, cells, estimated, measured, number
+from coscout.report.printed_tables import NAMES, Cell, Table, cells, estimated, measured
+from coscout.report.wording import number
 from coscout.study import Study
 from coscout.study.robustness import TOPS
 
-FOUR = list(published.MEASURES)
-FOUR_HEAD = cells(*published.MEASURES.values())
+MEASURES = list(published.MEASURES)
+MEASURES_HEAD = cells(*published.MEASURES.values())
 COUNTS = ("authors", "new_links", "possible_links")
 COUNTS_HEAD = cells("Authors", "New links", "Possible links")
 
@@ -90,9 +91,9 @@ def _accuracy(table: pl.DataFrame) -> Table:
             Cell(),
             Cell("New links alone", span=3),
         ],
-        [*cells("Labels", "Model"), *FOUR_HEAD, *FOUR_HEAD[:3]],
+        [*cells("Labels", "Model"), *MEASURES_HEAD, *MEASURES_HEAD[:3]],
     ]
-    own = [*FOUR, *(f"positive_{name}" for name in FOUR[:3])]
+    own = [*MEASURES, *(f"positive_{name}" for name in MEASURES[:3])]
     groups = []
     for group in _groups(table, "labels"):
         rows = []
@@ -117,9 +118,8 @@ def _selection(table: pl.DataFrame) -> Table:
     for group in _groups(table, "model"):
         model, rows = group[0]["model"], list[list[Cell]]()
         for row in group:
-            rows.append(
-                [*cells("" if rows else NAMES[model], stages[row["stage"]]), *measured(row, FOUR)]
-            )
+            stub = cells("" if rows else NAMES[model], stages[row["stage"]])
+            rows.append([*stub, *measured(row, MEASURES)])
             if row["stage"] in sources:
                 theirs = _published(published.RESULTS[sources[row["stage"]], model])
                 rows.append([Cell(), Cell("Yu et al.", published=True), *theirs])
@@ -128,7 +128,7 @@ def _selection(table: pl.DataFrame) -> Table:
             f"{NAMES[model]} selected {feature_names(group[1]['features'])} "
             f"(Yu et al.: {feature_names(published.SELECTED[model])})."
         )
-    head = [[*cells("Model", ""), *FOUR_HEAD]]
+    head = [[*cells("Model", ""), *MEASURES_HEAD]]
     caption = "Before and after wrapper selection."
     return Table("selection", caption, head, groups, stub=2, note=" ".join(chosen))
 
@@ -214,10 +214,11 @@ def _beyond(table: pl.DataFrame) -> Table:
         "activity": "+ activity and career",
         "everything": "+ all of these",
     }
+    names = [*MEASURES, "auc_gain"]
     rows = [
-        [*cells(added[row["added"]], number(row["features"])), *measured(row, [*FOUR, "auc_gain"])]
+        [*cells(added[row["added"]], number(row["features"])), *measured(row, names)]
         for row in table.to_dicts()
     ]
     caption = "Logistic regression with the ranker's evidence added, on the same sample and folds."
-    head = [[*cells("Evidence", "Features"), *FOUR_HEAD, Cell("Gain in AUC")]]
+    head = [[*cells("Evidence", "Features"), *MEASURES_HEAD, Cell("Gain in AUC")]]
     return Table("beyond_topology", caption, head, [rows])

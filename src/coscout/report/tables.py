@@ -1,7 +1,8 @@
 """Writing a result as CSV, Excel, JSON or Parquet."""
 
 import io
-from collections.abc import Iterable, Mapping
+import textwrap
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,6 +14,7 @@ import polars.selectors as cs
 from coscout import progress
 from coscout.errors import CoscoutError
 from coscout.files.atomic import DRAFT_PREFIX, replacing
+from coscout.report.wording import citation
 
 if TYPE_CHECKING:
     import xlsxwriter
@@ -35,8 +37,31 @@ def check_output(path: Path, suffixes: tuple[str, ...] = TABLE_SUFFIXES) -> str:
     return suffix
 
 
+def write_file(path: Path, content: str | bytes) -> None:
+    """Replace a file in one step, and make its folder if need be."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as draft:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
 def write_table(table: pl.DataFrame, path: Path) -> None:
     write_pieces([table], path)
+
+
+def write_sheets(sheets: Mapping[str, pl.DataFrame], path: Path, notes: Sequence[str] = ()) -> None:
+    """Write every table to an Excel workbook, or the first to a file of another format.
+
+    `notes` become a last sheet, or the first cell of a last column.
+    """
+    if check_output(path) == ".xlsx":
+        # A note may name thousands of people, and a cell holds only so much.
+        lines = [line for note in notes for line in textwrap.wrap(note, EXCEL_CELL)]
+        _write_workbook(
+            {**sheets, "notes": pl.DataFrame({"notes": lines})} if lines else sheets, path
+        )
+    else:
+        table, joined = next(iter(sheets.values())), pl.DataFrame({"notes": [" ".join(notes)]})
+        write_table(pl.concat([table, joined], how="horizontal_extend") if notes else table, path)
 
 
 def write_pieces(pieces: Iterable[pl.DataFrame], path: Path) -> int:
@@ -47,7 +72,7 @@ def write_pieces(pieces: Iterable[pl.DataFrame], path: Path) -> int:
     suffix = check_output(path)
     if suffix == ".xlsx":
         table = pl.concat(pieces)
-        write_workbook({"coscout": table}, path)
+        _write_workbook({"coscout": table}, path)
         return len(table)
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as draft:
@@ -59,7 +84,7 @@ def write_pieces(pieces: Iterable[pl.DataFrame], path: Path) -> int:
             return _write_text(pieces, file, "," if suffix == ".csv" else "\t")
 
 
-def write_workbook(sheets: Mapping[str, pl.DataFrame], path: Path) -> None:
+def _write_workbook(sheets: Mapping[str, pl.DataFrame], path: Path) -> None:
     """Write an Excel sheet for each table. Text is never a formula or a link."""
     import xlsxwriter
 
@@ -71,7 +96,6 @@ def write_workbook(sheets: Mapping[str, pl.DataFrame], path: Path) -> None:
         "strings_to_urls": False,
         "default_date_format": "yyyy-mm-dd",
     }
-    path.parent.mkdir(parents=True, exist_ok=True)
     # XlsxWriter leaves its files open when it fails, and closing them would fail again later. So it
     # packs the workbook in memory, and keeps its rows in a folder that is removed whatever happens.
     packed = io.BytesIO()
@@ -87,8 +111,7 @@ def write_workbook(sheets: Mapping[str, pl.DataFrame], path: Path) -> None:
             for sheet in book.worksheets():
                 with suppress(OSError):
                     sheet.row_data_fh.close()
-    with replacing(path) as draft:
-        draft.write_bytes(packed.getbuffer())
+    write_file(path, packed.getvalue())
 
 
 def _write_sheet(book: "xlsxwriter.Workbook", name: str, table: pl.DataFrame) -> None:
@@ -107,7 +130,12 @@ def _write_sheet(book: "xlsxwriter.Workbook", name: str, table: pl.DataFrame) ->
 
 
 def flatten(table: pl.DataFrame) -> pl.DataFrame:
-    """Turn lists and structs into text: items between "; ", a struct's fields between ", "."""
+    """Turn lists into text between "; ": papers as citations, other structs as their fields."""
+    table = table.with_columns(
+        pl.Series(column.name, map(_citations, column.to_list()), pl.List(pl.String))
+        for column in table
+        if has_field(column.dtype, "title")
+    )
 
     def text(value: pl.Expr, kind: object) -> pl.Expr:
         if isinstance(kind, pl.List):
@@ -124,7 +152,17 @@ def flatten(table: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def inert(table: pl.DataFrame) -> pl.DataFrame:
+def has_field(kind: pl.DataType, name: str) -> bool:
+    """Whether `kind` is a list of structs with this field."""
+    inner = kind.inner if isinstance(kind, pl.List) else None
+    return isinstance(inner, pl.Struct) and name in inner.to_schema()
+
+
+def _citations(papers: list[dict[str, object]] | None) -> list[str]:
+    return [citation(paper, doi=True) for paper in papers or ()]
+
+
+def escape_formulas(table: pl.DataFrame) -> pl.DataFrame:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
     text = cs.string()
     formula = text.str.contains(r"^\s*[=+\-@]") & ~text.str.contains(r"^[+-]\d+(\.\d+)?$")
@@ -134,7 +172,7 @@ def inert(table: pl.DataFrame) -> pl.DataFrame:
 def _write_text(pieces: Iterable[pl.DataFrame], file: BinaryIO, separator: str) -> int:
     rows = 0
     for number, piece in enumerate(pieces):
-        text = inert(flatten(piece))
+        text = escape_formulas(flatten(piece))
         # Excel needs the byte order mark for accents; a table of numbers is better off without.
         marked = number == 0 and text.select(cs.string()).width > 0
         with progress.task("Writing"):

@@ -1,8 +1,10 @@
-"""The app: its pages behind the guard, and how each kind of mistake is told."""
+"""The ASGI app: its routes, middleware and error handlers."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib import import_module
 from importlib.metadata import version
+from pkgutil import iter_modules
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -10,16 +12,14 @@ from fastapi.responses import RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from coscout.corpus import AmbiguousName
-from coscout.errors import CoscoutError
-from coscout.project import Project
+from coscout import AmbiguousName, CoscoutError, Project
+from coscout.web import pages
 from coscout.web.access import Access
-from coscout.web.context import NoProject, Site
-from coscout.web.guard import HEADERS, Guard
-from coscout.web.jobs import FAULT
-from coscout.web.pages import ROUTERS
-from coscout.web.pages.search import which_one
-from coscout.web.rendering import refusal
+from coscout.web.context import AppState, NoProject
+from coscout.web.jobs import INTERNAL_ERROR
+from coscout.web.pages.search import disambiguation_page
+from coscout.web.rendering import error_response
+from coscout.web.security import HEADERS, SecurityMiddleware
 from coscout.web.tokens import access_token
 
 DESCRIPTION = """The answers of the web app, for programs. People are given by name, ORCID or id.
@@ -32,7 +32,7 @@ def create_app(project: Project, access: Access | None = None) -> FastAPI:
 
     By default it serves this machine, and asks for `access_token(project)`.
     """
-    site = Site(project, access or Access(access_token(project)))
+    site = AppState(project, access or Access(access_token(project)))
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -52,44 +52,47 @@ def create_app(project: Project, access: Access | None = None) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.site = site
-    app.exception_handler(CoscoutError)(_mistake)
-    app.exception_handler(RequestValidationError)(_bad_value)
-    app.exception_handler(HTTPException)(_no_such_page)
-    app.exception_handler(Exception)(_fault)
-    app.add_middleware(Guard, site.access)
+    app.exception_handler(CoscoutError)(_user_error)
+    app.exception_handler(RequestValidationError)(_validation_error)
+    app.exception_handler(HTTPException)(_http_error)
+    app.exception_handler(Exception)(_server_error)
+    app.add_middleware(SecurityMiddleware, site.access)
     app.mount("/static", StaticFiles(packages=[("coscout.web", "static")]))
-    for router in ROUTERS:
+    for module in iter_modules(pages.__path__, f"{pages.__name__}."):
+        router = import_module(module.name).router
+        for route in router.routes:
+            route.include_in_schema = route.path.startswith("/api/")
         app.include_router(router)
     return app
 
 
-def _mistake(request: Request, error: CoscoutError) -> Response:
+def _user_error(request: Request, error: CoscoutError) -> Response:
     if not request.scope["path"].startswith("/api/"):
         if isinstance(error, NoProject):
             return RedirectResponse("/", 303)
         if isinstance(error, AmbiguousName) and request.method == "GET":
-            return which_one(request, error)
+            return disambiguation_page(request, error)
         if isinstance(error, AmbiguousName):
             advice = "Go back, and choose one from the list that opens as you type."
-            return refusal(request, 400, f"“{error.typed}” fits several people. {advice}")
-    return refusal(request, 400, request.app.state.site.tidy(error))
+            return error_response(request, 400, f"“{error.typed}” fits several people. {advice}")
+    return error_response(request, 400, request.app.state.site.public_message(error))
 
 
-def _bad_value(request: Request, error: RequestValidationError) -> Response:
+def _validation_error(request: Request, error: RequestValidationError) -> Response:
     faults = (
         f"{str(fault['loc'][-1]).replace('_', ' ').capitalize()}: {fault['msg'].lower()}."
         for fault in error.errors()
     )
-    return refusal(request, 422, " ".join(faults))
+    return error_response(request, 422, " ".join(faults))
 
 
-def _no_such_page(request: Request, error: HTTPException) -> Response:
+def _http_error(request: Request, error: HTTPException) -> Response:
     missing = error.detail == "Not Found"
     advice = "Check the address, or start again from the first page." if missing else error.detail
-    return refusal(request, error.status_code, advice)
+    return error_response(request, error.status_code, advice)
 
 
-def _fault(request: Request, error: Exception) -> Response:
-    response = refusal(request, 500, FAULT)
-    response.headers.update(HEADERS)  # this answer is made outside the guard
+def _server_error(request: Request, error: Exception) -> Response:
+    response = error_response(request, 500, INTERNAL_ERROR)
+    response.headers.update(HEADERS)  # this answer is made outside the middleware
     return response

@@ -10,10 +10,8 @@ from typing import Annotated, Any, TypeVar
 from fastapi import Depends, Request, Response
 from fastapi.responses import RedirectResponse
 
-from coscout import progress
-from coscout.corpus import AmbiguousName
+from coscout import AmbiguousName, Project, progress
 from coscout.errors import CoscoutError, Remedy
-from coscout.project import Project
 from coscout.web.access import Access
 from coscout.web.examples import example_people
 from coscout.web.jobs import Jobs, Work
@@ -38,19 +36,19 @@ ADVICE = {
 }
 
 
-class Site:
+class AppState:
     def __init__(self, project: Project, access: Access) -> None:
         self.project, self.access = project, access
         self._scratch = tempfile.TemporaryDirectory(prefix="coscout-", ignore_cleanup_errors=True)
         self.scratch = Path(self._scratch.name)  # holds a folder for each upload or download
-        self.jobs = Jobs(self.tidy, self.warm)
+        self.jobs = Jobs(self.public_message, self.warm)
 
     def folder(self) -> tempfile.TemporaryDirectory[str]:
         return tempfile.TemporaryDirectory(dir=self.scratch, ignore_cleanup_errors=True)
 
-    def tidy(self, told: str | CoscoutError) -> str:
-        """A note or an error in the app's words, without the server's folders around its files."""
-        message = told.advised(ADVICE) if isinstance(told, CoscoutError) else told
+    def public_message(self, message: str | CoscoutError) -> str:
+        """A note or an error with the app's own advice, and without the server's folders."""
+        message = message.advised(ADVICE) if isinstance(message, CoscoutError) else message
         message = message.replace(str(self.project.path), self.project.path.name)
         return re.sub(rf"{re.escape(str(self.scratch))}[/\\]\w+[/\\]", "", message)
 
@@ -58,7 +56,7 @@ class Site:
         """Ask a question of each kind, so that no visitor waits for loading or compiling."""
         project = self.project
         # A project may have no answer to these, and one that is damaged says so on every page.
-        with suppress(CoscoutError), progress.listening(_Deaf()):
+        with suppress(CoscoutError), progress.listening(_SilentListener()):
             for person in example_people(project, 1):
                 project.search(person["name"])
                 project.person(person["author_id"])
@@ -71,7 +69,7 @@ class Site:
         self._scratch.cleanup()
 
 
-class _Deaf(progress.Listener):
+class _SilentListener(progress.Listener):
     def note(self, message: str) -> None:
         pass
 
@@ -85,7 +83,7 @@ class RequestContext(progress.Listener):
 
     def __init__(self, request: Request) -> None:
         self.request = request
-        self.site: Site = request.app.state.site
+        self.site: AppState = request.app.state.site
         self.notes: list[str] = []
         self.problem: str | None = None
         self._folder: tempfile.TemporaryDirectory[str] | None = None
@@ -97,17 +95,17 @@ class RequestContext(progress.Listener):
         return self.site.project
 
     def note(self, message: str) -> None:
-        if (message := self.site.tidy(message)) not in self.notes:
+        if (message := self.site.public_message(message)) not in self.notes:
             self.notes.append(message)
 
     def attempt(self, ask: Callable[[], Answer]) -> Answer | None:
-        """For pages with a form: a mistake is told beside the form, which keeps what was typed."""
+        """Call `ask`. A user's error is shown beside the form, which keeps what was typed."""
         try:
             return ask()
         except (AmbiguousName, NoProject):
             raise
         except CoscoutError as error:
-            self.problem = self.site.tidy(error)
+            self.problem = self.site.public_message(error)
             return None
 
     def people_by_id(self, typed: Iterable[str]) -> dict[str, dict[str, Any]]:
@@ -128,14 +126,14 @@ class RequestContext(progress.Listener):
 
     def page(self, template: str, **shown: object) -> Response:
         bare = template in BEFORE_A_PROJECT and not self.site.project.exists()
-        frame = {
+        common = {
             "summary": None if bare else self.project.summary(),
             "editable": not self.site.access.read_only,
             "running": self.site.jobs.running,
             "notes": self.notes,
             "problem": self.problem,
         }
-        return render(self.request, template, frame | shown)
+        return render(self.request, template, common | shown)
 
     def start(self, title: str, result: str, work: Work) -> Response:
         """Do `work` in the background, and send the visitor to watch it."""

@@ -1,4 +1,4 @@
-"""Something to try, for a visitor who has typed nothing yet."""
+"""Example people and topics for empty forms."""
 
 from typing import Any
 

@@ -14,9 +14,9 @@ from coscout.errors import CoscoutError
 
 Status = Literal["running", "done", "failed", "cancelled"]
 Work = Callable[[], object]
-FAULT = "This is a fault in coscout. The terminal that runs it has the details."
+INTERNAL_ERROR = "This is a fault in coscout. The terminal that runs it has the details."
 KEPT_JOBS = 20
-BRIEF = 0.3  # seconds: a finished step that took less is not worth its line
+SHORTEST_STEP = 0.3  # seconds: a finished step that took less is not worth its line
 
 
 class Cancelled(BaseException):
@@ -36,7 +36,7 @@ class Job(progress.Listener):
     number: int
     title: str
     result: str  # the address of what it makes
-    tidy: Callable[[str | CoscoutError], str]  # applied to every message
+    public_message: Callable[[str | CoscoutError], str]  # applied to every message
     status: Status = "running"
     steps: list[Step] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -45,7 +45,7 @@ class Job(progress.Listener):
 
     @contextmanager
     def task(self, label: str, total: int | None) -> Iterator[progress.Advance]:
-        step, start = Step(self.tidy(label), total), time.monotonic()
+        step, start = Step(self.public_message(label), total), time.monotonic()
 
         def advance(steps: int) -> None:
             if self.cancelling:
@@ -56,11 +56,11 @@ class Job(progress.Listener):
         self.steps.append(step)
         yield advance
         step.seconds = time.monotonic() - start
-        if step.seconds < BRIEF:
+        if step.seconds < SHORTEST_STEP:
             self.steps.remove(step)
 
     def note(self, message: str) -> None:
-        self.notes.append(self.tidy(message))
+        self.notes.append(self.public_message(message))
 
     def run(self, work: Work, finish: Work) -> None:
         """`finish` cannot be cancelled, since by then the change has been made."""
@@ -77,17 +77,17 @@ class Job(progress.Listener):
             self._fail(f"{error.strerror or error}.")
         except BaseException:  # Polars panics are no Exceptions, and the job must still end
             logging.getLogger("coscout").exception("%s failed", self.title)
-            self._fail(FAULT)
+            self._fail(INTERNAL_ERROR)
         else:
             self.status = "done"
 
     def _fail(self, message: str | CoscoutError) -> None:
-        self.error, self.status = self.tidy(message), "failed"
+        self.error, self.status = self.public_message(message), "failed"
 
 
 class Jobs:
-    def __init__(self, tidy: Callable[[str | CoscoutError], str], finish: Work) -> None:
-        self._tidy, self._finish = tidy, finish
+    def __init__(self, public_message: Callable[[str | CoscoutError], str], finish: Work) -> None:
+        self._public_message, self._finish = public_message, finish
         self._jobs: list[Job] = []
         self._numbers = count(1)
         self._lock = threading.Lock()
@@ -107,14 +107,14 @@ class Jobs:
     def start(self, title: str, result: str, work: Work) -> Job:
         with self._lock:
             self.check_idle()
-            job = Job(next(self._numbers), title, result, self._tidy)
+            job = Job(next(self._numbers), title, result, self._public_message)
             self._jobs = [*self._jobs[-KEPT_JOBS:], job]
             self._thread = threading.Thread(target=job.run, args=[work, self._finish], daemon=True)
             self._thread.start()
         return job
 
-    def stop(self, patience: float = 5) -> None:
+    def stop(self, timeout: float = 5) -> None:
         """Cancel what runs. A build that is cut short leaves the project as it was."""
         if (job := self.running) and self._thread:
             job.cancelling = True
-            self._thread.join(patience)
+            self._thread.join(timeout)

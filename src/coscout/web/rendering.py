@@ -1,13 +1,13 @@
-"""Templates to pages. Everything that is put into one is escaped."""
+"""Rendering pages and error responses, and building their links."""
 
 from collections.abc import Mapping
 from urllib.parse import quote, urlencode
 
-import jinja2
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
-from coscout.web import wording
+from coscout.report.pages import template_environment
+from coscout.web import template_filters
 
 _HEADINGS = {
     401: "This app needs its token",
@@ -41,7 +41,7 @@ def render(
     return HTMLResponse(_TEMPLATES.get_template(template).render(shown, request=request), status)
 
 
-def refusal(request: Request, status: int, message: str) -> Response:
+def error_response(request: Request, status: int, message: str) -> Response:
     """Why a request has no answer: as a page, or as JSON for a program."""
     if request.scope["path"].startswith("/api/"):
         return JSONResponse({"detail": message}, status)
@@ -50,17 +50,10 @@ def refusal(request: Request, status: int, message: str) -> Response:
     heading = _HEADINGS.get(status, "That did not work")
     menu = status != 401 and request.app.state.site.project.exists()
     shown = {"heading": heading, "message": message, "status": status, "menu": menu}
-    return render(request, "refusal.html", shown, status)
+    return render(request, "error.html", shown, status)
 
 
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("coscout.web"),
-    autoescape=True,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    undefined=jinja2.StrictUndefined,
-)
-_TEMPLATES.filters |= wording.FILTERS
+_TEMPLATES = template_environment("coscout.web", template_filters)
 _TEMPLATES.globals |= {"address": address, "here": local_address}
-# The frame's values, for pages that are shown without a look at the project.
+# The base template's values, for pages that are shown without a look at the project.
 _TEMPLATES.globals |= {"summary": None, "running": None, "editable": False, "menu": False}

@@ -1,15 +1,15 @@
-"""Reports that took long to make, kept in the project's folder for as long as they hold."""
+"""Backtests and studies, cached in the project's folder until the project changes."""
 
 from pathlib import Path
 from typing import Literal
 
 from coscout.errors import CoscoutError
-from coscout.files.atomic import replacing
 from coscout.project import Project
+from coscout.report.tables import write_file
 
 FOLDER = "reports"
-MARK_LENGTH = 12
-ANY_MARK = "[0-9a-f]" * MARK_LENGTH
+KEY_LENGTH = 12
+ANY_KEY = "[0-9a-f]" * KEY_LENGTH
 Report = Literal["backtest", "study"]
 
 
@@ -19,15 +19,15 @@ class ReportCache:
     def __init__(self, project: Project) -> None:
         self.project = project
         self._digest = project.evidence_digest()
-        self._mark, self._folder = self._digest[:MARK_LENGTH], project.path / FOLDER
+        self._key, self._folder = self._digest[:KEY_LENGTH], project.path / FOLDER
 
     def path(self, report: Report, ending: str) -> Path:
-        return self._folder / f"{self._mark}-{report}.{ending}"
+        return self._folder / f"{self._key}-{report}.{ending}"
 
     def status(self, report: Report) -> Literal["current", "outdated", "absent"]:
         if self.path(report, "json").is_file():
             return "current"
-        return "outdated" if any(self._folder.glob(f"{ANY_MARK}-{report}.json")) else "absent"
+        return "outdated" if any(self._folder.glob(f"{ANY_KEY}-{report}.json")) else "absent"
 
     def check_unchanged(self) -> None:
         if self.project.evidence_digest() != self._digest:
@@ -35,8 +35,7 @@ class ReportCache:
 
     def complete(self, report: Report, summary: str) -> None:
         """Add the JSON to a report's other files, and delete its earlier runs."""
-        with replacing(self.path(report, "json")) as draft:
-            draft.write_text(summary, "utf-8")
-        for kept in self._folder.glob(f"{ANY_MARK}-{report}.*"):
-            if not kept.name.startswith(self._mark):
+        write_file(self.path(report, "json"), summary)
+        for kept in self._folder.glob(f"{ANY_KEY}-{report}.*"):
+            if not kept.name.startswith(self._key):
                 kept.unlink()

@@ -11,7 +11,7 @@ from coscout.errors import CoscoutError
 from coscout.project import Project
 from coscout.web.access import MEGABYTE, Access
 from coscout.web.app import create_app
-from coscout.web.context import Site
+from coscout.web.context import AppState
 from coscout.web.rendering import address
 
 # A shared address carries its whole question, which may be a call for proposals and a roster.
@@ -23,7 +23,7 @@ class Server:
 
     def __init__(self, project: Project, host: str, port: int, access: Access) -> None:
         app = create_app(project, access)
-        self.site: Site = app.state.site
+        self.site: AppState = app.state.site
         self._socket = _listen(host, port)
         name = socket.gethostname() if host in ("0.0.0.0", "::") else host
         name = f"[{name}]" if ":" in name else name

@@ -1,7 +1,7 @@
-"""Keeping a study's files, and giving them as one ZIP archive.
+"""Caching a study's files, and serving them as one ZIP archive.
 
-What is kept names nobody, so hiding a person later leaves nothing of them behind. Their place is
-taken by their row in `Project.authors()`, which holds for as long as the study does.
+The cache holds no name or id, so a person who is hidden later leaves no trace in it. People are
+stored as row numbers of `Project.authors()`, which stay valid for as long as the study does.
 """
 
 import shutil
@@ -10,9 +10,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import polars as pl
 
+from coscout import StudyReport
 from coscout.files.atomic import replacing
-from coscout.report.reports import PAIR_FILES, StudyReport
-from coscout.report.tables import write_table, write_workbook
+from coscout.report.reports import PAIR_FILES
+from coscout.report.tables import write_file, write_sheets, write_table
 from coscout.web.report_cache import ReportCache
 
 # For each: the id that says whom it is about, and the column of `authors()` that restores it.
@@ -28,7 +29,7 @@ def keep_study(study: StudyReport, cache: ReportCache, scratch: Path) -> None:
     ids = cache.project.authors()["author_id"]
     cache.check_unchanged()
     page, tables = study.save(scratch), study.tables()
-    write_workbook(tables, cache.path("study", "xlsx"))
+    write_sheets(tables, cache.path("study", "xlsx"))
     write_table(tables["accuracy"], cache.path("study", "csv"))
     for name, pairs in study.pair_tables().items():
         (scratch / name).unlink()
@@ -38,8 +39,7 @@ def keep_study(study: StudyReport, cache: ReportCache, scratch: Path) -> None:
             if column in pairs
         )
         write_table(numbered, cache.path("study", f"{name}.parquet"))
-    with replacing(cache.path("study", "html")) as draft:
-        shutil.copyfile(page, draft)
+    write_file(cache.path("study", "html"), page.read_bytes())
     with replacing(cache.path("study", "zip")) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as files:
         for path in sorted(scratch.rglob("*.*")):
             files.write(path, path.relative_to(scratch))

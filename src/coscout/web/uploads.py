@@ -9,7 +9,7 @@ from pathlib import Path
 from fastapi import UploadFile
 
 from coscout.errors import CoscoutError
-from coscout.web.wording import file_name
+from coscout.web.template_filters import file_name
 
 LONGEST_NAME = 60  # characters, of up to four bytes each
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d) *(\.|$)")

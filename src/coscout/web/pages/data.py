@@ -10,20 +10,19 @@ from fastapi import APIRouter, Form, Response, UploadFile
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel
 
+from coscout import Account, Summary
 from coscout.download import NCBI_NOTICE, fetch_pubmed
 from coscout.errors import CoscoutError
-from coscout.project.contents import Summary
-from coscout.records import Account
-from coscout.web import wording
-from coscout.web.answers import offer_table
+from coscout.report.wording import counted
 from coscout.web.context import Context, RequestContext
+from coscout.web.endpoints import endpoints
 from coscout.web.examples import example_people
-from coscout.web.guard import UPLOAD_PATH
-from coscout.web.shapes import Person
+from coscout.web.schemas import Person
+from coscout.web.security import UPLOAD_PATH
+from coscout.web.template_filters import file_name
 from coscout.web.uploads import save_uploads
 
-pages = APIRouter(include_in_schema=False)
-api = APIRouter(tags=["data"])
+router = APIRouter(tags=["data"])
 
 
 class File(BaseModel):
@@ -37,22 +36,24 @@ class Unreadable(BaseModel):
     reason: str
 
 
-@pages.get("/")
+@router.get("/")
 def first_page(context: Context) -> Response:
     if not context.site.project.exists():
         if job := context.site.jobs.running:
             return RedirectResponse(f"/jobs/{job.number}", 303)
-        return context.page("start.html", **_ways(context))
+        return context.page("start.html", **_form_values(context))
     return context.page("home.html", examples=example_people(context.project))
 
 
-@pages.get("/data")
+@router.get("/data")
 def data_page(context: Context, job: int = 0) -> Response:
     read = {"account": context.project.account(), "sources": files(context).to_dicts()}
-    return context.page("data.html", job=context.site.jobs.find(job), **read, **_ways(context))
+    return context.page(
+        "data.html", job=context.site.jobs.find(job), **read, **_form_values(context)
+    )
 
 
-def _ways(context: RequestContext) -> dict[str, object]:
+def _form_values(context: RequestContext) -> dict[str, object]:
     return {
         "notice": NCBI_NOTICE,
         "this_year": date.today().year,
@@ -60,7 +61,7 @@ def _ways(context: RequestContext) -> dict[str, object]:
     }
 
 
-@pages.post(UPLOAD_PATH)
+@router.post(UPLOAD_PATH)
 def add_files(context: Context, files: list[UploadFile]) -> Response:
     context.site.jobs.check_idle()
     folder = context.site.folder()  # it outlasts the request, and goes with the job
@@ -70,10 +71,10 @@ def add_files(context: Context, files: list[UploadFile]) -> Response:
         with folder:
             context.site.project.build(*paths)
 
-    return context.start(f"Reading {wording.counted(len(paths), 'file')}", "/data", build)
+    return context.start(f"Reading {counted(len(paths), 'file')}", "/data", build)
 
 
-@pages.post("/data/pubmed")
+@router.post("/data/pubmed")
 def add_from_pubmed(
     context: Context,
     query: Annotated[str, Form(max_length=4000)],
@@ -90,26 +91,26 @@ def add_from_pubmed(
     return context.start("Getting papers from PubMed", "/data", build)
 
 
-@pages.post("/data/demo")
+@router.post("/data/demo")
 def add_demo(context: Context) -> Response:
     return context.start("Making the demo", "/data", context.site.project.build_demo)
 
 
-@pages.post("/data/remove")
+@router.post("/data/remove")
 def remove_files(context: Context, id: Annotated[list[str] | None, Form()] = None) -> Response:
     if not id:
         raise CoscoutError("Tick the files to take out first.")
-    title = f"Taking out {wording.counted(len(id), 'file')}"
+    title = f"Taking out {counted(len(id), 'file')}"
     return context.start(title, "/data", lambda: context.project.build(remove=id))
 
 
-@api.get("/api/summary")
+@router.get("/api/summary")
 def summary(context: Context) -> Summary:
     """The project's size, years and settings."""
     return context.project.summary()
 
 
-@api.get(
+@router.get(
     "/api/account",
     response_model_exclude={
         "files": {"__all__": {"name"}},
@@ -122,25 +123,25 @@ def account(context: Context) -> Account:
     return context.project.account()
 
 
-@offer_table(api, "files", File)
+@endpoints(router, "files", File)
 def files(context: Context) -> pl.DataFrame:
     """The files that were read."""
-    name = pl.col("name").map_elements(wording.file_name, pl.String)
+    name = pl.col("name").map_elements(file_name, pl.String)
     by_number = pl.col("name").str.extract(r"(\d{1,9})\D*$").cast(pl.Int32)
     stem = pl.col("name").str.replace_all(r"\d+", "")
     return context.project.sources().with_columns(name).sort(stem, by_number, "name", "id")
 
 
-@offer_table(api, "unreadable", Unreadable)
+@endpoints(router, "unreadable", Unreadable)
 def unreadable(context: Context) -> pl.DataFrame:
     """Every record that could not be read."""
     problems = context.project.account().problems
-    rows = [(wording.file_name(each.file), each.line, each.reason) for each in problems]
+    rows = [(file_name(each.file), each.line, each.reason) for each in problems]
     schema = {"file": pl.String, "line": pl.Int64, "reason": pl.String}
     return pl.DataFrame(rows, schema, orient="row")
 
 
-@offer_table(api, "people", Person)
+@endpoints(router, "people", Person)
 def everyone(context: Context) -> pl.DataFrame:
     """Everyone in the field."""
     return context.project.authors()

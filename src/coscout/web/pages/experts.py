@@ -6,23 +6,22 @@ import polars as pl
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
-from coscout.web.answers import offer_table
 from coscout.web.context import Context
+from coscout.web.endpoints import endpoints
 from coscout.web.examples import example_topics
-from coscout.web.questions import Narrowed, People, Text
-from coscout.web.shapes import Paper, Placed
+from coscout.web.queries import FilterQuery, People, Text
+from coscout.web.schemas import Paper, PersonPlace
 
-pages = APIRouter(include_in_schema=False)
-api = APIRouter(tags=["groups"])
+router = APIRouter(tags=["groups"])
 
 
-class Subject(Narrowed):
+class ExpertQuery(FilterQuery):
     text: Text = Field("", description="A phrase, an abstract or a call for proposals.")
     top: int = Field(10, ge=1, le=200)
     applicants: People = Field("", description="Leave out whoever has a conflict with these.")
 
 
-class Expert(Placed):
+class Expert(PersonPlace):
     rank: int
     score: float
     knows: list[str]
@@ -33,8 +32,8 @@ class Expert(Placed):
     caveat: str | None = None
 
 
-@offer_table(api, "experts", Expert)
-def experts(asked: Annotated[Subject, Query()], context: Context) -> pl.DataFrame:
+@endpoints(router, "experts", Expert)
+def experts(asked: Annotated[ExpertQuery, Query()], context: Context) -> pl.DataFrame:
     """Who knows most about a text, with their best papers on it."""
     applicants = context.file_of("Applicants", asked.applicants) if asked.applicants else None
     return context.project.experts(
@@ -42,8 +41,8 @@ def experts(asked: Annotated[Subject, Query()], context: Context) -> pl.DataFram
     )
 
 
-@pages.get("/experts")
-def experts_page(asked: Annotated[Subject, Query()], context: Context) -> Response:
+@router.get("/experts")
+def experts_page(asked: Annotated[ExpertQuery, Query()], context: Context) -> Response:
     found = context.attempt(lambda: experts(asked, context).to_dicts()) if asked.text else None
     examples = [] if asked.text else example_topics(context.project)
     return context.page("experts.html", asked=asked, experts=found, examples=examples)

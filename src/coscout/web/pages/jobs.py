@@ -9,7 +9,7 @@ from coscout.web.context import Context
 from coscout.web.jobs import Job
 from coscout.web.rendering import address, render
 
-pages = APIRouter(prefix="/jobs/{number}", include_in_schema=False)
+router = APIRouter(prefix="/jobs/{number}")
 
 
 def _job(number: int, context: Context) -> Job:
@@ -21,21 +21,21 @@ def _job(number: int, context: Context) -> Job:
 ThisJob = Annotated[Job, Depends(_job)]
 
 
-@pages.get("")
+@router.get("")
 def job_page(job: ThisJob, context: Context) -> Response:
     if job.status == "done":
         return RedirectResponse(address(job.result, job=job.number), 303)
     return context.page("job.html", job=job)
 
 
-@pages.get("/progress")
+@router.get("/progress")
 def job_progress(job: ThisJob, context: Context) -> Response:
     if job.status != "running":
         return Response(status_code=204, headers={"HX-Refresh": "true"})
     return render(context.request, "job_progress.html", {"job": job})
 
 
-@pages.post("/cancel")
+@router.post("/cancel")
 def cancel_job(job: ThisJob) -> Response:
     job.cancelling = True
     return RedirectResponse(f"/jobs/{job.number}", 303)

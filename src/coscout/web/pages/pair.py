@@ -5,17 +5,16 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
-from coscout.advice.partners.pairs import Pair
-from coscout.web.answers import AS_FILE, Ending, as_plain, download
+from coscout import Pair
 from coscout.web.context import Context
-from coscout.web.questions import Who
-from coscout.web.shapes import Named, Paper, Person
+from coscout.web.endpoints import as_dict, endpoints
+from coscout.web.queries import Who
+from coscout.web.schemas import Paper, Person, PersonName
 
-pages = APIRouter(include_in_schema=False)
-api = APIRouter(tags=["partners"])
+router = APIRouter(tags=["partners"])
 
 
-class Link(Named):
+class Link(PersonName):
     chain: int
     step: int
     other_id: str
@@ -35,7 +34,7 @@ class Place(BaseModel):
     place: str
 
 
-class Connection(BaseModel):
+class PairResponse(BaseModel):
     people: list[Person]
     chance: float | None
     same_person: float | None
@@ -52,25 +51,12 @@ class Connection(BaseModel):
     places: list[Place]
 
 
+@endpoints(router, "pair", PairResponse)
 def pair(a: Annotated[Who, Query()], b: Annotated[Who, Query()], context: Context) -> Pair:
+    """Two people's chance, joint papers, chains, topics and places. The CSV has the chains."""
     return context.project.pair(a, b)
 
 
-ThisPair = Annotated[Pair, Depends(pair)]
-
-
-@api.get("/api/pair", response_model=Connection)
-def pair_json(two: ThisPair, context: Context) -> object:
-    """Two people's chance, joint papers, chains of co-authors, topics and places."""
-    return as_plain(two, context)
-
-
-@api.get("/api/pair.{ending}", **AS_FILE)
-def pair_file(two: ThisPair, ending: Ending, context: Context) -> Response:
-    """The chains as CSV; the workbook has every table."""
-    return download(context, "pair", ending, two.sheets())
-
-
-@pages.get("/pair")
-def pair_page(two: ThisPair, context: Context) -> Response:
-    return context.page("pair.html", pair=as_plain(two, context))
+@router.get("/pair")
+def pair_page(two: Annotated[Pair, Depends(pair)], context: Context) -> Response:
+    return context.page("pair.html", pair=as_dict(two))

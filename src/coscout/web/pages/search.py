@@ -6,20 +6,19 @@ import polars as pl
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
-from coscout.corpus import AmbiguousName
-from coscout.web.answers import offer_table
+from coscout import AmbiguousName
 from coscout.web.context import Context, RequestContext
-from coscout.web.questions import Question, Who
+from coscout.web.endpoints import endpoints
+from coscout.web.queries import QueryParameters, Who
 from coscout.web.rendering import local_address, render
-from coscout.web.shapes import Person
+from coscout.web.schemas import Person
 
-pages = APIRouter(include_in_schema=False)
-api = APIRouter(tags=["people"])
+router = APIRouter(tags=["people"])
 CHOICES = 7
 NAMESAKES = 50
 
 
-class Search(Question):
+class SearchQuery(QueryParameters):
     q: Who = ""
     top: int = Field(25, ge=1, le=1000)
 
@@ -28,24 +27,24 @@ class Match(Person):
     recent_title: str | None
 
 
-@offer_table(api, "search", Match)
-def search(asked: Annotated[Search, Query()], context: Context) -> pl.DataFrame:
+@endpoints(router, "search", Match)
+def search(asked: Annotated[SearchQuery, Query()], context: Context) -> pl.DataFrame:
     """The people whose name begins as typed, or who have this ORCID or id."""
     return context.project.search(asked.q, asked.top)
 
 
-@pages.get("/search")
-def search_page(asked: Annotated[Search, Query()], context: Context) -> Response:
+@router.get("/search")
+def search_page(asked: Annotated[SearchQuery, Query()], context: Context) -> Response:
     return context.page("search.html", asked=asked, people=search(asked, context).to_dicts())
 
 
-@pages.get("/search/choices")
-def choices(asked: Annotated[Search, Query()], context: Context) -> Response:
+@router.get("/search/choices")
+def choices(asked: Annotated[SearchQuery, Query()], context: Context) -> Response:
     people = context.project.search(asked.q, CHOICES).to_dicts()
     return render(context.request, "choices.html", {"typed": asked.q, "people": people})
 
 
-def which_one(request: Request, error: AmbiguousName) -> Response:
+def disambiguation_page(request: Request, error: AmbiguousName) -> Response:
     """Offer each person whom a name fits, as the same address with their id in its place."""
 
     def address_with(author_id: str) -> str:
@@ -63,4 +62,4 @@ def which_one(request: Request, error: AmbiguousName) -> Response:
 
     people = error.people.head(NAMESAKES).to_dicts()
     offered = [(person, address_with(person["author_id"])) for person in people]
-    return RequestContext(request).page("which_one.html", typed=error.typed, offered=offered)
+    return RequestContext(request).page("disambiguation.html", typed=error.typed, offered=offered)

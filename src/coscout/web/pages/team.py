@@ -2,22 +2,21 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
-from coscout.advice import Team
+from coscout import Team
 from coscout.records.rosters import roster_text
-from coscout.web.answers import AS_FILE, Ending, as_plain, download
 from coscout.web.context import Context
+from coscout.web.endpoints import endpoints
 from coscout.web.examples import example_topics
-from coscout.web.questions import Narrowed, Text, Who
-from coscout.web.shapes import Named, Paper, Placed
+from coscout.web.queries import FilterQuery, Text, Who
+from coscout.web.schemas import Paper, PersonName, PersonPlace
 
-pages = APIRouter(include_in_schema=False)
-api = APIRouter(tags=["groups"])
+router = APIRouter(tags=["groups"])
 
 
-class Call(Narrowed):
+class TeamQuery(FilterQuery):
     text: Text = Field("", description="A call for proposals, or what the team is for.")
     topics: Text = Field("", description="Topics to cover in place of the text's, one a line.")
     size: int = 5
@@ -30,7 +29,7 @@ class Call(Narrowed):
     was: float | None = Field(None, ge=0, le=1, description="A coverage for the page to compare.")
 
 
-class Member(Placed):
+class Member(PersonPlace):
     seat: int
     role: str | None
     early_career: bool
@@ -40,7 +39,7 @@ class Member(Placed):
     stand_in: str | None
 
 
-class Need(BaseModel):
+class TeamTopic(BaseModel):
     topic: str
     weight: float
     coverage: float
@@ -50,7 +49,7 @@ class Need(BaseModel):
     papers: list[Paper]
 
 
-class Tie(Named):
+class Tie(PersonName):
     other_id: str
     other: str
     joint_papers: int
@@ -58,15 +57,17 @@ class Tie(Named):
     chance: float | None
 
 
-class Lineup(BaseModel):
+class TeamResponse(BaseModel):
     coverage: float
     members: list[Member]
-    topics: list[Need]
+    topics: list[TeamTopic]
     ties: list[Tie]
     notes: list[str]
 
 
-def team(asked: Annotated[Call, Query()], context: Context) -> Team:
+@endpoints(router, "team", TeamResponse)
+def team(asked: Annotated[TeamQuery, Query()], context: Context) -> Team:
+    """People who together cover a call. The CSV has the members; Excel adds topics and ties."""
     return context.project.team(
         asked.text or None,
         asked.size,
@@ -80,20 +81,8 @@ def team(asked: Annotated[Call, Query()], context: Context) -> Team:
     )
 
 
-@api.get("/api/team", response_model=Lineup)
-def team_json(chosen: Annotated[Team, Depends(team)], context: Context) -> object:
-    """People who together cover a call and can work together."""
-    return as_plain(chosen, context) | {"coverage": chosen.coverage}
-
-
-@api.get("/api/team.{ending}", **AS_FILE)
-def team_file(chosen: Annotated[Team, Depends(team)], ending: Ending, context: Context) -> Response:
-    """The members as CSV; the workbook adds the topics and the ties."""
-    return download(context, "team", ending, chosen.sheets())
-
-
-@pages.get("/team")
-def team_page(asked: Annotated[Call, Query()], context: Context) -> Response:
+@router.get("/team")
+def team_page(asked: Annotated[TeamQuery, Query()], context: Context) -> Response:
     chosen = context.attempt(lambda: team(asked, context)) if asked.text or asked.topics else None
     if chosen:  # a member's buttons know the pinned by id
         asked.pin = list(dict.fromkeys(context.project.person(who).author_id for who in asked.pin))

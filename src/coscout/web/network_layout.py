@@ -1,4 +1,4 @@
-"""Where the dots and lines of a person's network go.
+"""The layout of the picture of a person's network.
 
 Co-authors stand on an arc to the person's left and suggestions on one to the right, each on a line
 of its own. So no two names can overlap, however large or dense the network is.
@@ -9,7 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
-from coscout.advice import Circle
+from coscout import Circle
 
 WIDTH = 420
 LINE = 23  # the least height of a name's line
@@ -29,7 +29,7 @@ class Dot:
 class Line:
     a: str
     b: str
-    # own, suggested, bridge (from an introducer), bridge far (with further people in between), or
+    # own, suggested, introduction, introduction far (with further people in between), or
     # other (shown only when traced)
     kind: str
     path: str
@@ -37,7 +37,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Picture:
+class Layout:
     """Coordinates count from the centre."""
 
     box: str
@@ -45,10 +45,10 @@ class Picture:
     lines: list[Line]
 
 
-def draw(circle: Circle, introductions: Collection[tuple[str, str]] = ()) -> Picture:
+def draw(circle: Circle, introductions: Collection[tuple[str, str]] = ()) -> Layout:
     """`introductions` are the links from a co-author to a suggestion that always show."""
     people, links = circle.people.to_dicts(), circle.links.rows()
-    left = _in_groups([p for p in people if p["role"] == "coauthor"], links)
+    left = _order_by_group([p for p in people if p["role"] == "coauthor"], links)
     if circle.others:
         left.append({"author_id": "", "role": "rest", "papers": 0, "count": circle.others})
     right = [person for person in people if person["role"] == "suggested"]
@@ -63,16 +63,15 @@ def draw(circle: Circle, introductions: Collection[tuple[str, str]] = ()) -> Pic
         for (a, b), strength in direct.items()
         if (a, b) not in introductions
     ]
-    lines += [
-        replace(_line(by_id[a], by_id[b], 0), kind="bridge" if (a, b) in direct else "bridge far")
-        for a, b in introductions
-        if a in by_id
-    ]
+    for a, b in introductions:
+        if a in by_id:
+            kind = "introduction" if (a, b) in direct else "introduction far"
+            lines.append(replace(_line(by_id[a], by_id[b], 0), kind=kind))
     lines += [_line(centre, dot, 0) for dot in dots if dot.person["role"] in ("suggested", "rest")]
-    return Picture(f"{-WIDTH / 2} {-height / 2} {WIDTH} {height}", dots, lines)
+    return Layout(f"{-WIDTH / 2} {-height / 2} {WIDTH} {height}", dots, lines)
 
 
-def _in_groups(
+def _order_by_group(
     coauthors: list[dict[str, Any]], links: list[tuple[str, str, int]]
 ) -> list[dict[str, Any]]:
     """Each is followed by their closest co-author among the rest, so groups stay together."""
@@ -100,10 +99,8 @@ def _arc(people: list[dict[str, Any]], side: int, height: float, most: int) -> l
 def _line(one: Dot, other: Dot, strength: float) -> Line:
     roles = one.person["role"], other.person["role"]
     if roles[0] == "self":
-        kind, bend = (
-            "suggested" if roles[1] == "suggested" else "own",
-            (other.x / 2, other.y * 0.85),
-        )
+        kind = "suggested" if roles[1] == "suggested" else "own"
+        bend = other.x / 2, other.y * 0.85
     elif roles[0] == roles[1]:
         inwards = max(1 - abs(one.y - other.y) / 130, 0.1)
         kind, bend = "other", (inwards * (one.x + other.x) / 2, (one.y + other.y) / 2)

@@ -1,10 +1,11 @@
-"""Questions as they stand in an address, so that every view can be shared."""
+"""Query parameters. An address holds all of a page's input, so every view can be shared."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import BaseModel, Field, model_validator
 
-from coscout.corpus import Filters
+from coscout import Filters
+from coscout.choices import Stage
 from coscout.web.context import RequestContext
 
 LONGEST_LIST = 500_000  # characters: a list travels in an address, which browsers limit
@@ -16,11 +17,11 @@ People = Annotated[
 ]
 
 
-class Question(BaseModel):
+class QueryParameters(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _drop_blanks(cls, asked: dict[str, object]) -> dict[str, object]:
-        """A form sends its empty boxes too."""
+        """Drop the empty boxes that a form sends too."""
         filled: dict[str, object] = {}
         for name, value in asked.items():
             if isinstance(value, list):
@@ -30,20 +31,20 @@ class Question(BaseModel):
         return filled
 
 
-class Narrowed(Question):
-    """A question with filters on who may be in the answer."""
+class FilterQuery(QueryParameters):
+    """The filters on who may be in a result."""
 
     country: list[Who] = []
     organisation: list[Who] = []
     elsewhere: bool = Field(False, description="Not at the asking person's organisation.")
     since: int | None = Field(None, ge=0, le=9999, description="Has a paper since this year.")
-    stage: Literal["early", "mid", "senior"] | None = None
+    stage: Stage | None = None
     roster: People = ""
     without: list[Who] = Field([], description="People to leave out.")
 
     @property
-    def narrowings(self) -> int:
-        return sum(bool(getattr(self, name)) for name in Narrowed.model_fields)
+    def filter_count(self) -> int:
+        return sum(bool(getattr(self, name)) for name in FilterQuery.model_fields)
 
     def filters(self, context: RequestContext) -> Filters:
         return Filters(
@@ -58,5 +59,5 @@ class Narrowed(Question):
 
 
 def _items(boxes: list[str]) -> list[str]:
-    """One box may hold several, between semicolons. Commas belong to names."""
+    """Split each box at its semicolons. Commas belong to names."""
     return [item.strip() for box in boxes for item in box.split(";") if item.strip()]

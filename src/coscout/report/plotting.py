@@ -2,8 +2,7 @@
 
 import io
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -40,12 +39,6 @@ STYLE: dict[Any, Any] = {
 _drawing = threading.RLock()
 
 
-@contextmanager
-def _style() -> Iterator[None]:
-    with _drawing, matplotlib.rc_context(STYLE):
-        yield
-
-
 @dataclass(frozen=True)
 class Chart:
     name: str  # of its files
@@ -68,7 +61,7 @@ class Chart:
 
     def _render(self, kind: str, metadata: dict[str, None]) -> bytes:
         file = io.BytesIO()
-        with _style():
+        with _drawing, matplotlib.rc_context(STYLE):
             self._figure.savefig(file, format=kind, metadata=metadata)
         return file.getvalue()
 
@@ -102,7 +95,7 @@ def legend(figure: Figure) -> None:
     )
 
 
-def dots(
+def dot_plot(
     axes: Axes,
     places: Sequence[float],
     rows: Sequence[Mapping[str, Any]],
@@ -110,7 +103,7 @@ def dots(
     series: int = 0,
     label: str | None = None,
     *,
-    lying: bool = False,
+    horizontal: bool = False,
 ) -> None:
     """A dot and its interval at each place whose row has the measure."""
     colour, marker = SERIES[series]
@@ -119,5 +112,5 @@ def dots(
     ]
     at = [place for place, _ in known]
     value, low, high = ([row[measure + end] for _, row in known] for end in ("", "_low", "_high"))
-    (axes.hlines if lying else axes.vlines)(at, low, high, colors=colour, linewidth=1)
-    axes.plot(*((value, at) if lying else (at, value)), marker, color=colour, label=label)
+    (axes.hlines if horizontal else axes.vlines)(at, low, high, colors=colour, linewidth=1)
+    axes.plot(*((value, at) if horizontal else (at, value)), marker, color=colour, label=label)

@@ -1,4 +1,4 @@
-"""What every request passes first: host, token, origin and size. It also sets the headers."""
+"""Middleware that checks a request's host, token, origin and size, and sets security headers."""
 
 from starlette.datastructures import MutableHeaders
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
@@ -7,7 +7,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from coscout.web.access import MEGABYTE, Access, cookie_for, matches
-from coscout.web.rendering import local_address, refusal
+from coscout.web.rendering import error_response, local_address
 
 UPLOAD_PATH = "/data/files"
 LIST_PATH = "/api/list"  # turns a sheet into text and keeps nothing, so it is no change
@@ -24,7 +24,7 @@ HEADERS = {
 }
 
 
-class Guard:
+class SecurityMiddleware:
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self.app, self.access = app, access
 
@@ -78,7 +78,7 @@ class Guard:
         if request.scope["path"].startswith("/api/"):
             advice += " Send it as `Authorization: Bearer TOKEN`."
         wrong = "That token is wrong. " if offered or bearer else ""
-        challenge = refusal(request, 401, wrong + advice)
+        challenge = error_response(request, 401, wrong + advice)
         challenge.headers["WWW-Authenticate"] = "Bearer"
         return challenge
 
@@ -86,15 +86,19 @@ class Guard:
         if request.method in ("GET", "HEAD"):
             return None
         if _is_cross_site(request):
-            return refusal(request, 403, "Another site asked for this change, so it was not made.")
+            return error_response(
+                request, 403, "Another site asked for this change, so it was not made."
+            )
         if self.access.read_only and request.scope["path"] != LIST_PATH:
-            return refusal(request, 403, "This app is read-only. Ask whoever runs it for changes.")
+            return error_response(
+                request, 403, "This app is read-only. Ask whoever runs it for changes."
+            )
         length, limit = request.headers.get("content-length", ""), self._megabytes(request)
         if length.isdecimal() and int(length) > limit * MEGABYTE:
             advice = (
                 f"At most {limit:,} MB can be sent at once. Zip the files, or add them in turns."
             )
-            return refusal(request, 413, advice)
+            return error_response(request, 413, advice)
         return None
 
     def _megabytes(self, request: Request) -> int:

@@ -8,11 +8,11 @@ from pydantic import BaseModel
 from coscout.errors import CoscoutError
 from coscout.records.rosters import read_roster, roster_text
 from coscout.web.context import Context
-from coscout.web.guard import LIST_PATH
-from coscout.web.questions import LONGEST_LIST
+from coscout.web.queries import LONGEST_LIST
+from coscout.web.security import LIST_PATH
 from coscout.web.uploads import save_uploads
 
-api = APIRouter(tags=["groups"])
+router = APIRouter(tags=["groups"])
 Role = Annotated[
     Literal["applicant", "reviewer", ""], Form(description="The side to take, of a file with both.")
 ]
@@ -23,7 +23,7 @@ class PeopleText(BaseModel):
     notes: list[str]
 
 
-@api.post(LIST_PATH)
+@router.post(LIST_PATH)
 def read_list(file: UploadFile, context: Context, role: Role = "") -> PeopleText:
     """A CSV, Excel or text file of people as text for `roster`, `applicants` or `reviewers`.
 

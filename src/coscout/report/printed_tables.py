@@ -1,8 +1,10 @@
-"""Tables as they are printed: the same cells for the page and for LaTeX."""
+"""Formatted tables: the same cells for HTML, LaTeX and the terminal."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+from coscout.report.wording import number
 
 NAMES = {
     "logistic": "Logistic",
@@ -45,11 +47,6 @@ class Table:
 
 def cells(*texts: str) -> list[Cell]:
     return [Cell(text) for text in texts]
-
-
-def number(value: float | None, style: str = ",") -> str:
-    """With a true minus sign, and a dash for no value."""
-    return "–" if value is None else format(value, "z" * ("." in style) + style).replace("-", "−")
 
 
 def estimated(row: Mapping[str, Any], name: str, style: str = ".3f") -> Cell:

@@ -1,23 +1,31 @@
-"""The shapes of JSON answers that several pages share. Only what is declared is sent."""
+"""Response models that several endpoints share. Only declared fields are sent."""
 
 from pydantic import BaseModel
 
 
-class Named(BaseModel):
+class PersonName(BaseModel):
     author_id: str
     name: str
 
 
-class Placed(Named):
+class PersonPlace(PersonName):
     organisation: str | None
     country: str | None
 
 
-class Person(Placed):
-    orcid: str | None
+class Career(BaseModel):
     papers: int
     first_year: int
     last_year: int
+
+
+class Person(Career, PersonPlace):
+    orcid: str | None
+
+
+class Year(BaseModel):
+    year: int
+    papers: int
 
 
 class Paper(BaseModel):

@@ -1,0 +1,84 @@
+"""Numbers, years and papers as text, the same in the terminal, on pages and in sheets.
+
+It imports only the standard library, so that `coscout --help` stays quick.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+
+def number(value: float | None, style: str = ",.0f") -> str:
+    """Format with a true minus sign, and a dash for no value."""
+    return "–" if value is None else format(value, "z" * ("." in style) + style).replace("-", "−")
+
+
+def counted(count: int, one: str, many: str | None = None) -> str:
+    """A count with its noun, such as "1 paper" or "1,200 papers"."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def percent(share: float | None) -> str:
+    """A percentage that is never rounded to 0% or 100%.
+
+    >>> [percent(share) for share in (0.00001, 0.0004, 0.034, 0.27, 0.999, 1)]
+    ['<0.01%', '0.04%', '3.4%', '27%', '>99%', '100%']
+    """
+    if share is None or math.isnan(share):
+        return "–"
+    if 0 < share < 0.0001:
+        return "<0.01%"
+    if 0.99 < share < 1:
+        return ">99%"
+    decimals = 0 if share == 0 or share >= 0.0995 else 1 if share >= 0.00095 else 2
+    return f"{share:.{decimals}%}"
+
+
+def chance(probability: float) -> str:
+    """`percent` for a model's estimate, which is never certain: 0 and 1 come from rounding."""
+    return percent(min(max(probability, 1e-9), 0.999))
+
+
+def lift(ratio: float) -> str:
+    """A multiple of the usual rate, to the two significant digits that are known: "1,200×"."""
+    return f"{float(f'{ratio:.2g}'):,.10g}×"
+
+
+def years(first: int, last: int) -> str:
+    return str(first) if first == last else f"{first}–{last}"
+
+
+def career(person: Mapping[str, Any]) -> str:
+    """A person's output, such as "3 papers, 2010–2014"."""
+    span = years(person["first_year"], person["last_year"])
+    return f"{counted(person['papers'], 'paper')}, {span}"
+
+
+def same_person(reason: str | None, probability: float) -> str:
+    """Why two entries may be one person: a rule's reason, or else the model's probability."""
+    return reason or f"{chance(probability)} likely the same"
+
+
+def both_people(pair: Mapping[str, Any]) -> tuple[Mapping[str, Any], Mapping[str, Any]]:
+    """Split a row of `Project.review` into two people with the same keys."""
+    other = {name.removeprefix("other_"): pair[name] for name in pair if name.startswith("other_")}
+    return pair, other | {"author_id": other["id"]}
+
+
+def citation(paper: Mapping[str, Any], doi: bool = False) -> str:
+    """A paper's title and year, and its DOI on request.
+
+    >>> citation({"title": "Heart valves.", "year": 2020, "doi": "10.1/x"}, doi=True)
+    'Heart valves (2020) doi:10.1/x'
+    """
+    cited = f"{(paper['title'] or paper['paper_id']).rstrip('.')} ({paper['year']})"
+    return f"{cited} doi:{paper['doi']}" if doi and paper["doi"] else cited
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves all but the first letter as they are."""
+    return text[:1].upper() + text[1:]
+
+
+def shortened(text: str, length: int = 60) -> str:
+    return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"

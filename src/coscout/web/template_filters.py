@@ -1,0 +1,72 @@
+"""Template filters that only the web app needs. Those of `report.wording` come as well."""
+
+import re
+from collections.abc import Mapping
+from string import capwords
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from markupsafe import Markup, escape
+
+from coscout.names.display import display_name
+from coscout.records.gaps import FETCH_PUBMED
+from coscout.report.wording import shortened
+
+
+def short_name(name: str, most: int = 17) -> str:
+    """The form "G. Family", cut to fit beside a dot in the picture."""
+    family, _, given = name.partition(", ")
+    return shortened(f"{given[0]}. {family}" if given else family, most)
+
+
+def initials(name: str) -> str:
+    family, _, given = name.partition(", ")
+    return (given[:1] + family[:1]).upper()
+
+
+def journal_case(venue: str) -> str:
+    """Title-case a journal that Web of Science has in capitals, unless it may be an acronym."""
+    if not venue.isupper() or (len(venue) <= 5 and " " not in venue):
+        return venue
+    return re.sub(r" (Of|And|In|For|The)\b", lambda small: small[0].lower(), capwords(venue))
+
+
+def code_spans(text: str) -> Markup:
+    """Escape a message, and set what stands between backticks as code."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def page_remedy(remedy: str) -> str:
+    """Point to the Data page's own PubMed form in place of the command."""
+    return remedy.replace(FETCH_PUBMED, "“Search PubMed” gets the full records.")
+
+
+def file_name(source: str) -> str:
+    """A source's name without its folders, which visitors are not shown."""
+    return re.split(r"[/\\]", source)[-1]
+
+
+def paper_links(paper: Mapping[str, Any]) -> dict[str, str]:
+    """Identifiers come from the records, so they only ever form the end of a fixed address."""
+    sites = {
+        "DOI": ("https://doi.org/", "doi"),
+        "PubMed": ("https://pubmed.ncbi.nlm.nih.gov/", "pmid"),
+    }
+    return {label: site + quote(paper[key]) for label, (site, key) in sites.items() if paper[key]}
+
+
+def introduction(pair: Mapping[str, Any], link: Mapping[str, Any]) -> str:
+    """A mailto address with no recipient, which asks the middle of a chain for an introduction."""
+    one, other = (display_name(person["name"]) for person in pair["people"])
+    shared = [each["topic"] for each in pair["topics"] if each["kind"] == "shared"][:2]
+    paper = link["papers"][0]
+    title = f"“{paper['title']}”" if paper["title"] else "a paper"
+    wish = f"I would like to explore a joint project with {other}"
+    paragraphs = [
+        f"Dear {display_name(link['name'])},",
+        f"{wish}, as we both work on {' and '.join(shared)}." if shared else f"{wish}.",
+        f"You wrote {title} together in {paper['year']}. Would you introduce us?",
+        f"With thanks,\r\n{one}",
+    ]
+    letter = {"subject": f"An introduction to {other}", "body": "\r\n\r\n".join(paragraphs)}
+    return f"mailto:?{urlencode(letter, quote_via=quote)}"
