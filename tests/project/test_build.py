@@ -6,6 +6,7 @@ from polars.testing import assert_frame_equal
 from small import paper, project_of, room_for, write_jsonl
 
 from coscout import CoscoutError, Project
+from coscout.places import addresses
 
 OLD = [paper(2019, "ann", "bo"), paper(2020, "bo", "cy")]
 NEW = [paper(2021, "cy", "di")]
@@ -140,6 +141,24 @@ def test_an_update_with_retrain_gives_what_a_fresh_build_gives(demo_project, dem
     advice = grown.recommend_all()[shown]
     advice = advice.with_columns(advice[c].replace_strict(renamed) for c in shown[::2])
     assert_frame_equal(advice.sort(shown), demo_project.recommend_all()[shown])  # ordered by id
+
+
+def test_an_update_that_reuses_stored_work_gives_what_a_fresh_build_gives(
+    demo_project, demo_files, tmp_path, monkeypatch
+):
+    grown = Project(tmp_path / "grown").build(*demo_files[1:])
+    analysed, parse = [], addresses.parse_addresses
+    monkeypatch.setattr(addresses, "parse_addresses", lambda a: analysed.extend(a) or parse(a))
+    before = set(grown._snapshot().corpus.affiliations["address"])
+    grown.build(demo_files[0])
+
+    kept, fresh = (project._snapshot().corpus for project in (grown, demo_project))
+    assert set(analysed) == set(fresh.affiliations["address"]) - before != set()
+    for table in ("papers", "authorships", "affiliations"):
+        assert_frame_equal(getattr(kept, table), getattr(fresh, table))
+    assert_frame_equal(kept.people.drop("author_id"), fresh.people.drop("author_id"))
+    title = fresh.papers["title"][0]
+    assert_frame_equal(*(p.experts(title)["name", "score"] for p in (grown, demo_project)))
 
 
 def test_advice_after_a_correction_is_the_same_on_a_full_disk(own_project):

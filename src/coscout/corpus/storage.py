@@ -11,8 +11,9 @@ import polars as pl
 from coscout.corpus.assembly import BULKY_COLUMNS, link_tables
 from coscout.corpus.corpus import Corpus
 from coscout.corpus.people import describe_changed
+from coscout.files.memo import Memo
 from coscout.files.stored import load_frame, save_frame
-from coscout.names.analysis import analyse_names
+from coscout.names.analysis import analyse_names, distinct_names
 from coscout.names.match import NameIndex
 from coscout.records import Records
 from coscout.text import Bags
@@ -20,11 +21,11 @@ from coscout.text import Bags
 _ABOUT_PEOPLE = ("aliases", "doubts", "dismissed", "acquaintances")
 
 
-def save_records(records: Records, bags: Bags, folder: Path) -> None:
+def save_records(records: Records, bags: Bags, memo: Memo, folder: Path) -> None:
     for field in fields(records):
         save_frame(getattr(records, field.name), folder / f"{field.name}.parquet")
-    analysed = analyse_names(records.authorships)
-    save_frame(analysed, folder / "analysed_names.parquet")
+    analysed = memo.apply(analyse_names, distinct_names(records.authorships))
+    memo.save(folder)
     save_frame(NameIndex.of(records.authorships, analysed).table, folder / "names.parquet")
     bags.save(folder)
 
@@ -37,10 +38,6 @@ def load_records(folder: Path, *, bulky: bool = True) -> Records:
         load_frame(folder / "affiliations.parquet"),
         load_frame(folder / "left_out.parquet"),
     )
-
-
-def load_analysed_names(folder: Path) -> pl.DataFrame:
-    return load_frame(folder / "analysed_names.parquet")
 
 
 def load_names(folder: Path) -> NameIndex:

@@ -11,7 +11,6 @@ from typing import Any, TypeVar, cast, get_type_hints
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from polars.exceptions import PanicException, PolarsError
 
 from coscout.errors import Damaged
@@ -50,17 +49,12 @@ def load_arrays(folder: Path, name: str, kind: type[Stored]) -> Stored:
     """
     parts = [load_arrays(folder, f"{name}.{part}", inner) for part, inner in _parts(kind).items()]
     if not parts:
-        array = load_array(folder / f"{name}.npy")
+        with _reading(path := folder / f"{name}.npy"):
+            array = np.asarray(np.load(path, mmap_mode="c"))
         return cast(Stored, int(array) if kind is int else array)
     with _reading(folder / name):
         arguments = [tuple(parts[:-1]), tuple(parts[-1])] if _is_matrix(kind) else parts
         return kind(*arguments)
-
-
-def load_array(path: Path) -> NDArray[Any]:
-    """One memory-mapped array."""
-    with _reading(path):
-        return np.asarray(np.load(path, mmap_mode="c"))
 
 
 def _parts(kind: type) -> dict[str, Any]:

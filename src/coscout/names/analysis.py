@@ -16,6 +16,10 @@ def written_names(bylines: pl.DataFrame) -> pl.DataFrame:
     return bylines.select(pl.col("family", "given", "suffix").fill_null(""))
 
 
+def distinct_names(bylines: pl.DataFrame) -> pl.DataFrame:
+    return written_names(bylines).unique(maintain_order=True)
+
+
 def analyse_names(bylines: pl.DataFrame) -> pl.DataFrame:
     """A row for each distinct (family, given, suffix), which depends on no other row.
 
@@ -23,7 +27,7 @@ def analyse_names(bylines: pl.DataFrame) -> pl.DataFrame:
     spaces (`compact_family`, `compact_given`), the given `words`, the suffix in its standard form
     (`generation`) and any Chinese `characters`.
     """
-    written = written_names(bylines).unique(maintain_order=True)
+    written = distinct_names(bylines)
     family, given = pl.col("family"), pl.col("given")
     han = pl.concat_str(family, given).str.replace_all(r"\P{Han}", "")
     # A Chinese or Korean name in its own script comes as one word, with the family name first.

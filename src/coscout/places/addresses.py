@@ -52,6 +52,11 @@ _CITY_STATES = ("Singapore", "Hong Kong", "Macao", "Monaco", "Luxembourg")
 _RANK, _AT, _ROW = pl.col("rank"), pl.col("at"), pl.col("row")
 
 
+def analyse_addresses(distinct: pl.DataFrame) -> pl.DataFrame:
+    """A table of distinct `address` values, with the columns of `parse_addresses` added."""
+    return distinct.hstack(parse_addresses(distinct["address"]))
+
+
 def parse_addresses(addresses: pl.Series) -> pl.DataFrame:
     """(department, organisation, city, country) for each address. All but the last as written."""
     parts = _parts(addresses)

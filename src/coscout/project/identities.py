@@ -1,4 +1,4 @@
-"""The build's two steps for who is who: the slow grouping, and the quick settling."""
+"""Cluster authorships into people, then apply the user's corrections."""
 
 import shutil
 from pathlib import Path
@@ -7,11 +7,13 @@ import polars as pl
 
 from coscout import identity
 from coscout.choices import Method
-from coscout.corpus.storage import load_analysed_names, load_records
+from coscout.corpus.storage import load_records
 from coscout.errors import Damaged
+from coscout.files.memo import Memo
 from coscout.files.stored import load_frame, save_frame
 from coscout.identity import People
 from coscout.identity.corrections.trail import Trail, trail_from_json, trail_to_json
+from coscout.names.analysis import analyse_names, distinct_names
 from coscout.project.manifest import Part
 from coscout.records import Records
 from coscout.text import Bags
@@ -24,7 +26,8 @@ def group_bylines(stored: Path, method: Method, into: Path, previous: Path | Non
 
     The records are read back, so that no abstract is held.
     """
-    records, names = load_records(stored, bulky=False), load_analysed_names(stored)
+    records = load_records(stored, bulky=False)
+    names = Memo(stored).apply(analyse_names, distinct_names(records.authorships))
     earlier = identity.Grouping.load(previous) if previous else None
     identity.group(records, Bags.load(stored), method, earlier, names).save(into)
 

@@ -17,6 +17,7 @@ from coscout.corpus.storage import (
     save_records,
 )
 from coscout.errors import CoscoutError, Remedy
+from coscout.files.memo import Memo
 from coscout.project.identities import group_bylines, settle_people
 from coscout.project.manifest import CORRECTIONS, Part
 from coscout.project.recovery import SETTINGS
@@ -31,14 +32,21 @@ Parts = Mapping[str, Part]
 ACCOUNT, RANKER = "account.json", "ranker.json"
 
 
-def select_records(sources: Sequence[Source], settings: Settings) -> tuple[Records, Account]:
+def memo_of(project: Path, earlier: Parts) -> Memo:
+    """The names and addresses that the `earlier` records have analysed."""
+    return Memo(_folder(project, earlier, "records"))
+
+
+def select_records(
+    sources: Sequence[Source], settings: Settings, memo: Memo
+) -> tuple[Records, Account]:
     selection = Selection(
         types=tuple(settings.types),
         keep_retracted=settings.keep_retracted,
         keep_errata=settings.keep_errata,
         aliases=settings.aliases,
     )
-    records, account = merge(sources, selection)
+    records, account = merge(sources, selection, memo)
     if records.papers.is_empty():
         raise CoscoutError(
             "No paper with a year and an author would be left, so nothing was changed.",
@@ -54,9 +62,11 @@ def tokenise(project: Path, records: Records, earlier: Parts) -> Stream:
         return tokenise_papers(records.papers, Stream.load(previous) if previous else None)
 
 
-def store_records(project: Path, records: Records, account: Account, stream: Stream) -> Part:
+def store_records(
+    project: Path, records: Records, account: Account, stream: Stream, memo: Memo
+) -> Part:
     def fill(folder: Path) -> None:
-        save_records(records, make_bags(records.papers, stream), folder)
+        save_records(records, make_bags(records.papers, stream), memo, folder)
         (folder / ACCOUNT).write_text(account.to_json(), "utf-8")
 
     with progress.task("Counting words and references"):

@@ -65,14 +65,15 @@ def rebuild(
     leaving = {digest: old.sources[digest] for digest in old.sources.keys() - loaded.keys()}
     if people and new and leaving:
         people = _bridge(project, settings, loaded, leaving, earlier, people)
-    records, account = stages.select_records(list(loaded.values()), settings)
+    memo = stages.memo_of(project, earlier)
+    records, account = stages.select_records(list(loaded.values()), settings, memo)
     for digest, source in loaded.items():
         if digest in new or kept[digest].part.of_format_1:
             kept[digest] = StoredSource(source.name, store.add_part(project, "source", source.save))
     del loaded, new, source  # the sources' memory is needed for what follows
 
     stream = stages.tokenise(project, records, earlier)
-    parts = {"records": stages.store_records(project, records, account, stream)}
+    parts = {"records": stages.store_records(project, records, account, stream, memo)}
     papers, trained_on = len(records.papers), old.trained_on
     del records
     parts["index"] = stages.index_papers(project, stream)
@@ -127,9 +128,10 @@ def _bridge(
     """The people of the old and new sources together, so that ids and corrections pass over."""
     readable = {digest: s for digest, s in leaving.items() if not s.part.changed(project)}
     both = [*staying.values(), *_load(project, readable).values()]
-    records, account = stages.select_records(both, settings)
+    memo = stages.memo_of(project, earlier)
+    records, account = stages.select_records(both, settings, memo)
     stream = stages.tokenise(project, records, earlier)
-    parts = {"records": stages.store_records(project, records, account, stream)}
+    parts = {"records": stages.store_records(project, records, account, stream, memo)}
     del records, stream
     parts["grouping"] = stages.group(project, settings, parts, earlier)
     return {"people": stages.list_people(project, settings, parts, people)[0]}

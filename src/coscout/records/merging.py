@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 import polars as pl
 
 from coscout import progress
-from coscout.places.addresses import parse_addresses
+from coscout.files.memo import Memo
+from coscout.places.addresses import analyse_addresses
 from coscout.places.organisations import unify
 from coscout.records.account import Account, draw_up
 from coscout.records.combining import combined_records, enriched
@@ -30,7 +31,9 @@ _STILL_JOINT = {
 }
 
 
-def merge(sources: Iterable[Source], selection: Selection = _EVERYTHING) -> tuple[Records, Account]:
+def merge(
+    sources: Iterable[Source], selection: Selection = _EVERYTHING, memo: Memo | None = None
+) -> tuple[Records, Account]:
     """The papers of the sources, each once, and what became of every record.
 
     The result does not depend on the order of the sources or of their records.
@@ -38,7 +41,8 @@ def merge(sources: Iterable[Source], selection: Selection = _EVERYTHING) -> tupl
     sources = list(sources)
     with progress.task("Merging records"):
         tables, decided = _decided(sources, selection)
-        return _assembled(tables, decided, selection.aliases), draw_up(sources, decided)
+        records = _assembled(tables, decided, selection.aliases, memo or Memo())
+        return records, draw_up(sources, decided)
 
 
 def inspect(paths: Paths, selection: Selection = _EVERYTHING) -> Account:
@@ -53,7 +57,9 @@ def _decided(sources: list[Source], selection: Selection) -> tuple[Tables, pl.Da
     return tables, decide(distinct, tables, selection)
 
 
-def _assembled(tables: Tables, decided: pl.DataFrame, aliases: Mapping[str, str]) -> Records:
+def _assembled(
+    tables: Tables, decided: pl.DataFrame, aliases: Mapping[str, str], memo: Memo
+) -> Records:
     records, authors, addresses = tables
     kept = decided.filter(fate=KEPT)
     members = decided.filter(pl.col("best").is_in(kept["record"].implode()))
@@ -71,7 +77,7 @@ def _assembled(tables: Tables, decided: pl.DataFrame, aliases: Mapping[str, str]
         name=pl.concat_str("family", "given", separator=", ", ignore_nulls=True),
     )
     affiliations = _affiliations(
-        addresses.join(numbers, on="record", maintain_order="left"), authorships, aliases
+        addresses.join(numbers, on="record", maintain_order="left"), authorships, aliases, memo
     )
     return Records(
         papers.select(PAPERS.names()),
@@ -154,12 +160,13 @@ def _made_ids(papers: pl.DataFrame, tables: Tables) -> pl.DataFrame:
 
 
 def _affiliations(
-    addresses: pl.DataFrame, authorships: pl.DataFrame, aliases: Mapping[str, str]
+    addresses: pl.DataFrame, authorships: pl.DataFrame, aliases: Mapping[str, str], memo: Memo
 ) -> pl.DataFrame:
     rows = authorships.select("paper", "position").with_row_index("authorship")
     addresses = addresses.join(rows, on=["paper", "position"], how="left", maintain_order="left")
     addresses = addresses.sort("paper", "authorship", nulls_last=True, maintain_order=True)
     distinct = addresses.group_by("address").len("uses")
-    places = distinct.hstack(parse_addresses(distinct["address"]))
+    places = memo.apply(analyse_addresses, distinct.select("address"))
+    places = places.with_columns(distinct["uses"])
     places = places.with_columns(unify(places, aliases))
     return addresses.join(places, on="address", maintain_order="left").select(AFFILIATIONS.names())
