@@ -147,7 +147,7 @@ def test_the_commands_read_a_call_from_a_file(clinic, coscout, tmp_path):
     assert book.sheet_names == ["members", "topics", "ties"]
 
 
-@pytest.mark.parametrize(("name", "cause"), [("gone.txt", "no file"), ("call.pdf", "plain text")])
+@pytest.mark.parametrize(("name", "cause"), [("gone.txt", "no file"), ("call.doc", "plain text")])
 def test_a_file_name_is_never_searched_for(clinic, coscout, name, cause):
     ran = coscout("experts", name, "-p", clinic.path)
     assert ran.status == 2

@@ -9,34 +9,31 @@ from coscout.errors import CoscoutError
 
 Text = Annotated[
     str | None,
-    typer.Argument(metavar="TEXT", help="A phrase, an abstract or a call, or a text file of one."),
+    typer.Argument(metavar="TEXT", help="A phrase, an abstract or a call, or a file of one."),
 ]
 TextFile = Annotated[
-    Path | None, typer.Option("--file", "-f", metavar="FILE", help="Read the text from this file.")
+    Path | None,
+    typer.Option("--file", "-f", metavar="FILE", help="Read the text from a .txt, .docx or .pdf."),
 ]
-
-_DOCUMENTS = (".txt", ".md", ".pdf", ".doc", ".docx", ".rtf", ".odt", ".pptx", ".xls", ".xlsx")
 
 
 def given_text(text: str | None, file: Path | None) -> str | None:
     """The text itself, or that of the file which it or `--file` names."""
-    from coscout.records import read_text
+    from coscout.records.documents import read_document
 
     if text is not None and file is not None:
         raise CoscoutError("Give the text or --file, not both.")
     if text is not None and _names_file(text):
         file = Path(text)
-    if file is None:
-        return text
-    if file.suffix.lower() in _DOCUMENTS[2:]:
-        raise CoscoutError(f"Save {file.name} as plain text first, or paste its text in quotes.")
-    return read_text(file)
+    return text if file is None else read_document(file)
 
 
 def _names_file(text: str) -> bool:
     """A document's name is never searched for, even if the file is missing."""
+    from coscout.records.documents import ENDINGS, OTHER_ENDINGS
+
     if len(text.encode(errors="replace")) > 250:
         return False
-    return text.lower().endswith(_DOCUMENTS) or (
+    return text.lower().endswith(ENDINGS + OTHER_ENDINGS) or (
         not {"/", "."}.isdisjoint(text) and Path(text).is_file()
     )
