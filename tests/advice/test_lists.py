@@ -104,7 +104,7 @@ def test_every_file_states_its_window(dated, coscout, tmp_path, words, ending):
     table = {"json": pl.read_json, "parquet": pl.read_parquet}.get(ending, read_table)(output)
     since, until, caveat = table["since", "until", "caveat"].cast(pl.String).row(0)
     assert (since, until) == ("2009", "2013")
-    assert "2009-2013" in ran.out + ran.err
+    assert "2009–2013" in ran.out + ran.err
     for told in caveat, ran.err:
         assert f"ends in 2013, {date.today().year - 2013} years before today" in told
         assert '"Mistyped" (2031)' in told

@@ -219,7 +219,9 @@ def test_a_profile(built):
 
 
 def test_review_lists_doubts_until_they_are_answered(own_project):
-    first, second, third = own_project.review(3)["author_id", "other_id"].rows()
+    pairs = own_project.review(30)["author_id", "other_id"].rows()
+    apart = (p for at, p in enumerate(pairs) if all({*p}.isdisjoint(q) for q in pairs[:at]))
+    first, second, third, *_ = apart
     assert first[1] in own_project.person(first[0]).duplicates["author_id"]
     assert first[1] not in own_project.recommend(first[0], top=1000)["candidate_id"]
     own_project.separate(*first)

@@ -24,6 +24,12 @@ def build(
         typer.Argument(metavar="PATH", help="Export files, folders and archives."),
     ] = None,
     project: options.ProjectFolder = options.DEFAULT_PROJECT,
+    background: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="PATH", help="Papers that tell about people without widening the field."
+        ),
+    ] = None,
     remove: Annotated[
         list[str] | None,
         typer.Option(metavar="FILE", help="Take a file out, by its name or id in `sources`."),
@@ -62,6 +68,7 @@ def build(
     """
     built = coscout.Project(project).build(
         *paths or (),
+        background=background or (),
         remove=remove or (),
         identity=identity,
         max_authors=max_authors,
@@ -81,7 +88,9 @@ def describe(built: "coscout.Project", folder: Path) -> None:
     summary = built.summary()
     papers, people = counted(summary.papers, "paper"), counted(summary.people, "person", "people")
     span = years(summary.first_year, summary.last_year)
-    say(f"{folder} holds {papers} of {span} by {people}.", "bold")
+    others = counted(summary.background_papers, "background paper")
+    beside = f", and {others}" if summary.background_papers else ""
+    say(f"{folder} holds {papers} of {span} by {people}{beside}.", "bold")
     if summary.late_note:
         say(summary.late_note)
 

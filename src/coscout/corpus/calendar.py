@@ -63,12 +63,16 @@ def last_full_year(years: Int16s) -> int:
     return int(years[years < years[0] + min(partial, default=len(lengths))][-1])
 
 
-def paper_ages(years: Int16s) -> Float32s:
-    """Years before the present: 0, 1, 2… where the last year is whole, and less where it is not."""
+def paper_ages(years: Int16s, of: Int16s | None = None) -> Float32s:
+    """Years before the present: 0, 1, 2… where the last year is whole, and less where it is not.
+
+    `of` has the years to date by the calendar of `years`, if they are others.
+    """
     lengths = year_lengths(years)
     since_middle = np.cumsum(lengths[::-1])[::-1] - lengths / 2
-    ages = np.clip(since_middle - 0.5, 0, _OLDEST).astype(np.float32)
-    return np.asarray(ages.take(years - years[0], mode="clip"))
+    since_first = (years if of is None else of) - years[0]
+    ages = since_middle.take(since_first, mode="clip") - 0.5 - since_first.clip(max=0)
+    return np.asarray(ages.clip(0, _OLDEST), np.float32)
 
 
 def late_note(corpus: "Corpus") -> str | None:

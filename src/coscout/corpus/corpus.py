@@ -20,7 +20,8 @@ ACTIVE_YEARS = 3
 class Corpus:
     """Papers are numbered by year and people by first appearance, both from 0.
 
-    So a cut is a prefix of every table, and a number means the same in every cut.
+    So a cut is a prefix of every table, and a number means the same in every cut. Background papers
+    stand among the others, but the years, the present and who may be suggested are the field's.
     """
 
     papers: pl.DataFrame  # as in the records, less abstract and references, plus `size`
@@ -47,28 +48,39 @@ class Corpus:
         """The year of each paper."""
         return self.papers["year"].to_numpy()
 
+    @cached_property
+    def in_field(self) -> Mask:
+        """By paper, whether it is the field's and not a background paper."""
+        return ~self.papers["background"].to_numpy()
+
+    @cached_property
+    def field_years(self) -> Int16s:
+        """The year of each of the field's papers."""
+        return self.years[self.in_field]
+
     @property
     def first_year(self) -> int:
-        return int(self.years[0])
+        return int(self.field_years[0])
 
     @property
     def last_year(self) -> int:
-        return int(self.years[-1])
+        return int(self.field_years[-1])
 
     @cached_property
     def now(self) -> int:
         """The present year, from which every age and window is counted."""
-        return present_year(self.years)
+        return present_year(self.field_years)
 
     @cached_property
     def ages(self) -> Float32s:
         """The age of each paper in years. One dated after `now` is of the present."""
-        return paper_ages(self.years)
+        return paper_ages(self.field_years, self.years)
 
     @property
     def late_papers(self) -> pl.DataFrame:
-        """The papers dated after `now`: paper_id, year and title."""
-        return self.papers.select("paper_id", "year", "title").filter(pl.col("year") > self.now)
+        """The field's papers dated after `now`: paper_id, year and title."""
+        late = self.papers.filter(pl.col("year") > self.now, background=False)
+        return late.select("paper_id", "year", "title")
 
     @cached_property
     def papers_of(self) -> sparse.csr_array:
@@ -95,6 +107,19 @@ class Corpus:
         """By person, whether they are not hidden."""
         return ~self.ids["hidden"].to_numpy()
 
+    @cached_property
+    def members(self) -> Mask:
+        """By person, whether they have a paper in the field."""
+        members = np.zeros(len(self.ids), np.bool_)
+        paper, person = (self.authorships[column].to_numpy() for column in ("paper", "person"))
+        members[person[self.in_field[paper]]] = True
+        return members
+
+    @property
+    def suggestible(self) -> Mask:
+        """By person, whether they may be suggested: the field's people, less the hidden."""
+        return self.visible & self.members
+
     def papers_by(self, person: int) -> Int32s:
         """A person's papers, from old to new."""
         papers: Int32s = self.papers_of.indices[slice(*self.papers_of.indptr[person : person + 2])]
@@ -114,9 +139,9 @@ class Corpus:
         return self.people[kind].rank("dense").cast(pl.Int64).fill_null(-1).to_numpy()
 
     def active(self, since: int | None = None) -> Int64s:
-        """The people with a paper in the last three years, or from `since` on."""
+        """The field's people with any paper in the last three years, or from `since` on."""
         since = self.now - ACTIVE_YEARS + 1 if since is None else since
-        return np.flatnonzero(self.last_years >= since)
+        return np.flatnonzero((self.last_years >= since) & self.members)
 
     def until(self, year: int) -> "Corpus":
         """The corpus as it stood at the end of `year`. Who is who stays as resolved in full."""

@@ -47,7 +47,7 @@ class Filters:
     def allowed(self, corpus: Corpus, person: int | None = None) -> Mask:
         """For each person, whether they pass. `other_organisation` applies if `person` asks."""
         people = corpus.people
-        passes = ~people["hidden"].to_numpy()
+        passes = corpus.suggestible
         if self.countries:
             passes &= _in_countries(people["country"], self.countries)
         if self.organisations:

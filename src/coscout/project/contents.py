@@ -14,7 +14,7 @@ from coscout.project.settings import Settings
 class Summary:
     """A project's size, years and settings."""
 
-    papers: int
+    papers: int  # this and the rest are of the field, without background papers
     people: int
     active: int  # with a paper in the last three years
     first_year: int
@@ -22,21 +22,28 @@ class Summary:
     settings: Settings
     now: int  # the present year, which a few papers dated later cannot move
     late_note: str | None  # a sentence that names those papers
+    background_papers: int
 
 
 def summarise(corpus: Corpus, settings: Settings) -> Summary:
-    counts = len(corpus.papers), len(corpus.ids), len(corpus.active())
+    counts = len(corpus.field_years), int(corpus.members.sum()), len(corpus.active())
     years = corpus.first_year, corpus.last_year
-    return Summary(*counts, *years, settings, corpus.now, late_note(corpus))
+    return Summary(
+        *counts, *years, settings, corpus.now, late_note(corpus), int((~corpus.in_field).sum())
+    )
 
 
 def sources(manifest: Manifest) -> pl.DataFrame:
-    rows = [(digest[:SOURCE_ID_LENGTH], source.name) for digest, source in manifest.sources.items()]
-    return pl.DataFrame(rows, ["id", "name"], orient="row").sort("name", "id")
+    rows = [
+        (digest[:SOURCE_ID_LENGTH], source.name, source.background)
+        for digest, source in manifest.sources.items()
+    ]
+    return pl.DataFrame(rows, ["id", "name", "background"], orient="row").sort("name", "id")
 
 
 def growth(corpus: Corpus) -> pl.DataFrame:
-    bylines = corpus.authorships.with_columns(new=pl.col("person").is_first_distinct())
+    bylines = corpus.authorships.filter(corpus.in_field[corpus.authorships["paper"].to_numpy()])
+    bylines = bylines.with_columns(new=pl.col("person").is_first_distinct())
     years = bylines.group_by("year").agg(
         papers=pl.n_unique("paper"), authors=pl.n_unique("person"), newcomers=pl.sum("new")
     )

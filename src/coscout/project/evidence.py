@@ -7,9 +7,11 @@ from pathlib import Path
 
 from coscout.choices import Method
 from coscout.corpus import Corpus, assemble
+from coscout.corpus.background import field_records
 from coscout.corpus.storage import load_records
 from coscout.identity import METHODS, first_organisations, identify
 from coscout.project.snapshot import Snapshot
+from coscout.records import Records
 from coscout.report.reports import BacktestReport, StudyReport, check_folder
 from coscout.study import Origin, Plan, choose_windows, run_backtest, run_study
 
@@ -29,8 +31,8 @@ def study(
     if output is not None:
         check_folder(output)
     limit = snapshot.settings.max_authors if max_authors is None else max_authors or None
-    plan = Plan(*choose_windows(snapshot.corpus, t1, t2), limit, beta, length, seed)
-    report = StudyReport(**vars(run_study(snapshot.corpus, plan, *_identities(snapshot))))
+    plan = Plan(*choose_windows(snapshot.field, t1, t2), limit, beta, length, seed)
+    report = StudyReport(**vars(run_study(snapshot.field, plan, *_identities(snapshot))))
     if output is not None:
         report.save(output)
     return report
@@ -48,9 +50,12 @@ def backtest(
 
 def _identities(snapshot: Snapshot) -> tuple[Origin, dict[str, Callable[[], Corpus]]]:
     """How the project's people were identified, and the corpus under each of the other ways."""
+
     # Read anew for each use: held throughout, the records would add to the study's peak memory.
-    read = partial(load_records, snapshot.part("records"), bulky=False)
-    records, bags, own = read(), snapshot.corpus.bags, snapshot.settings.identity
+    def read() -> Records:
+        return field_records(load_records(snapshot.part("records"), bulky=False))
+
+    records, bags, own = read(), snapshot.field.bags, snapshot.settings.identity
     origin = Origin(left_out=snapshot.account.left_out(), synthetic=snapshot.settings.synthetic)
     if not records.authorships["own_id"].has_nulls():
         return origin, {}

@@ -46,16 +46,23 @@ class Folder:
         return snapshot
 
     def build(
-        self, paths: list[Path], unwanted: Sequence[str], changes: Mapping[str, Any], retrain: bool
+        self,
+        paths: list[Path],
+        background: list[Path],
+        unwanted: Sequence[str],
+        changes: Mapping[str, Any],
+        retrain: bool,
     ) -> None:
         """Add and take out sources, and change settings. A bad request is refused first."""
         replace(Settings(), **changes)
         store.check_writable(self.path)
-        if not paths and not store.holds_project(self.path):
+        if not paths and not background and not store.holds_project(self.path):
             raise CoscoutError("Name the export files, folders or archives to build from.")
         if not retrain:
             self._manifest()
         added = read(paths) if paths else []
+        if background:
+            added += [replace(source, background=True) for source in read(background)]
         with store.writing(self.path):
             self._opened = None
             rebuild(self.path, self._manifest(recover=retrain), added, unwanted, changes, retrain)

@@ -63,6 +63,7 @@ class StoredSource:
 
     name: str
     part: Part
+    background: bool = False
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class Manifest:
             return cls(
                 Settings(**stored["settings"]),
                 {
-                    digest: StoredSource(source["name"], Part(**source["part"]))
+                    digest: StoredSource(**source | {"part": Part(**source["part"])})
                     for digest, source in stored["sources"].items()
                 },
                 {name: Part(**part) for name, part in stored["parts"].items()},

@@ -29,8 +29,8 @@ class Profile:
     why: str  # a sentence on why these bylines are one person
     names: pl.DataFrame  # name, papers
     organisations: pl.DataFrame  # organisation, country, papers, first_year, last_year
-    # The newest first: paper_id, year, title, venue, doi, pmid, position, name, organisation, and
-    # why it is theirs: tie, probability (the model's) and evidence.
+    # The newest first: paper_id, year, title, venue, doi, pmid, background, position, name,
+    # organisation, and why it is theirs: tie, probability (the model's) and evidence.
     papers: pl.DataFrame
     years: pl.DataFrame  # year, papers: every year of the career
     coauthors: pl.DataFrame  # author_id, name, organisation, papers (joint), last_year (joint)
@@ -193,7 +193,9 @@ def _papers(snapshot: Snapshot, person: int, rows: pl.Series, places: pl.DataFra
         _evidence(regulars.get(paper, []), usual_places.get(paper, [])) for paper in numbers
     ]
     return (
-        corpus.papers.select("paper_id", "year", "title", "venue", "doi", "pmid")[bylines["paper"]]
+        corpus.papers.select("paper_id", "year", "title", "venue", "doi", "pmid", "background")[
+            bylines["paper"]
+        ]
         .hstack(bylines.drop("paper"))
         .with_columns(
             organisation=pl.Series([first_places.get(paper) for paper in numbers], dtype=pl.String)

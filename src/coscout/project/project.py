@@ -26,6 +26,10 @@ CONFLICT_YEARS = 5
 _ANYONE = Filters()
 
 
+def _each(paths: Iterable[str | Path]) -> Iterable[str | Path]:
+    return [paths] if isinstance(paths, str | Path) else paths
+
+
 class Project:
     """A field's papers and people in a folder, and every question that can be asked of them.
 
@@ -46,6 +50,7 @@ class Project:
     def build(
         self,
         *paths: str | Path,
+        background: Iterable[str | Path] = (),
         remove: Iterable[str | Path] = (),
         identity: Method | None = None,
         max_authors: int | None = None,
@@ -57,9 +62,10 @@ class Project:
     ) -> Self:
         """Read files, folders and archives into the project, and leave it ready for questions.
 
-        An existing project is added to, and keeps the settings that are not given. `remove` takes
-        files out by their name or id in `sources()`. `max_authors=0` lifts the limit on authors
-        per paper. `aliases` maps spellings to organisations, or is a sheet of two such columns.
+        An existing project is added to, and keeps the settings that are not given. `background`
+        papers tell about the field's people without widening the field. `remove` takes files out
+        by their name or id in `sources()`. `max_authors=0` lifts the limit on authors per paper.
+        `aliases` maps spellings to organisations, or is a sheet of two such columns.
         `retrain` reuses no earlier work, and so gives what a fresh build gives, ids aside. It also
         recovers a project whose manifest is lost.
         """
@@ -76,8 +82,10 @@ class Project:
         changes = {name: value for name, value in given.items() if value is not None}
         if max_authors == 0:
             changes["max_authors"] = None
-        unwanted = [str(name) for name in ([remove] if isinstance(remove, str | Path) else remove)]
-        self._folder.build([Path(path).expanduser() for path in paths], unwanted, changes, retrain)
+        files, others = (
+            [Path(p).expanduser() for p in _each(some)] for some in (paths, background)
+        )
+        self._folder.build(files, others, [str(name) for name in _each(remove)], changes, retrain)
         return self
 
     def build_demo(self, papers: int = 4000, seed: int = 1) -> Self:
@@ -102,7 +110,7 @@ class Project:
         return self._snapshot().account
 
     def sources(self) -> pl.DataFrame:
-        """The files that were read: `id` and `name`."""
+        """The files that were read: `id`, `name`, and whether they are `background`."""
         return contents.sources(self._snapshot().manifest)
 
     # The data
@@ -112,8 +120,13 @@ class Project:
         return self._snapshot().records.papers
 
     def authors(self) -> pl.DataFrame:
-        """One row a person, less the hidden ones."""
-        return self._snapshot().corpus.people.filter(hidden=False).drop("hidden")
+        """One row a person, less the hidden ones. A `background` one has no paper in the field."""
+        corpus = self._snapshot().corpus
+        return (
+            corpus.people.with_columns(background=~corpus.members)
+            .filter(hidden=False)
+            .drop("hidden")
+        )
 
     def authorships(self) -> pl.DataFrame:
         """One row a name in a byline, with its person and addresses, less the hidden people."""
@@ -131,7 +144,7 @@ class Project:
 
         snapshot = self._snapshot()
         limit = snapshot.settings.max_authors
-        return write_network(snapshot.corpus, Path(path), years=years, max_authors=limit)
+        return write_network(snapshot.field, Path(path), years=years, max_authors=limit)
 
     # Who is who
 

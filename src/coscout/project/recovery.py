@@ -36,7 +36,9 @@ def recover_manifest(project: Path) -> Manifest:
     for folder in found:
         try:
             described = json.loads((folder / "source.json").read_bytes())
-            sources[described["digest"]] = StoredSource(described["name"], _part(project, folder))
+            sources[described["digest"]] = StoredSource(
+                described["name"], _part(project, folder), described.get("background", False)
+            )
         except (OSError, ValueError, KeyError) as error:
             raise CoscoutError(
                 f"The stored source {folder} is damaged. Restore it from a backup, or move it out "

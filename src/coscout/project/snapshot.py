@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from coscout.arrays import Mask
 from coscout.choices import ModelName
 from coscout.corpus import Corpus, Filters
+from coscout.corpus.background import field_corpus
 from coscout.corpus.storage import load_corpus, load_records
 from coscout.errors import Damaged
 from coscout.project.manifest import Manifest
@@ -84,6 +85,16 @@ class Snapshot:
         return self.load("corpus", lambda: load_corpus(*folders))
 
     @property
+    def field(self) -> Corpus:
+        """The corpus without its background papers. Its people have numbers of their own."""
+        if self.corpus.in_field.all():
+            return self.corpus
+        stored = self.part("records")
+        return self.load(
+            "field", lambda: field_corpus(self.corpus, load_records(stored, bulky=False))
+        )
+
+    @property
     def records(self) -> Records:
         """The records in full, with abstracts, references and every identifier."""
         return self.load("records", lambda: load_records(self.part("records")))
@@ -109,7 +120,8 @@ class Snapshot:
 
         def make() -> str:
             made_from = (version("coscout"), sorted(self.manifest.sources), self.settings)
-            people = self.corpus.authorships["person"], self.corpus.ids["hidden"]
+            corpus = self.corpus
+            people = corpus.authorships["person"], corpus.ids["hidden"], corpus.papers["background"]
             parts = [repr(made_from).encode(), *(column.to_numpy().tobytes() for column in people)]
             return hashlib.sha256(b"".join(parts)).hexdigest()
 

@@ -52,6 +52,11 @@ def select_records(
             "No paper with a year and an author would be left, so nothing was changed.",
             Remedy.INSPECT,
         )
+    if records.papers["background"].all():
+        raise CoscoutError(
+            "Only background papers would be left, so nothing was changed. They tell about the "
+            "people of a field, so add the field's own papers too."
+        )
     return records, account
 
 

@@ -44,7 +44,7 @@ def rebuild(
     """Switch to the `old` sources with the `added` and without the `unwanted`. Empties `added`."""
     changes = changes or {}
     dropped = [source.part for source in old.sources.values()]
-    new = {source.digest: source for source in added}
+    new = _by_digest(added, _without(old.sources, unwanted))
     added.clear()
     if old.settings.synthetic and new.keys() - old.sources.keys():
         if not changes.get("synthetic"):
@@ -54,7 +54,7 @@ def rebuild(
     kept = _without(old.sources, unwanted)
     reusable = old.format == FORMAT and settings == old.settings and not retrain
     earlier = {n: part for n, part in old.parts.items() if reusable and not part.changed(project)}
-    same_sources = kept.keys() | new.keys() == old.sources.keys()
+    same_sources = _roles({**kept, **new}) == _roles(old.sources)
     whole = earlier and earlier == old.parts
     if same_sources and whole and not any(s.part.changed(project) for s in kept.values()):
         return
@@ -69,7 +69,8 @@ def rebuild(
     records, account = stages.select_records(list(loaded.values()), settings, memo)
     for digest, source in loaded.items():
         if digest in new or kept[digest].part.of_format_1:
-            kept[digest] = StoredSource(source.name, store.add_part(project, "source", source.save))
+            part = store.add_part(project, "source", source.save)
+            kept[digest] = StoredSource(source.name, part, source.background)
     del loaded, new, source  # the sources' memory is needed for what follows
 
     stream = stages.tokenise(project, records, earlier)
@@ -107,6 +108,17 @@ def migrate(project: Path) -> Snapshot:
     state = migrate(copy)
     weakref.finalize(state, shutil.rmtree, copy.parent, ignore_errors=True)
     return state
+
+
+def _by_digest(added: list[Source], kept: Sources) -> dict[str, Source]:
+    """A file given both as the field's and as background, now or earlier, is the field's."""
+    roles = [*_roles(kept).items(), *((source.digest, source.background) for source in added)]
+    field = {digest for digest, background in roles if not background}
+    return {s.digest: replace(s, background=s.digest not in field) for s in added}
+
+
+def _roles(sources: Mapping[str, Source | StoredSource]) -> dict[str, bool]:
+    return {digest: source.background for digest, source in sources.items()}
 
 
 def _earlier_people(project: Path, old: Manifest) -> dict[str, Part]:

@@ -51,7 +51,7 @@ class Coauthorship:
     papers_of: CSR
     bylines: CSR
     duplicates: CSR
-    visible: Mask
+    suggestible: Mask
     left_out_of: CSR  # people by the records that are not among the papers
     left_out_bylines: CSR
 
@@ -66,7 +66,7 @@ class Coauthorship:
             CSR.from_scipy(corpus.papers_of),
             CSR.from_scipy(corpus.bylines),
             CSR.from_entries(np.concatenate([a, b]), np.concatenate([b, a]), None, (count, count)),
-            corpus.visible,
+            corpus.suggestible,
             left_out,
             left_out.transposed(),
         )
@@ -92,7 +92,7 @@ class Coauthorship:
         apart: Integers | None = None,
     ) -> Eligible:
         """Bar oneself, one's co-authors, probable duplicates of either, and the `barred` pairs."""
-        circle = self.with_coauthors(CSR.one_hot(people, len(self.visible)))
+        circle = self.with_coauthors(CSR.one_hot(people, len(self.suggestible)))
         parts = [
             self.with_coauthors(circle) if beyond_circle else circle,
             multiply(circle, self.duplicates),

@@ -50,7 +50,7 @@ class _Cut:
 
 def gather_examples(corpus: Corpus, max_authors: int | None, authors: int) -> Examples | None:
     """Examples from earlier cuts, of about `authors` people who then found a new partner."""
-    years = set(np.unique(corpus.years).tolist())
+    years = set(np.unique(corpus.field_years).tolist())
     cutoffs = [year for back in _CUTOFFS if (year := corpus.now - back) in years]
     cutoffs = cutoffs[: max(_AUTHORSHIPS_READ // len(corpus.authorships), 1)]
     coauthorship, parts = Coauthorship.of(corpus), []
@@ -83,7 +83,7 @@ def _examples_at(
     people, sample_weights = _sample_authors(cut, past.active(), authors, cutoff)
     blocks = [(cutoff, people[a:b], sample_weights[a:b]) for a, b in spans(len(people), BLOCK)]
     observed = (
-        year_lengths(corpus.years)[cutoff + 1 - corpus.first_year :][:HORIZON].sum() / HORIZON
+        year_lengths(corpus.field_years)[cutoff + 1 - corpus.first_year :][:HORIZON].sum() / HORIZON
     )
     return [
         Examples(
@@ -114,7 +114,7 @@ def _found_partners(cut: _Cut, people: Integers) -> Mask:
 def _new_partners(cut: _Cut, people: Integers) -> CSR:
     coauthors = multiply(cut.later_papers.take(people), cut.later_bylines)
     return coauthors.where(
-        cut.coauthorship.eligible(people, cut.coauthorship.visible).admits(coauthors)
+        cut.coauthorship.eligible(people, cut.coauthorship.suggestible).admits(coauthors)
     )
 
 
@@ -122,7 +122,7 @@ def _examples_of(cut: _Cut, block: tuple[int, Integers, Float32s]) -> Examples:
     """New partners, a share of the other retrieved candidates, and strangers for all the rest."""
     cutoff, people, sample_weights = block
     rng = np.random.default_rng([abs(cutoff), int(people[0])])
-    eligible = cut.coauthorship.eligible(people, cut.coauthorship.visible)
+    eligible = cut.coauthorship.eligible(people, cut.coauthorship.suggestible)
     walks, partners = Walks.of(cut.profiles, people), _new_partners(cut, people)
     retrieved = retrieve(cut.profiles, walks, eligible, 0)
 

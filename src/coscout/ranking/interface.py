@@ -93,15 +93,15 @@ class Recommender(ABC):
         columns of `drivers`. Rows are sorted by person and rank, and equal scores by candidate.
         Chance and lift are null where the model has none.
         """
-        visible = self.coauthorship.visible
-        allowed = visible if allowed is None else visible & allowed
-        top = min(whole_number(top, "The number of suggestions"), len(visible))
+        anyone = self.coauthorship.suggestible
+        allowed = anyone if allowed is None else anyone & allowed
+        top = min(whole_number(top, "The number of suggestions"), len(anyone))
         request = _Request(self, allowed, beyond_circle, self._matrix(barred), top, explain, apart)
         return _answer(request, people)
 
     def candidates(self, people: ArrayLike) -> pl.DataFrame:
         """`person` and `candidate` for all whom the model scores: what it could have found."""
-        return _answer(_Request(self, self.coauthorship.visible), people).select(
+        return _answer(_Request(self, self.coauthorship.suggestible), people).select(
             "person", "candidate"
         )
 
@@ -121,7 +121,7 @@ class Recommender(ABC):
         if pairs is None or not np.size(pairs):
             return None
         persons, candidates = np.asarray(pairs, np.int64).reshape(-1, 2).T
-        count = len(self.coauthorship.visible)
+        count = len(self.coauthorship.suggestible)
         return CSR.from_entries(persons, candidates, None, (count, count))
 
 

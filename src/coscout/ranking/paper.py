@@ -41,7 +41,7 @@ WALKS_AT_ONCE = 8_000_000
 
 def train_paper_model(corpus: Corpus, name: str, max_authors: int | None) -> Model | None:
     """Learn which two-hop pairs linked in the last three full years; None if too few did."""
-    last = last_full_year(corpus.years)
+    last = last_full_year(corpus.field_years)
     cutoff = last - HORIZON
     if cutoff < corpus.first_year:
         return None
@@ -129,7 +129,7 @@ class PaperRecommender(Recommender):
 
     def __init__(self, corpus: Corpus, model: Model) -> None:
         super().__init__(corpus, model)
-        self._graph = _network(corpus, last_full_year(corpus.years), model.max_authors)
+        self._graph = _network(corpus, last_full_year(corpus.field_years), model.max_authors)
         weights = np.array([model.parameters["weights"][name] for name in FEATURES])
         self._model = LinearModel(weights, model.parameters["intercept"])
         slope = np.array([model.parameters["chance_slope"]])

@@ -52,7 +52,8 @@ def inspect(paths: Paths, selection: Selection = _EVERYTHING) -> Account:
 
 
 def _decided(sources: list[Source], selection: Selection) -> tuple[Tables, pl.DataFrame]:
-    distinct = list({source.digest: source for source in sources}.values())
+    field_last = sorted(sources, key=lambda source: not source.background)
+    distinct = list({source.digest: source for source in field_last}.values())
     tables = stack((source.records, source.authors, source.addresses) for source in distinct)
     return tables, decide(distinct, tables, selection)
 
@@ -67,7 +68,7 @@ def _assembled(
     authors, addresses = enriched(authors, addresses, copies)
     order = _identified(kept, members, tables).sort("year", "paper_id").with_row_index("paper")
     papers = _fields(records, copies, order).with_columns(
-        order.select("paper_id", "year", "types", "source_ids")
+        order.select("paper_id", "year", "types", "source_ids", "background")
     )
     numbers = order.select("record", "paper")
     rows = authors.select("record").with_row_index().join(numbers, on="record")
@@ -131,7 +132,9 @@ def _identified(kept: pl.DataFrame, members: pl.DataFrame, tables: Tables) -> pl
     chosen = pl.concat([usable.select("record", "id"), made]).rename({"id": "paper_id"})
     listed = pl.concat([ids.select("record", "id"), made]).group_by("record").agg(source_ids="id")
     return (
-        kept.select("record", "year", "types").join(chosen, on="record").join(listed, on="record")
+        kept.select("record", "year", "types", "background")
+        .join(chosen, on="record")
+        .join(listed, on="record")
     )
 
 

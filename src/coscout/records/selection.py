@@ -54,6 +54,7 @@ def decide(sources: Sequence[Source], tables: Tables, selection: Selection) -> p
         pooled = copies.group_by(record="best").agg(
             pl.col("year", "full_names", "linked", "any_address", "abstract", "references").max(),
             pl.col("erratum", "retracted").any(),
+            pl.col("background").all(),
             pl.col("types").explode().unique().sort(),
         )
         records = records.update(copies.select("record", "best", "rank"), on="record")
@@ -78,9 +79,10 @@ def _described(sources: Sequence[Source], tables: Tables) -> pl.DataFrame:
         linked=pl.col("position").drop_nulls().n_unique(), any_address=pl.lit(True)
     )
     formats = pl.DataFrame(
-        {"format": [s.format for s in sources], "count": [s.records.height for s in sources]},
-        schema={"format": pl.String, "count": pl.UInt32},
-    ).select(pl.col("format").repeat_by("count").explode())
+        [(source.format, source.background, source.records.height) for source in sources],
+        schema={"format": pl.String, "background": pl.Boolean, "count": pl.UInt32},
+        orient="row",
+    ).select(pl.col("format", "background").repeat_by("count").explode())
     deleted = pl.Series([pmid for source in sources for pmid in source.deleted], dtype=pl.String)
     return (
         records.select(

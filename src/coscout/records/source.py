@@ -72,6 +72,7 @@ class Source:
     addresses: pl.DataFrame
     problems: tuple[Problem, ...] = ()
     deleted: tuple[str, ...] = ()  # PMIDs that a PubMed update file withdraws
+    background: bool = False  # its papers tell about people without widening the field
 
     @property
     def found(self) -> int:

@@ -21,6 +21,7 @@ PAPERS = pl.Schema(
         "references": TEXTS,
         "groups": TEXTS,
         "source_ids": TEXTS,  # every id that its copies carry, `paper_id` among them
+        "background": pl.Boolean(),  # tells about its authors, but is no part of the field
     }
 )
 

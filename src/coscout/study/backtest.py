@@ -110,7 +110,7 @@ def run_backtest(
 
 def _choose_cutoff(corpus: Corpus, cutoff: int | None) -> int:
     if cutoff is None:
-        cutoff = max(last_full_year(corpus.years) - HORIZON, corpus.first_year)
+        cutoff = max(last_full_year(corpus.field_years) - HORIZON, corpus.first_year)
     whole_number(cutoff, "The cutoff year", 0)
     if not corpus.first_year <= cutoff < corpus.now:
         raise refusal(
@@ -126,7 +126,7 @@ def _caveats(corpus: Corpus, cutoff: int, trials: dict[str, scoring.Trial]) -> t
         for name, trial in trials.items()
         if trial.model != name
     ]
-    if cutoff + HORIZON > last_full_year(corpus.years):
+    if cutoff + HORIZON > last_full_year(corpus.field_years):
         caveats.append(
             f"The corpus has fewer than {HORIZON} full years after {cutoff}, so fewer suggestions "
             "have come true than the chances promise."

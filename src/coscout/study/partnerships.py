@@ -23,7 +23,7 @@ def new_partners(
     starts no partnership, but whoever shared one earlier is not new.
     """
     past = corpus.until(cutoff)
-    visible = np.flatnonzero(past.visible)
+    visible = np.flatnonzero(past.suggestible)
     later = coauthor_graph(corpus, cutoff + 1, cutoff + HORIZON, max_authors, visible)
     earlier = coauthor_graph(past, max_authors=max_authors)
     shared = later.ones(), CSR.from_scipy(past.papers_of), earlier.ones()

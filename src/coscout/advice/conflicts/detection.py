@@ -30,7 +30,7 @@ class Party:
 def window_start(corpus: Corpus, years: int) -> int:
     """The first of the corpus's last `years` years."""
     years = whole_number(years, "The number of years")
-    return max(corpus.now - years + 1, corpus.first_year)
+    return max(corpus.now - years + 1, int(corpus.years[0]))
 
 
 def find_conflicts(corpus: Corpus, applicants: Party, reviewers: Party, since: int) -> pl.DataFrame:

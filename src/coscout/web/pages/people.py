@@ -45,6 +45,7 @@ class ProfileResponse(PersonPlace):
 
 class OwnPaper(Paper):
     venue: str | None
+    background: bool
     position: int
     organisation: str | None
 
