@@ -10,8 +10,10 @@ from coscout.records.source import AUTHORS, RECORDS
 
 
 def upgrade_source(source: Source) -> Source:
-    """Format 1 lacks `retracts`, and may have e-mail addresses in names and texts."""
-    records = source.records.with_columns(retracts=pl.lit([], RECORDS["retracts"]))
+    """Format 1 lacks two columns, and may have e-mail addresses in names and texts."""
+    records = source.records.with_columns(
+        pl.lit([], RECORDS[name]).alias(name) for name in ("retracts", "organisations")
+    )
     records = records.with_columns(
         *(emails.out_of_prose(records[name]) for name in ("title", "abstract", "venue")),
         pl.col("keywords", "mesh", "groups", "references").list.eval(

@@ -32,6 +32,7 @@ CLAIMS = (
     "named_orcids",  # "Name/identifier"
     "named_researcher_ids",
     "emails",  # bare
+    "organisations",  # see `stated_organisations`
 )
 STRINGS = (
     *("own_id", "source_id", "doi", "pmid", "year", "revised", "names"),

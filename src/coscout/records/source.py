@@ -27,6 +27,7 @@ RECORDS = pl.Schema(
         "references": TEXTS,
         "groups": TEXTS,
         "retracts": TEXTS,  # the PMIDs of which it is the retraction notice
+        "organisations": TEXTS,  # see `stated_organisations`
         "shortened": pl.Boolean(),  # the export left out some of the authors
     }
 )

@@ -9,6 +9,7 @@ from coscout.records.bylines import read_bylines
 from coscout.records.draft import ITEM, composed, filled, one_line
 from coscout.records.kinds import document_type
 from coscout.records.source import RECORDS, Tables
+from coscout.records.stated_organisations import tidy_stated
 from coscout.spelling import replaced, rewritten
 
 _MARKUP = (
@@ -50,6 +51,7 @@ def tidy(draft: pl.DataFrame) -> Tables:
         references=_list(pl.col("references"), pl.coalesce(identifiers.doi(item), filled(item))),
         groups=_list(pl.lit(groups.to_series()), filled(item)),
         retracts=_list(pl.col("retracts"), filled(item)),
+        organisations=tidy_stated(draft),
         shortened=pl.col("cut").is_not_null() | pl.col("record").is_in(bylines.shortened.implode()),
     )
     return records.match_to_schema(RECORDS), bylines.authors, bylines.addresses

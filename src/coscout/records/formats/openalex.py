@@ -63,6 +63,7 @@ def work(record: Object) -> Row:
         "openalex_ids": items(author_id(text(profile, "id")) for profile in profiles),
         "inferred_orcids": items(text(profile, "orcid") for profile in profiles),
         "affiliations": items(items(_addresses(each), PART) for each in authorships),
+        "organisations": items(item for each in authorships for item in _ror_ids(each)),
         "cut": "yes" if unfinished or record.get("is_authors_truncated") else None,
     }
 
@@ -74,6 +75,19 @@ def _addresses(authorship: Object) -> list[str | None]:
     return [*written] or [
         text(each, "display_name") for each in children(authorship, "institutions")
     ]
+
+
+def _ror_ids(authorship: Object) -> list[str]:
+    """Each id with the address that OpenAlex took it from, where it says which."""
+    institutions = children(authorship, "institutions")
+    rors = {text(each, "id"): ror for each in institutions if (ror := text(each, "ror"))}
+    tied = [
+        f"{rors[found]}{PART}{text(each, 'raw_affiliation_string')}"
+        for each in children(authorship, "affiliations")
+        for found in texts(each, "institution_ids")
+        if found in rors
+    ]
+    return tied or list(rors.values())
 
 
 def _abstract(places: Object) -> str:

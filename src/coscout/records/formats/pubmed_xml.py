@@ -129,6 +129,7 @@ def _byline(document: "Element | None", book: "Element | None") -> Row:
     lists = [each for holder in (document, book) for each in _each(holder, "AuthorList")]
     byline = next((each for each in lists if each.get("Type") != "editors"), None)
     names, orcids, affiliations, groups = [], [], [], []
+    stated: list[str] = []
     for author in _each(byline, "Author"):
         if author.get("ValidYN") == "N":  # a misspelling, kept beside its correction
             continue
@@ -138,6 +139,11 @@ def _byline(document: "Element | None", book: "Element | None") -> Row:
             tag = child.tag
             if tag == "AffiliationInfo":
                 places += map(_text, child.iterchildren("Affiliation"))
+                if len(child) > 1 and places:
+                    ids = child.iterchildren("Identifier")
+                    stated += (
+                        f"{i.text}{PART}{places[-1]}" for i in ids if i.get("Source") == "ROR"
+                    )
             elif tag == "Affiliation":
                 places.append(_text(child))
             elif tag == "Identifier":
@@ -155,6 +161,7 @@ def _byline(document: "Element | None", book: "Element | None") -> Row:
         "names": items(names),
         "orcids": items(orcids),
         "affiliations": items(affiliations),
+        "organisations": items(stated),
         "groups": items(groups),
         "cut": "yes" if byline is not None and byline.get("CompleteYN") == "N" else None,
     }

@@ -121,6 +121,7 @@ _WOS_HEADINGS = {
     "TI": "Article Title", "AB": "Abstract", "SO": "Source Title", "DT": "Document Type",
     "DE": "Author Keywords", "ID": "Keywords Plus", "CR": "Cited References",
     "CA": "Group Authors", "GP": "Book Group Authors", "AU": "Authors", "AF": "Author Full Names",
+    "C3": "Affiliations",
     "C1": "Addresses", "RP": "Reprint Addresses", "EM": "Email Addresses", "OI": "ORCIDs",
     "RI": "Researcher Ids",
 }  # fmt: skip

@@ -11,14 +11,14 @@ from coscout.records.pieces import Format, Piece
 
 TAGS = (
     *("UT", "DI", "PM", "PY", "EA", "EY", "TI", "AB", "SO", "DT", "DE", "ID", "CR"),
-    *("CA", "GP", "AU", "AF", "C1", "RP", "EM", "OI", "RI"),
+    *("CA", "GP", "AU", "AF", "C1", "C3", "RP", "EM", "OI", "RI"),
 )
 ADDRESS_IN_CELL = r"(?:\[[^\[\]]*\]|[^;])+"  # semicolons also part the names in brackets
 
 _DIALECT = Dialect(
     re.compile(rb"([A-Z][A-Z0-9])(?=[ \t\n])"), 3, b"\n   ", "PT", "ER", ("AB", "CR")
 )
-_BRIEF_TAGS = tuple(tag for tag in TAGS if tag not in ("DE", "ID", "EM", "OI", "RI"))
+_BRIEF_TAGS = tuple(tag for tag in TAGS if tag not in ("DE", "ID", "C3", "EM", "OI", "RI"))
 _SIGNATURE = re.compile(
     r"^(?:FN [^\t\n]*\n+(?:VR|PT)|FN .*VR 1|PT [A-Z] *\n+[A-Z][A-Z0-9] [^ ])", re.MULTILINE
 )
@@ -85,6 +85,7 @@ def from_tags(records: pl.DataFrame, between: str) -> pl.DataFrame:
             names=pl.when(complete).then(full).otherwise(pl.coalesce(short, full)),
             short_names=short,
             addresses=addresses,
+            organisations=semicolons("C3"),
             contacts=_contacts(pl.col("RP")),
             named_orcids=semicolons("OI"),
             named_researcher_ids=semicolons("RI"),
