@@ -48,8 +48,8 @@ def test_a_person_works_where_they_wrote_lately():
         (Filters(organisations="oslo"), "ann cy"),
         (Filters(other_organisation=True), "ann cy ed"),
         (Filters(active_since=2010), "bo cy di ed"),
-        (Filters(stage="early"), "di ed"),
-        (Filters(stage="senior", exclude="ann"), "bo"),
+        (Filters(stage="early"), "di"),
+        (Filters(stage="mid", exclude="ann"), "bo"),
     ],
 )
 def test_filters(filters, expected):

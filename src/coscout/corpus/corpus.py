@@ -9,6 +9,7 @@ from scipy import sparse
 
 from coscout.arrays import Float32s, Int16s, Int32s, Int64s, Mask
 from coscout.corpus.calendar import paper_ages, present_year
+from coscout.corpus.leadership import Leadership
 from coscout.corpus.people import describe_people
 from coscout.names.match import NameIndex
 from coscout.text import Bags
@@ -38,6 +39,10 @@ class Corpus:
     def people(self) -> pl.DataFrame:
         """By person: ids, name, orcid, organisation, country, papers, first_year, last_year."""
         return self.ids.hstack(describe_people(self.authorships, self.affiliations, self.now))
+
+    @cached_property
+    def leadership(self) -> Leadership:
+        return Leadership.of(self)
 
     @cached_property
     def names(self) -> NameIndex:

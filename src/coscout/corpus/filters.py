@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import get_args
 
 import numpy as np
 import polars as pl
@@ -17,8 +18,7 @@ from coscout.places.match import organisations_named, people_at
 from coscout.records.rosters import People, check_length, list_name, read_members
 from coscout.spelling import fold
 
-# Years from the first paper in the corpus to the corpus's present.
-STAGES = {"early": (0, 4), "mid": (5, 11), "senior": (12, 9999)}
+STAGES = get_args(Stage)
 
 
 @dataclass(frozen=True)
@@ -68,10 +68,9 @@ class Filters:
         return passes
 
 
-def in_stage(corpus: Corpus, stage: str) -> Mask:
-    """Career stage as far as the corpus shows it: a short corpus has no senior people."""
-    age = (corpus.now - corpus.people["first_year"]).clip(lower_bound=0)
-    return age.is_between(*STAGES[stage]).to_numpy()
+def in_stage(corpus: Corpus, stage: Stage) -> Mask:
+    """By person, whether their papers show them to be at this stage of a career."""
+    return corpus.leadership.stages.eq_missing(stage).to_numpy()
 
 
 def _in_countries(countries: pl.Series, wanted: Sequence[str]) -> Mask:
