@@ -10,6 +10,25 @@ from coscout.corpus import Corpus
 
 
 @dataclass(frozen=True)
+class Scope:
+    """A kind of list: whom it is trained for, and whom it offers."""
+
+    askers: Integers
+    allowed: Mask
+    apart: Integers | None = None  # as in `Eligible`
+
+    @classmethod
+    def anyone(cls, corpus: Corpus) -> "Scope":
+        return cls(corpus.active(), corpus.suggestible)
+
+    @classmethod
+    def leaders(cls, corpus: Corpus) -> "Scope":
+        """Group leaders, for group leaders at other organisations."""
+        leaders = corpus.leadership.leaders & corpus.visible
+        return cls(np.flatnonzero(leaders), leaders, corpus.place_numbers("organisation"))
+
+
+@dataclass(frozen=True)
 class Eligible:
     """A block of people, in ascending order, and whom each may be offered."""
 

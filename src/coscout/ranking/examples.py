@@ -1,5 +1,6 @@
 """Training examples: candidates at earlier cutoffs, labelled by whether they became co-authors."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,7 @@ from coscout.blocks import map_blocks, spans, split
 from coscout.corpus import Corpus
 from coscout.corpus.calendar import year_lengths
 from coscout.corpus.ties import within_limit
-from coscout.ranking.eligibility import Coauthorship
+from coscout.ranking.eligibility import Coauthorship, Eligible, Scope
 from coscout.ranking.features import as_table, block_features
 from coscout.ranking.interface import BLOCK, HORIZON
 from coscout.ranking.profiles import Profiles
@@ -42,25 +43,40 @@ class Examples:
 
 @dataclass(frozen=True)
 class _Cut:
+    scope: Scope
     profiles: Profiles
     coauthorship: Coauthorship
     later_papers: CSR  # people by their papers of the next three years
     later_bylines: CSR  # papers by their authors who were known at the cutoff
 
+    def eligible(self, people: Integers) -> Eligible:
+        return self.coauthorship.eligible(people, self.scope.allowed, apart=self.scope.apart)
+
 
 def gather_examples(corpus: Corpus, max_authors: int | None, authors: int) -> Examples | None:
     """Examples from earlier cuts, of about `authors` people who then found a new partner."""
+    return gather_by_scope(corpus, max_authors, {Scope.anyone: authors})[0]
+
+
+def gather_by_scope(
+    corpus: Corpus, max_authors: int | None, authors: Mapping[Callable[[Corpus], Scope], int]
+) -> list[Examples | None]:
+    """`gather_examples` for several kinds of list, in one pass over the cuts."""
     years = set(np.unique(corpus.field_years).tolist())
     cutoffs = [year for back in _CUTOFFS if (year := corpus.now - back) in years]
     cutoffs = cutoffs[: max(_AUTHORSHIPS_READ // len(corpus.authorships), 1)]
-    coauthorship, parts = Coauthorship.of(corpus), []
+    coauthorship = Coauthorship.of(corpus)
+    gathered: list[list[Examples]] = [[] for _ in authors]
     with progress.task("Learning from earlier years", len(cutoffs)) as advance:
         for cutoff in cutoffs:
-            parts += _examples_at(
-                corpus, coauthorship, cutoff, max_authors, authors // len(cutoffs)
-            )
+            past = corpus.until(cutoff)
+            known = Profiles.of(past, max_authors), Coauthorship.of(past)
+            later = _later(corpus, coauthorship, cutoff, max_authors, len(past.ids))
+            for parts, (scope, wanted) in zip(gathered, authors.items(), strict=True):
+                cut = _Cut(scope(past), *known, *later)
+                parts += _examples_at(corpus, cut, cutoff, wanted // len(cutoffs))
             advance(1)
-    return join_examples(parts) if parts else None
+    return [join_examples(parts) if parts else None for parts in gathered]
 
 
 def join_examples(parts: list[Examples]) -> Examples:
@@ -68,19 +84,20 @@ def join_examples(parts: list[Examples]) -> Examples:
     return Examples(parts[0].names, features, pl.concat(part.pairs for part in parts))
 
 
-def _examples_at(
-    corpus: Corpus, coauthorship: Coauthorship, cutoff: int, max_authors: int | None, authors: int
-) -> list[Examples]:
-    past = corpus.until(cutoff)
-    known = len(past.ids)
+def _later(
+    corpus: Corpus, coauthorship: Coauthorship, cutoff: int, max_authors: int | None, known: int
+) -> tuple[CSR, CSR]:
     later = corpus.published_in(cutoff + 1, cutoff + HORIZON) & within_limit(corpus, max_authors)
-    cut = _Cut(
-        Profiles.of(past, max_authors),
-        Coauthorship.of(past),
+    return (
         coauthorship.papers_of.where(later[coauthorship.papers_of.columns]),
         coauthorship.bylines.where(coauthorship.bylines.columns < known)._replace(width=known),
     )
-    people, sample_weights = _sample_authors(cut, past.active(), authors, cutoff)
+
+
+def _examples_at(corpus: Corpus, cut: _Cut, cutoff: int, authors: int) -> list[Examples]:
+    if not len(cut.scope.askers):
+        return []
+    people, sample_weights = _sample_authors(cut, cut.scope.askers, authors, cutoff)
     blocks = [(cutoff, people[a:b], sample_weights[a:b]) for a, b in spans(len(people), BLOCK)]
     observed = (
         year_lengths(corpus.field_years)[cutoff + 1 - corpus.first_year :][:HORIZON].sum() / HORIZON
@@ -113,16 +130,14 @@ def _found_partners(cut: _Cut, people: Integers) -> Mask:
 
 def _new_partners(cut: _Cut, people: Integers) -> CSR:
     coauthors = multiply(cut.later_papers.take(people), cut.later_bylines)
-    return coauthors.where(
-        cut.coauthorship.eligible(people, cut.coauthorship.suggestible).admits(coauthors)
-    )
+    return coauthors.where(cut.eligible(people).admits(coauthors))
 
 
 def _examples_of(cut: _Cut, block: tuple[int, Integers, Float32s]) -> Examples:
     """New partners, a share of the other retrieved candidates, and strangers for all the rest."""
     cutoff, people, sample_weights = block
     rng = np.random.default_rng([abs(cutoff), int(people[0])])
-    eligible = cut.coauthorship.eligible(people, cut.coauthorship.suggestible)
+    eligible = cut.eligible(people)
     walks, partners = Walks.of(cut.profiles, people), _new_partners(cut, people)
     retrieved = retrieve(cut.profiles, walks, eligible, 0)
 
