@@ -23,6 +23,16 @@ class Listener:
     def note(self, message: str) -> None:
         logging.getLogger("coscout").warning(message)
 
+    def check(self) -> None:
+        """Called while the work waits, only so that it can be cancelled."""
+
+
+class Silent(Listener):
+    """It ignores notes too."""
+
+    def note(self, message: str) -> None:
+        pass
+
 
 _listener = ContextVar("listener", default=Listener())  # noqa: B039 (it has no state)
 
@@ -52,3 +62,8 @@ def task(label: str, total: int | None = None) -> Iterator[Advance]:
 def note(message: str) -> None:
     """Tell the user something about a result, such as which fallback produced it."""
     _listener.get().note(message)
+
+
+def check() -> None:
+    """Give the listener its chance to cancel, without announcing a task."""
+    _listener.get().check()

@@ -10,7 +10,7 @@ from coscout.choices import Method
 from coscout.cli import options
 from coscout.cli.inspect import print_account
 from coscout.cli.options import flag
-from coscout.cli.output import say, show
+from coscout.cli.output import print_table, say, show
 from coscout.report.wording import counted, years
 
 
@@ -34,6 +34,7 @@ def build(
         list[str] | None,
         typer.Option(metavar="FILE", help="Take a file out, by its name or id in `sources`."),
     ] = None,
+    put_back: Annotated[bool, flag("--put-back", "Undo the latest --remove.")] = False,
     identity: Annotated[
         Method | None,
         typer.Option(
@@ -66,7 +67,8 @@ def build(
 
     A project keeps its settings until they are given anew.
     """
-    built = coscout.Project(project).build(
+    opened = coscout.Project(project)
+    built = (opened.put_back() if put_back else opened).build(
         *paths or (),
         background=background or (),
         remove=remove or (),
@@ -99,4 +101,5 @@ def sources(
     project: options.ProjectFolder = options.DEFAULT_PROJECT, output: options.Output = None
 ) -> None:
     """List the files that a project was built from."""
-    show(coscout.Project(project).sources(), output)
+    shown = ["id", "name", "records", "first_year", "last_year", "added", "origin"]
+    show(coscout.Project(project).sources(), output, lambda table: print_table(table[shown]))

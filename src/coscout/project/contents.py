@@ -1,13 +1,25 @@
 """What a project holds, as users see it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
 
+import numpy as np
 import polars as pl
 
 from coscout.corpus import Corpus
-from coscout.corpus.calendar import late_note
-from coscout.project.manifest import SOURCE_ID_LENGTH, Manifest
+from coscout.corpus.calendar import late_note, year_lengths
+from coscout.project.manifest import SOURCE_ID_LENGTH, StoredSource
 from coscout.project.settings import Settings
+
+_WHOLE_YEAR = 0.8  # of the years before: a last year with fewer papers is shown as partial
+_SOURCES = pl.Schema(
+    dict.fromkeys(("id", "name", "format"), pl.String)
+    | dict.fromkeys(("records", "first_year", "last_year"), pl.Int64)
+    | dict.fromkeys(("first_title", "added", "origin", "service", "query"), pl.String)
+    | {"from_year": pl.Int64, "to_year": pl.Int64, "downloaded": pl.String}
+    | {"background": pl.Boolean}
+)
 
 
 @dataclass(frozen=True)
@@ -33,12 +45,18 @@ def summarise(corpus: Corpus, settings: Settings) -> Summary:
     )
 
 
-def sources(manifest: Manifest) -> pl.DataFrame:
-    rows = [
-        (digest[:SOURCE_ID_LENGTH], source.name, source.background)
-        for digest, source in manifest.sources.items()
-    ]
-    return pl.DataFrame(rows, ["id", "name", "background"], orient="row").sort("name", "id")
+def sources(stored: Mapping[str, StoredSource]) -> pl.DataFrame:
+    rows = []
+    for digest, source in stored.items():
+        row = vars(source.provenance) | {"id": digest[:SOURCE_ID_LENGTH], "name": source.name}
+        row["background"] = source.background
+        if origin := source.provenance.origin:
+            first, last = origin.years or (None, None)
+            row |= {"service": origin.service, "query": origin.query, "downloaded": origin.date}
+            row |= {"from_year": first, "to_year": last}
+        rows.append(row | {"origin": str(origin) if origin else source.provenance.folder})
+    table = pl.DataFrame([[row.get(c) for c in _SOURCES] for row in rows], _SOURCES, orient="row")
+    return table.with_columns(pl.col("added", "downloaded").str.to_date("%F")).sort("name", "id")
 
 
 def growth(corpus: Corpus) -> pl.DataFrame:
@@ -47,7 +65,10 @@ def growth(corpus: Corpus) -> pl.DataFrame:
     years = bylines.group_by("year").agg(
         papers=pl.n_unique("paper"), authors=pl.n_unique("person"), newcomers=pl.sum("new")
     )
-    return years.sort("year")
+    lengths = year_lengths(corpus.field_years)
+    short = corpus.first_year + np.flatnonzero((lengths > 0) & (lengths < _WHOLE_YEAR))
+    first_partial = min(date.today().year, corpus.now + 1, *short.tolist())
+    return years.with_columns(partial=pl.col("year") >= first_partial).sort("year")
 
 
 def authorships(corpus: Corpus) -> pl.DataFrame:

@@ -1,8 +1,10 @@
 """A project's folder: its current snapshot, and the changes that lead to the next."""
 
 import shutil
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +13,12 @@ from coscout.errors import CoscoutError, Damaged, Remedy
 from coscout.identity import Correction, append_correction, read_corrections
 from coscout.project import stages, store
 from coscout.project.corrections import Corrected, list_corrections
+from coscout.project.intake import read_incoming
 from coscout.project.manifest import CORRECTIONS, FORMAT, MANIFEST, Manifest, corrections_digest
 from coscout.project.recovery import recover_manifest, restore_corrections
 from coscout.project.settings import Settings
 from coscout.project.snapshot import Snapshot
-from coscout.project.update import migrate, rebuild
-from coscout.records import read
+from coscout.project.update import migrate, rebuild, replaces_demo
 
 DEMO_EXPORTS = "demo-exports"
 
@@ -52,6 +54,7 @@ class Folder:
         unwanted: Sequence[str],
         changes: Mapping[str, Any],
         retrain: bool,
+        root: Path | None = None,
     ) -> None:
         """Add and take out sources, and change settings. A bad request is refused first."""
         replace(Settings(), **changes)
@@ -60,12 +63,27 @@ class Folder:
             raise CoscoutError("Name the export files, folders or archives to build from.")
         if not retrain:
             self._manifest()
-        added = read(paths) if paths else []
-        if background:
-            added += [replace(source, background=True) for source in read(background)]
+        added = read_incoming(paths, root) + read_incoming(background, root, background=True)
         with store.writing(self.path):
+            old, self._opened = self._manifest(recover=retrain), None
+            with self._without_corrections() if replaces_demo(old, added) else nullcontext():
+                rebuild(self.path, old, added, unwanted, changes, retrain)
+
+    def put_back(self) -> None:
+        Manifest.read(self.path)
+        with store.writing(self.path):
+            old, self._opened = self._manifest(), None
+            if not old.removed:
+                raise CoscoutError("No file is waiting to be put back.")
+            rebuild(self.path, old, [], put_back=True)
+
+    def start_over(self) -> None:
+        if not store.holds_project(self.path):
+            raise CoscoutError(f"There is no project in {self.path}.", Remedy.BUILD)
+        with store.writing(self.path), self._without_corrections():
             self._opened = None
-            rebuild(self.path, self._manifest(recover=retrain), added, unwanted, changes, retrain)
+            store.discard_all(self.path)
+            shutil.rmtree(self.path / DEMO_EXPORTS, ignore_errors=True)
 
     def build_demo(self, papers: int, seed: int) -> None:
         from coscout.demo import write_field
@@ -75,8 +93,9 @@ class Folder:
             if old.sources and not old.settings.synthetic:
                 raise CoscoutError(f"{self.path} holds real papers.", Remedy.OTHER_FOLDER)
             shutil.rmtree(self.path / DEMO_EXPORTS, ignore_errors=True)
-            added = read(write_field(self.path / DEMO_EXPORTS, papers, seed))
-            rebuild(self.path, old, added, changes={"synthetic": True})
+            added = read_incoming(write_field(self.path / DEMO_EXPORTS, papers, seed))
+            with self._without_corrections() if replaces_demo(old, added) else nullcontext():
+                rebuild(self.path, old, added, changes={"synthetic": True})
 
     def correct(self, make: Callable[..., Correction], *request: Any) -> Corrected:
         """Append `make(snapshot, *request)` to the corrections file, and apply it."""
@@ -91,6 +110,22 @@ class Folder:
             ]
         row = list_corrections(corpus, snapshot, about).row(0, named=True)
         return Corrected(row["number"], row["description"], tuple(row["author_ids"]))
+
+    @contextmanager
+    def _without_corrections(self) -> Iterator[None]:
+        """Set the corrections aside under another name, and bring them back if the change fails."""
+        path = self.path / CORRECTIONS
+        if not path.exists():
+            yield
+            return
+        names = (path.with_stem(f"earlier-corrections-{number}") for number in count(1))
+        aside = path.rename(next(name for name in names if not name.exists()))
+        try:
+            yield
+        except BaseException:
+            aside.replace(path)
+            raise
+        progress.note(f"The corrections made so far no longer apply. They are kept in {aside}.")
 
     def _checked(self) -> Snapshot:
         """The stored snapshot, once all that a correction builds on is known to be whole."""

@@ -5,9 +5,11 @@ import json
 import zlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from coscout.errors import CoscoutError, Damaged, Remedy
 from coscout.files.atomic import replacing
+from coscout.project.provenance import Provenance
 from coscout.project.settings import Settings
 
 FORMAT = 2
@@ -64,6 +66,12 @@ class StoredSource:
     name: str
     part: Part
     background: bool = False
+    provenance: Provenance = field(default_factory=Provenance)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "StoredSource":
+        provenance = Provenance.from_json(stored.get("provenance", {}))
+        return cls(**stored | {"part": Part(**stored["part"]), "provenance": provenance})
 
 
 @dataclass(frozen=True)
@@ -74,6 +82,7 @@ class Manifest:
     corrections: str = ""  # digest of the corrections that the parts reflect
     trained_on: int = 0  # papers when the model was trained
     format: int = FORMAT
+    removed: dict[str, StoredSource] = field(default_factory=dict)  # last; they can be put back
 
     @classmethod
     def read(cls, project: Path) -> "Manifest":
@@ -91,14 +100,12 @@ class Manifest:
                 )
             return cls(
                 Settings(**stored["settings"]),
-                {
-                    digest: StoredSource(**source | {"part": Part(**source["part"])})
-                    for digest, source in stored["sources"].items()
-                },
+                {d: StoredSource.from_json(each) for d, each in stored["sources"].items()},
                 {name: Part(**part) for name, part in stored["parts"].items()},
                 stored["corrections"],
                 stored["trained_on"],
                 stored["format"],
+                {d: StoredSource.from_json(each) for d, each in stored.get("removed", {}).items()},
             )
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise Damaged(f"{path} cannot be read: {error}") from None

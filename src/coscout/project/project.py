@@ -59,6 +59,7 @@ class Project:
         keep_errata: bool | None = None,
         aliases: str | Path | Mapping[str, str] | None = None,
         retrain: bool = False,
+        relative_to: str | Path | None = None,
     ) -> Self:
         """Read files, folders and archives into the project, and leave it ready for questions.
 
@@ -67,7 +68,9 @@ class Project:
         by their name or id in `sources()`. `max_authors=0` lifts the limit on authors per paper.
         `aliases` maps spellings to organisations, or is a sheet of two such columns.
         `retrain` reuses no earlier work, and so gives what a fresh build gives, ids aside. It also
-        recovers a project whose manifest is lost.
+        recovers a project whose manifest is lost. `relative_to` is a passing folder, such as that
+        of an upload, which is left out of the files' names. An error names every path that cannot
+        be read.
         """
         if not all(isinstance(path, str | PurePath) for path in paths):
             raise CoscoutError("Give each file as an argument of its own: build(*files).")
@@ -85,7 +88,19 @@ class Project:
         files, others = (
             [Path(p).expanduser() for p in _each(some)] for some in (paths, background)
         )
-        self._folder.build(files, others, [str(name) for name in _each(remove)], changes, retrain)
+        unwanted = [str(name) for name in _each(remove)]
+        root = None if relative_to is None else Path(relative_to).expanduser()
+        self._folder.build(files, others, unwanted, changes, retrain, root)
+        return self
+
+    def put_back(self) -> Self:
+        """Undo the latest removal of files. `sources(removed=True)` lists them."""
+        self._folder.put_back()
+        return self
+
+    def start_over(self) -> Self:
+        """Delete all papers, people and settings. The corrections file is kept under a new name."""
+        self._folder.start_over()
         return self
 
     def build_demo(self, papers: int = 4000, seed: int = 1) -> Self:
@@ -109,9 +124,16 @@ class Project:
         """What became of every record, and what the exports lack."""
         return self._snapshot().account
 
-    def sources(self) -> pl.DataFrame:
-        """The files that were read: `id`, `name`, and whether they are `background`."""
-        return contents.sources(self._snapshot().manifest)
+    def sources(self, *, removed: bool = False) -> pl.DataFrame:
+        """The files that were read, or else those that were `removed` last.
+
+        Each has its `id`, `name`, `format`, `records`, `first_year`, `last_year`, `first_title`,
+        the day it was `added`, and whether it is `background`. `origin` words the query or folder
+        that it came from. A download also has its `service`, `query`, `from_year`, `to_year` and
+        the day it was `downloaded`.
+        """
+        manifest = self._snapshot().manifest
+        return contents.sources(manifest.removed if removed else manifest.sources)
 
     # The data
 
@@ -133,7 +155,7 @@ class Project:
         return contents.authorships(self._snapshot().corpus)
 
     def growth(self) -> pl.DataFrame:
-        """For each year: its papers, their authors, and the newcomers among those."""
+        """For each year: its papers, their authors, the newcomers, and whether it is `partial`."""
         return contents.growth(self._snapshot().corpus)
 
     def export_network(

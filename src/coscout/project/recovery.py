@@ -18,6 +18,7 @@ from coscout.project.manifest import (
     StoredSource,
     stored_sources,
 )
+from coscout.project.provenance import PROVENANCE, Provenance
 from coscout.project.settings import Settings
 from coscout.project.store import file_sizes
 
@@ -36,10 +37,11 @@ def recover_manifest(project: Path) -> Manifest:
     for folder in found:
         try:
             described = json.loads((folder / "source.json").read_bytes())
-            sources[described["digest"]] = StoredSource(
-                described["name"], _part(project, folder), described.get("background", False)
-            )
-        except (OSError, ValueError, KeyError) as error:
+            part, provenance = _part(project, folder), Provenance()
+            if PROVENANCE in part.sizes:
+                provenance = Provenance.from_json(json.loads((folder / PROVENANCE).read_bytes()))
+            sources[described["digest"]] = StoredSource(described["name"], part, described.get("background", False), provenance)
+        except (OSError, ValueError, KeyError, TypeError) as error:
             raise CoscoutError(
                 f"The stored source {folder} is damaged. Restore it from a backup, or move it out "
                 "of the project and add its export again."

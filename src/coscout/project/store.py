@@ -94,6 +94,14 @@ def switch(project: Path, manifest: Manifest, dropped: Iterable[Part] = ()) -> N
     manifest.write(project)
 
 
+def discard_all(project: Path) -> None:
+    """Free every part, and so leave a folder that holds no project."""
+    for folder in project.glob(f"{PARTS}/*-*"):
+        if folder.is_dir():
+            (folder / SPARE).touch()
+    (project / MANIFEST).unlink(missing_ok=True)
+
+
 def file_sizes(folder: Path) -> dict[str, int]:
     files = (path for path in sorted(folder.rglob("*")) if path.is_file() and path.name != SPARE)
     return {path.relative_to(folder).as_posix(): path.stat().st_size for path in files}
@@ -145,14 +153,15 @@ def lease(folder: Path, *, alone: bool = False) -> BinaryIO:
 
 def _sweep(project: Path) -> None:
     try:
-        in_use = Manifest.read(project).folders(project) if (project / MANIFEST).exists() else set()
+        manifest = Manifest.read(project) if (project / MANIFEST).exists() else Manifest()
     except Damaged:
         return
-    for folder in in_use:
+    for folder in manifest.folders(project):
         (folder / SPARE).unlink(missing_ok=True)
     for draft in project.glob(f"{DRAFT_PREFIX}*"):
         draft.unlink()
-    spare = (marker.parent for marker in project.glob(f"{PARTS}/*/{SPARE}"))
+    spare = {marker.parent for marker in project.glob(f"{PARTS}/*/{SPARE}")}
+    spare -= {project / source.part.folder for source in manifest.removed.values()}
     empty = (f for f in project.glob(f"{PARTS}/*") if f.is_dir() and not any(f.iterdir()))
     for folder in {*spare, *empty, *project.glob(f"{PARTS}/**/{DRAFT_PREFIX}*")}:
         with suppress(OSError):  # still leased: a later writer clears it

@@ -1,11 +1,12 @@
 """Taking a project from one set of sources and settings to the next. The caller holds the lock."""
 
 import errno
+import json
 import shutil
 import tempfile
 import weakref
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -13,6 +14,7 @@ from coscout import progress
 from coscout.errors import CoscoutError, Damaged, Remedy
 from coscout.project import stages, store
 from coscout.project.identities import knows_ids
+from coscout.project.intake import Incoming, distinct
 from coscout.project.manifest import (
     FORMAT,
     SOURCE_ID_LENGTH,
@@ -22,6 +24,7 @@ from coscout.project.manifest import (
     corrections_digest,
 )
 from coscout.project.migration import upgrade_source
+from coscout.project.provenance import PROVENANCE, Provenance
 from coscout.project.recovery import restore_corrections
 from coscout.project.settings import Settings
 from coscout.project.snapshot import Snapshot
@@ -36,22 +39,29 @@ Sources = Mapping[str, StoredSource]
 def rebuild(
     project: Path,
     old: Manifest,
-    added: list[Source],
+    added: list[Incoming],
     unwanted: Sequence[str] = (),
     changes: Mapping[str, Any] | None = None,
     retrain: bool = False,
+    put_back: bool = False,
 ) -> None:
-    """Switch to the `old` sources with the `added` and without the `unwanted`. Empties `added`."""
+    """Switch to the `old` sources with the `added` and without the `unwanted`. Empties `added`.
+
+    `put_back` also adds those that were taken out last.
+    """
     changes = changes or {}
     dropped = [source.part for source in old.sources.values()]
-    new = _by_digest(added, _without(old.sources, unwanted))
-    added.clear()
-    if old.settings.synthetic and new.keys() - old.sources.keys():
+    if replaces_demo(old, added):
         if not changes.get("synthetic"):
             progress.note("These papers take the place of the demo's synthetic ones.")
         old = Manifest()
+    kept = _without(old.sources, unwanted) | (old.removed if put_back else {})
+    incoming = distinct(added, {} if changes.get("synthetic") else kept)
+    new = {digest: each.source for digest, each in incoming.items()}
+    provenances = {digest: each.provenance for digest, each in incoming.items()}
+    added.clear()
+    del incoming
     settings = replace(old.settings, **changes)
-    kept = _without(old.sources, unwanted)
     reusable = old.format == FORMAT and settings == old.settings and not retrain
     earlier = {n: part for n, part in old.parts.items() if reusable and not part.changed(project)}
     same_sources = _roles({**kept, **new}) == _roles(old.sources)
@@ -68,9 +78,13 @@ def rebuild(
     memo = stages.memo_of(project, earlier)
     records, account = stages.select_records(list(loaded.values()), settings, memo)
     for digest, source in loaded.items():
-        if digest in new or kept[digest].part.of_format_1:
-            part = store.add_part(project, "source", source.save)
-            kept[digest] = StoredSource(source.name, part, source.background)
+        if digest in kept and digest in new:  # given again, which mends a damaged copy
+            first = kept[digest]
+            kept[digest] = _store(project, replace(source, name=first.name), first.provenance)
+        elif digest in new:
+            kept[digest] = _store(project, source, provenances[digest])
+        elif kept[digest].part.of_format_1:
+            kept[digest] = _store(project, source, Provenance.of_content(source))
     del loaded, new, source  # the sources' memory is needed for what follows
 
     stream = stages.tokenise(project, records, earlier)
@@ -86,7 +100,13 @@ def rebuild(
         trained_on = papers
     corrections = corrections_digest(project)
     parts = stages.finish(project, settings, parts, people)
-    store.switch(project, Manifest(settings, kept, parts, corrections, trained_on), dropped)
+    removed = leaving or {d: source for d, source in old.removed.items() if d not in kept}
+    manifest = Manifest(settings, kept, parts, corrections, trained_on, removed=removed)
+    store.switch(project, manifest, dropped)
+
+
+def replaces_demo(old: Manifest, added: Sequence[Incoming]) -> bool:
+    return old.settings.synthetic and any(each.source.digest not in old.sources for each in added)
 
 
 def migrate(project: Path) -> Snapshot:
@@ -110,15 +130,16 @@ def migrate(project: Path) -> Snapshot:
     return state
 
 
-def _by_digest(added: list[Source], kept: Sources) -> dict[str, Source]:
-    """A file given both as the field's and as background, now or earlier, is the field's."""
-    roles = [*_roles(kept).items(), *((source.digest, source.background) for source in added)]
-    field = {digest for digest, background in roles if not background}
-    return {s.digest: replace(s, background=s.digest not in field) for s in added}
-
-
 def _roles(sources: Mapping[str, Source | StoredSource]) -> dict[str, bool]:
     return {digest: source.background for digest, source in sources.items()}
+
+
+def _store(project: Path, source: Source, provenance: Provenance) -> StoredSource:
+    def fill(folder: Path) -> None:
+        source.save(folder)
+        (folder / PROVENANCE).write_text(json.dumps(asdict(provenance)), "utf-8")
+
+    return StoredSource(source.name, store.add_part(project, "source", fill), source.background, provenance)
 
 
 def _earlier_people(project: Path, old: Manifest) -> dict[str, Part]:
