@@ -8,6 +8,7 @@ the fixtures `pubmed` and `openalex` switch it on again, each for its own server
         pubmed.faults["efetch"] = [Reply("", 500), None]  # for the next requests; None is no fault
 """
 
+import fnmatch
 import json
 import os
 import random
@@ -47,6 +48,10 @@ class Paper:
     authors: tuple = (Author("Ashby", "Anna"), Author("Böll", "Bruno"))
     entered: date = date(2010, 6, 1)
     is_book: bool = False
+
+    @property
+    def doi(self):
+        return f"10.5555/hl.{self.number}"
 
 
 def made_up_papers(count, first=1000, topic="Coronary"):
@@ -128,12 +133,16 @@ class PubMed(Server):
         super().__init__(clock)
         self.withdrawn = set()  # still found, but never delivered
         self.knows_uid_ranges = True
+        self.blocks_us = False
 
     def kind(self, path):
         return path.strip("/").removesuffix(".fcgi")
 
     def answer(self, kind, url, parameters, headers):
         key = parameters.get("api_key")
+        if self.blocks_us:
+            page = "https://misuse.ncbi.nlm.nih.gov/error/abuse.shtml"
+            return Reply("<html>The document has moved</html>", 302, {"Location": page})
         if key not in (None, KEY):
             return Reply(json.dumps({"error": "API key invalid", "api-key": key}), 400)
         if self.exceeds(10 if key else 3):
@@ -173,10 +182,23 @@ class PubMed(Server):
                 hits = join(hits, self._evaluate(tokens, papers, unknown))
             else:
                 matches = self._matcher(token)
-                hits = join(hits, {paper.number for paper in papers if matches(paper)})
                 if not any(map(matches, self.papers)):
+                    token, matches = self._without_unknown(token, matches)
                     unknown.append(token)
+                hits = join(hits, {paper.number for paper in papers if matches(paper)})
         return hits
+
+    def _without_unknown(self, token, matches):
+        """An unknown family name is dropped, and so is the end of an unknown DOI."""
+        if name := re.fullmatch(r"(.+) (\w{1,2})\[au\]", token):
+            if not any(map(self._matcher(f"{name[1]} [au]"), self.papers)):
+                initial = name[2].lower()
+                return name[1], lambda p: any(
+                    _plain(a.given).startswith(initial) for a in p.authors
+                )
+        elif token.endswith("[aid]"):
+            return token, lambda paper: token.startswith(f'"{paper.doi}-')
+        return token, matches
 
     def _matcher(self, token):
         text, _, tag = token.lower().replace('"', "").rstrip("]").partition("[")
@@ -185,6 +207,8 @@ class PubMed(Server):
             if tag == "dp":
                 return lambda paper: low <= paper.year <= high
             return lambda paper: low <= paper.number <= high or not self.knows_uid_ranges
+        if tag == "aid":
+            return lambda paper: paper.doi == text
         of_author = {
             "au": lambda a: _plain(f"{a.family} {re.sub('[^A-Z]', '', a.given)}").startswith(text),
             "fau": lambda a: _plain(f"{a.family}, {a.given}").startswith(text),
@@ -227,7 +251,8 @@ def _article(paper):
         )
     return (
         f'<PubmedArticle><MedlineCitation Status="MEDLINE">\n{pmid}<Article><Journal>'
-        f"<JournalIssue>{when}</JournalIssue><Title>Heart Letters</Title></Journal>{work}</Article>"
+        f"<JournalIssue>{when}</JournalIssue><Title>Heart Letters</Title></Journal>{work}"
+        f'<ELocationID EIdType="doi">{paper.doi.upper()}</ELocationID></Article>'
         f'<CommentsCorrectionsList><CommentsCorrections RefType="CommentIn">'
         f"<PMID>{paper.number + 1}</PMID></CommentsCorrections></CommentsCorrectionsList>"
         "</MedlineCitation></PubmedArticle>\n"
@@ -241,63 +266,119 @@ class OpenAlex(Server):
         super().__init__(clock)
         self.credits = 10_000  # a search costs 10, a filter 1 and a single work nothing
         self.cursor_era = "a"  # changing it expires all cursors
+        self.citation_era = 0  # changing it reorders a search that has no `sort`
+        self.is_new_account = False  # which may make 100 searches in five minutes
+        self.deepest = 10_000  # result that page numbers reach
+        self._allowance, self._refilled = 100.0, clock()
 
     def kind(self, path):
         return "list" if path == "/works" else "single"
 
     def answer(self, kind, url, parameters, headers):
         key = parameters.get("api_key") or headers.get("Authorization", "").removeprefix("Bearer ")
-        search = parameters.get("filter", "")
-        cost = 0 if kind == "single" else 10 if ".search" in search else 1
-        intricate = len(re.findall(r" (?:AND|OR|NOT) ", search)) > 5
+        clauses = [each.partition(":")[::2] for each in parameters.get("filter", "").split(",")]
+        clauses += [each for each in parameters.items() if each[0].startswith("search")]
+        searched = " ".join(value for name, value in clauses if "search" in name)
+        cost = 0 if kind == "single" else 10 if searched else 1
+        intricate = len(re.findall(r" (?:AND|OR|NOT) ", searched)) > 5
         if key not in ("", KEY):
             return _refusal(401, f"The key {key} is invalid")
-        if self.exceeds((5 if key else 1) if intricate else 100):
-            return _refusal(429, "Slow down", {"Retry-After": "1"})
+        if not key and parameters.get("cursor", "*") != "*":
+            return _refusal(401, "A cursor beyond the first page takes a free API key")
+        if self.exceeds((2 if key else 1) if intricate else (100 if key else 10)):
+            return _refusal(429, "Slow down, or use a free API key", {"Retry-After": "1"})
         if cost > self.credits:
             limits = {"X-RateLimit-Remaining": self.credits, "X-RateLimit-Reset": 30_000}
             return _refusal(429, "Insufficient budget", limits | {"Retry-After": 30_000})
-        if len(url.query) > 4094:
-            return _refusal(400, "Your request URL is over the 4094-byte limit")
+        if searched and self.is_new_account and self._exceeds_allowance():
+            return _refusal(429, "New accounts are paced at first", {"Retry-After": "3"})
+        if len(url.query) > 8190:
+            return _refusal(400, "Your request URL is over the 8190-byte limit")
         self.credits -= cost
         if kind == "list":
-            return self._list(search, parameters)
+            return self._list([clause for clause in clauses if clause[0]], parameters)
         found = [paper for paper in self.papers if url.path == f"/works/W{paper.number}"]
         return Reply(json.dumps(_work(found[0], parameters))) if found else _refusal(404, "Gone")
 
-    def _list(self, search, parameters):
-        size, cursor = int(parameters.get("per_page", 25)), parameters.get("cursor", "*")
-        matchers = [self._matcher(*clause.partition(":")[::2]) for clause in search.split(",")]
+    def _exceeds_allowance(self):
+        self._allowance = min(100, self._allowance + (self.clock() - self._refilled) / 3)
+        self._refilled, exceeded = self.clock(), self._allowance < 1
+        self._allowance -= not exceeded
+        self.too_fast += exceeded
+        return exceeded
+
+    def _list(self, clauses, parameters):
+        size, cursor = int(parameters.get("per_page", 25)), parameters.get("cursor")
+        start = (int(parameters.get("page", 1)) - 1) * size
+        matchers = [self._matcher(*clause) for clause in clauses]
         if None in matchers or size > 100:
             return _refusal(400, "Invalid filter")
-        if cursor != "*" and not cursor.startswith(self.cursor_era):
+        if start + size > self.deepest or (cursor and start):
+            return _refusal(400, "Invalid page")
+        if cursor not in (None, "*") and not cursor.startswith(self.cursor_era):
             return _refusal(400, "Invalid cursor value")
-        hits = [paper for paper in self.papers if all(matches(paper) for matches in matchers)]
-        after = 0 if cursor == "*" else int(cursor[1:])
-        page = sorted((p for p in hits if p.number > after), key=lambda p: p.number)[:size]
-        following = f"{self.cursor_era}{page[-1].number}" if page else None
-        meta = {"count": len(hits), "next_cursor": following if "cursor" in parameters else None}
+
+        def place(paper):
+            if parameters.get("sort") == "publication_date":
+                return f"{paper.entered} {paper.number:09}"
+            return f"{hash((paper.number, self.citation_era)) % 10**9:09}"
+
+        hits = sorted((p for p in self.papers if all(m(p) for m in matchers)), key=place)
+        rest = hits[start:] if cursor in (None, "*") else [p for p in hits if place(p) > cursor[1:]]
+        page = rest[:size]
+        following = f"{self.cursor_era}{place(page[-1])}" if page and cursor else None
+        meta = {"count": len(hits), "next_cursor": following}
         return Reply(
             json.dumps({"meta": meta, "results": [_work(p, parameters, 100) for p in page]})
         )
 
     def _matcher(self, name, value):
         phrases = [phrase.strip('"*').lower() for phrase in value.replace("~1", "").split(" OR ")]
+        if name == "from_publication_date":
+            return lambda paper: str(paper.entered) >= value
+        if name == "doi" and len(dois := set(value.split("|"))) <= 100:
+            return lambda paper: paper.doi in dois
         if name == "publication_year":
             low, high = map(int, value.split("-"))
             return lambda paper: low <= paper.year <= high
         if name == "ids.openalex" and len(ids := set(value.split("|"))) <= 100:
             return lambda paper: f"W{paper.number}" in ids
-        if name == "title_and_abstract.search" + ".exact" * ("*" in value):
-            return lambda paper: any(
-                all(word in paper.title.lower() for word in phrase.split()) for phrase in phrases
-            )
+        if name == "search.title_and_abstract.exact":
+            return _text_matcher(value, lambda word: word)
+        if name == "search.title_and_abstract" and "*" not in value:
+            return _text_matcher(value, lambda word: word.removesuffix("s"))
         of_author = {
             "authorships.author.orcid": lambda a: a.orcid == value,
             "raw_author_name.search": lambda a: _plain(f"{a.given} {a.family}") in phrases,
             "raw_affiliation_strings.search": lambda a: phrases[0] in a.affiliation.lower(),
         }.get(name)
         return of_author and (lambda paper: any(map(of_author, paper.authors)))
+
+
+def _text_matcher(query, stem):
+    """NOT binds tightest, then AND, which is also implied, then OR."""
+    tokens = re.findall(r'"[^"]*"|[()]|[^\s()]+', query)
+
+    def matches(paper):
+        words, left = [stem(word) for word in paper.title.lower().split()], tokens.copy()
+
+        def group():
+            alternatives, negated = [True], False
+            while left and (token := left.pop(0)) != ")":
+                if token == "OR":
+                    alternatives.append(True)
+                elif token not in ("AND", "NOT"):
+                    terms = map(stem, token.strip('"').lower().split())
+                    found = (
+                        group() if token == "(" else all(fnmatch.filter(words, t) for t in terms)
+                    )
+                    alternatives[-1] &= found != negated
+                negated = token == "NOT"
+            return any(alternatives)
+
+        return group()
+
+    return matches
 
 
 def _refusal(status, message, headers=None):
@@ -316,6 +397,8 @@ def _work(paper, parameters, most_authors=None):
     ]
     work = {
         "title": paper.title,
+        "doi": f"https://doi.org/{paper.doi}",
+        "publication_date": str(paper.entered),
         "id": f"https://openalex.org/W{paper.number}",
         "publication_year": paper.year,
         "type": "article",

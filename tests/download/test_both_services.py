@@ -12,12 +12,13 @@ import threading
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 
 import pytest
 from services import KEY, Author, Paper, Reply, made_up_papers
 
-from coscout import CoscoutError, download, progress
+from coscout import CoscoutError, Project, download, progress
 from coscout.download.eutils import PUBMED
 from coscout.download.works import OPENALEX
 
@@ -178,6 +179,48 @@ def test_a_long_pause_can_be_cancelled(server, fetch, tmp_path):
     with progress.listening(Impatient("Waiting")), pytest.raises(Cancelled):
         fetch("coronary", tmp_path)
     assert server.clock() < 1
+
+
+def test_a_hanging_request_can_be_cancelled(server, fetch, tmp_path):
+    hanging, released = threading.Event(), threading.Event()
+
+    class Cancelling(progress.Listener):
+        def check(self):
+            if hanging.is_set():
+                raise Cancelled
+
+    def hang(reply):
+        hanging.set()
+        released.wait(30)
+        hanging.clear()
+        return reply
+
+    server.faults["esearch"] = server.faults["list"] = [hang]
+    with progress.listening(Cancelling()), pytest.raises(Cancelled):
+        fetch("coronary", tmp_path)
+    assert hanging.is_set()
+    released.set()
+
+
+def test_dois_bring_their_own_papers_once(server, name, fetch, tmp_path, saved, notes, coscout):
+    dois = [*(paper.doi for paper in server.papers[:120]), "10.5555/hl.1500-erratum"]
+    (listed := tmp_path / "dois.txt").write_text("\n".join(dois), "utf-8")
+    ran = coscout("fetch", name, "--dois", listed, "--output", tmp_path / "out")
+    assert "120 downloaded" in ran.out
+    assert "no record for 1 of 121 DOIs: 10.5555/hl.1500-erratum" in ran.err
+    server.requests.clear()
+    assert fetch(output=tmp_path / "out", dois=dois[:120]).already_there == 120
+    assert (saved(tmp_path / "out"), server.requests) == (ALL[:120], [])
+
+
+def test_a_project_knows_the_query_of_each_batch(server, fetch, provider, tmp_path):
+    fetch("calcium", tmp_path / "out", years=(2009, 2010))
+    fetch("plaque", tmp_path / "out")
+    sources = Project(tmp_path / "project").build(tmp_path / "out").sources().sort("query")
+    assert sources["service", "query", "from_year", "to_year", "downloaded"].rows() == [
+        (provider.name, "calcium", 2009, 2010, date.today()),
+        (provider.name, "plaque", None, None, date.today()),
+    ]
 
 
 def test_two_fetches_into_one_folder_take_turns(server, fetch, tmp_path, saved):

@@ -1,9 +1,10 @@
 import json
 import os
 from contextlib import suppress
+from datetime import date
 
 import pytest
-from services import Author, Paper, Reply, made_up_papers
+from services import KEY, Author, Paper, Reply, made_up_papers
 
 from coscout import CoscoutError, records
 from coscout.download import BudgetSpent, Download, count_openalex, fetch_openalex
@@ -15,13 +16,28 @@ def crowd(size):
     )
 
 
-def test_pages_by_cursor(openalex, tmp_path, saved, notes):
+@pytest.fixture(params=["", KEY], ids=["keyless", "keyed"])
+def key(request, monkeypatch):
+    monkeypatch.setenv("OPENALEX_API_KEY", request.param)
+    return request.param
+
+
+def staff(openalex, tmp_path, size):
+    """A roster of people with a paper each."""
+    people = crowd(size)
+    openalex.papers = [Paper(n + 1, authors=(person,)) for n, person in enumerate(people)]
+    roster = tmp_path / "staff.txt"
+    roster.write_text("".join(f"{p.family}, {p.given}\n" for p in people), encoding="utf-8")
+    return roster
+
+
+def test_gets_every_page_with_a_key_and_without(openalex, key, tmp_path, saved, notes):
     openalex.papers = [*made_up_papers(250), Paper(1, year=2007), Paper(2, title="Asthma")]
     assert fetch_openalex("coronary", tmp_path, years=(2008, 2013)) == Download(
         tmp_path, 250, 250, 0, 0
     )
     assert saved() == list(range(1000, 1250))
-    assert openalex.credits == 10_000 - 4 * 10  # the count and three pages
+    assert openalex.credits == 10_000 - 3 * 10  # the first page is also the count
     assert notes == []
 
 
@@ -48,32 +64,34 @@ def test_a_merged_work_is_followed_and_a_lost_one_flagged(openalex, tmp_path, sa
 
 
 def test_a_rerun_gets_only_what_is_new(openalex, tmp_path, saved):
-    openalex.papers = made_up_papers(250)
+    openalex.papers = made_up_papers(450)
     fetch_openalex("coronary", tmp_path)
     openalex.requests.clear()
-    openalex.papers += [Paper(5), Paper(2000)]
-    assert fetch_openalex("coronary", tmp_path) == Download(tmp_path, 252, 2, 250, 0)
-    whole = [asked["filter"] for asked in openalex.asked("list") if asked["select"] != "id"]
-    assert whole == ["ids.openalex:W5|W2000"]
-    assert saved() == [5, *range(1000, 1250), 2000]
+    openalex.papers += [Paper(5), Paper(2000, entered=date(2013, 1, 1))]
+    assert fetch_openalex("coronary", tmp_path) == Download(tmp_path, 452, 2, 450, 0)
+    whole = [asked.get("filter") for asked in openalex.asked("list") if "title" in asked["select"]]
+    assert whole[:2] == [None, None]
+    assert whole[2].startswith("ids.openalex:") and len(whole) == 3
+    assert saved() == [5, *range(1000, 1450), 2000]
 
 
-def test_a_spent_budget_stops_at_once_and_the_next_day_goes_on(openalex, tmp_path, saved):
-    openalex.papers, openalex.credits = made_up_papers(450), 35
-    with pytest.raises(BudgetSpent, match=r"spent until \d\d:\d\d UTC.*OPENALEX_API_KEY"):
+def test_a_spent_budget_stops_at_once_and_the_next_day_goes_on(openalex, key, tmp_path, saved):
+    openalex.papers, openalex.credits = made_up_papers(450), 25
+    with pytest.raises(
+        BudgetSpent, match=r"spent until \d\d:\d\d UTC.*Insufficient budget"
+    ) as spent:
         fetch_openalex("coronary", tmp_path)
-    assert (len(saved()), len(openalex.requests)) == (200, 4)
-    openalex.credits = 31  # the three pages that remain, and one request by id
+    assert (len(saved()), len(openalex.requests)) == (200, 3)
+    assert ("openalex.org/settings/api-key" in str(spent.value)) == (not key)
+    openalex.citation_era += 1
+    openalex.credits = 30  # the three pages that remain
     assert fetch_openalex("coronary", tmp_path) == Download(tmp_path, 450, 250, 200, 0)
     assert saved() == list(range(1000, 1450))
 
 
 def test_a_roster_is_finished_on_a_small_daily_budget(openalex, tmp_path, saved):
-    people = crowd(12)
-    openalex.papers = [Paper(n + 1, authors=(person,)) for n, person in enumerate(people)]
-    roster = tmp_path / "staff.txt"
-    roster.write_text("".join(f"{p.family}, {p.given}\n" for p in people), encoding="utf-8")
-    for _day in range(6):
+    roster = staff(openalex, tmp_path, 12)
+    for _day in range(3):
         openalex.credits = 50
         with suppress(BudgetSpent):
             fetch_openalex(output=tmp_path / "out", roster=roster)
@@ -81,7 +99,7 @@ def test_a_roster_is_finished_on_a_small_daily_budget(openalex, tmp_path, saved)
 
 
 @pytest.mark.parametrize("mishap", ["cursor expires", "files deleted", "journal cut", "weeks pass"])
-def test_resumes_whatever_happened_meanwhile(openalex, tmp_path, saved, mishap):
+def test_resumes_whatever_happened_meanwhile(openalex, key, tmp_path, saved, mishap):
     openalex.papers, openalex.credits = made_up_papers(350), 30
     with pytest.raises(BudgetSpent):
         fetch_openalex("coronary", tmp_path)
@@ -140,42 +158,126 @@ def test_a_short_retry_after_is_obeyed(openalex):
 
 
 @pytest.mark.parametrize("cursor", [None, "*"])
-def test_paging_that_ends_early_or_goes_round_is_an_error(openalex, tmp_path, cursor):
+def test_paging_that_ends_early_or_goes_round_is_an_error(openalex, tmp_path, monkeypatch, cursor):
+    monkeypatch.setenv("OPENALEX_API_KEY", KEY)
+
     def astray(reply):
         return Reply(
             json.dumps(json.loads(reply.body) | {"meta": {"count": 250, "next_cursor": cursor}})
         )
 
     openalex.papers = made_up_papers(250)
-    openalex.faults["list"] = [None, astray]
+    openalex.faults["list"] = [astray] * (2 if cursor else 1)
     with pytest.raises(CoscoutError, match="did not deliver 150 of 250"):
         fetch_openalex("coronary", tmp_path)
     assert fetch_openalex("coronary", tmp_path).downloaded == 150
 
 
-def test_a_query_with_many_operators_goes_at_the_slower_pace(openalex, tmp_path):
-    openalex.papers = made_up_papers(250)
+def test_a_query_with_many_operators_goes_at_the_slower_pace(openalex, key, tmp_path):
+    openalex.papers = made_up_papers(450)
     fetch_openalex(" OR ".join(["coronary", *"qxzjkw"]), tmp_path)
     assert openalex.too_fast == 0
 
 
 @pytest.mark.parametrize(
-    ("query", "sent"),
+    ("query", "stemmed", "exact"),
     [
-        ("stents, coronary?", "title_and_abstract.search:stents coronary"),
-        ("coronary,type:book", "title_and_abstract.search:coronary type:book"),
-        ("!gout|asthma", "title_and_abstract.search:gout OR asthma"),
-        ("coronar*", "title_and_abstract.search.exact:coronar*"),
+        ("stents, coronary?", "stents coronary", None),
+        ("coronary,type:book", "coronary type:book", None),
+        ("!gout|asthma", "gout OR asthma", None),
+        ("coronar*", None, "coronar*"),
+        ('"heart failure" thromb* NOT mice', '"heart failure" NOT mice', "thromb*"),
     ],
 )
-def test_a_query_stays_one_search(openalex, query, sent):
+def test_a_query_stays_one_search(openalex, query, stemmed, exact):
     count_openalex(query)
-    assert [asked["filter"] for asked in openalex.asked("list")] == [sent]
+    (asked,) = openalex.asked("list")
+    assert asked.get("search.title_and_abstract") == stemmed
+    assert asked.get("search.title_and_abstract.exact") == exact
+    assert "filter" not in asked
+
+
+@pytest.mark.parametrize(
+    ("query", "hits"),
+    [
+        ("stent AND thromb*", [1]),
+        ("stent OR thromb*", [1, 2, 3, 4]),
+        ("(stent OR graft) thromb* NOT rat*", [1]),
+        ("(stent OR thrombos*) AND (rat OR late)", [1, 3, 4]),
+        ("late stent OR (graft* AND (rat OR mice))", [1, 3]),
+        ("thromb* NOT late", [3]),
+    ],
+)
+def test_a_wildcard_leaves_the_other_words_stemmed(openalex, tmp_path, saved, notes, query, hits):
+    titles = ["Late thrombosis of stents", "Stents", "Thrombosed grafts in rats", "Late thrombosis"]
+    openalex.papers = [Paper(number, title=title) for number, title in enumerate(titles, 1)]
+    assert fetch_openalex(query, tmp_path).found == len(hits)
+    assert (saved(), notes) == (hits, [])
+
+
+@pytest.mark.parametrize("query", ["stent NOT rat*", "(a OR bcd*) " * 4])
+def test_a_query_that_cannot_stay_stemmed_says_so(openalex, notes, query):
+    count_openalex(query)
+    assert len(openalex.requests) == 1
+    assert "as it is typed" in str(notes)
+
+
+def test_without_a_key_it_goes_past_the_deepest_page(openalex, tmp_path, saved, monkeypatch):
+    monkeypatch.setattr("coscout.download.works.DEEPEST_PAGE", 2)
+    openalex.papers, openalex.deepest = made_up_papers(750), 200
+    assert fetch_openalex("coronary", tmp_path, years=(2008, 2013)).found == 750
+    assert saved() == list(range(1000, 1750))
+
+
+def test_a_day_too_deep_for_page_numbers_is_finished_with_a_key(openalex, tmp_path, monkeypatch):
+    monkeypatch.setattr("coscout.download.works.DEEPEST_PAGE", 2)
+    openalex.papers, openalex.deepest = [Paper(number) for number in range(1, 251)], 200
+    with pytest.raises(CoscoutError, match="settings/api-key"):
+        fetch_openalex("coronary", tmp_path)
+    monkeypatch.setenv("OPENALEX_API_KEY", KEY)
+    assert fetch_openalex("coronary", tmp_path) == Download(tmp_path, 250, 50, 200, 0)
+
+
+def test_a_long_roster_is_announced_and_each_search_brings_papers(openalex, tmp_path, saved, notes):
+    roster, openalex.credits = staff(openalex, tmp_path, 120), 1000
+    with pytest.raises(BudgetSpent):
+        fetch_openalex(output=tmp_path / "out", roster=roster)
+    assert "buys 100 searches, and these names take at least 120" in notes[0]
+    assert (len(saved(tmp_path / "out")), openalex.too_fast) == (100, 0)
+    openalex.credits = 200
+    assert fetch_openalex(output=tmp_path / "out", roster=roster).found == 120
+
+
+def test_a_new_account_keeps_to_its_pace(openalex, tmp_path, monkeypatch, notes):
+    monkeypatch.setenv("OPENALEX_API_KEY", KEY)
+    roster, openalex.is_new_account = staff(openalex, tmp_path, 130), True
+    assert fetch_openalex(output=tmp_path / "out", roster=roster).found == 130
+    assert openalex.too_fast == 1
+    assert "new account" in str(notes)
+
+
+@pytest.mark.parametrize(
+    ("status", "wait", "advice", "requests"),
+    [
+        (504, 0, "It took too long. Narrow the query", 2),
+        (503, 60, 'Anonymous "search" is paused. Use a free key', 1),
+        (429, 60, "Too broad. Narrow the query", 1),
+        (403, 0, "This needs an API key", 2),
+    ],
+)
+def test_a_refusals_advice_is_passed_on_without_waiting(openalex, status, wait, advice, requests):
+    body = json.dumps({"error": "Refused", "message": advice})
+    openalex.faults["list"] = [Reply(body, status, {"Retry-After": wait})] * 7
+    with pytest.raises(CoscoutError, match=advice) as failure:
+        count_openalex("coronary")
+    assert (len(openalex.requests), openalex.clock() < 2) == (requests, True)
+    assert "again" not in str(failure.value)
+    assert ("settings/api-key" in str(failure.value)) == ("key" in advice)
 
 
 @pytest.mark.parametrize(
     ("query", "message"),
-    [("coronary[mh]", "no field tags"), ("word " * 900, "4094-byte"), ("gout", "finds nothing")],
+    [("coronary[mh]", "no field tags"), ("word " * 1800, "8190-byte"), ("gout", "finds nothing")],
     ids=["tag", "long", "no hits"],
 )
 def test_hopeless_queries_are_asked_at_most_once(openalex, tmp_path, query, message):

@@ -6,6 +6,7 @@ from services import KEY, Author, Paper, Reply, made_up_papers
 
 from coscout import CoscoutError, records
 from coscout.download import NCBI_NOTICE, Download, count_pubmed, fetch_pubmed
+from coscout.download.listed import Listed, read_listed
 
 
 def numbers(papers):
@@ -212,6 +213,15 @@ PMID_FILES = {
     "labelled": b"# ours\nPMID: 1001\nhttps://pubmed.ncbi.nlm.nih.gov/1002/\n1003.0\n",
     "utf-16": "1001\r\n1002\r\n1003".encode("utf-16"),
     "sheet": b"Year;PubMed ID;Note\n2010;1001;x\n2011;1002,0;\n2012;;y\n2012;1003;z\n",
+    "dois": b"10.5555/hl.1001\nhttps://doi.org/10.5555%2FHL.1002\ndoi: 10.5555/hl.1003.\n",
+    "mixed": b"1001\n10.5555/hl.1002\n1003\n10.5555/hl.1003\n",
+    "both columns": b"DOI,PMID\n10.5555/other,1001\n10.5555/hl.1002,\n,1003\n",
+    "summary": b"1: Ashby A. Stents. Heart Lett. 2010;3(1):1-9. PMID: 1001; PMCID: PMC7.\r\n\r\n"
+    b"2: Ashby A. Calcium. Heart Lett. 2010. doi: 10.5555/hl.1002. PMID:\r\n1002.\r\n\r\n"
+    b"3: Ashby A. Plaque. Heart Lett. 2011. PMID: 1003.\r\n",
+    "abstract": b"1. Heart Lett. 2010.\n\nStents.\n\nUpdate of\n    Preprint. PMID: 1005.\n\n"
+    b"1. We did this.\n\nPMID: 1001 [Indexed for MEDLINE]\n\n\n2. Heart Lett.\n\nPMID: 1002\n\n\n"
+    b"3. Heart Lett.\n\nDOI: 10.5555/hl.1003\nPMID: 1003\n",
     "export": b"FN Web of Science\nVR 1.0\n"
     + b"".join(b"PT J\nAU Ashby, A\nPY 2010\nPM %d\nER\n\n" % n for n in (1001, 1002, 1003))
     + b"EF\n",
@@ -224,15 +234,16 @@ def test_pmids_come_from_any_list_or_export(pubmed, tmp_path, saved, notes, kind
     (tmp_path / "ids").write_bytes(PMID_FILES[kind])
     fetch_pubmed(output=tmp_path / "out", pmids=tmp_path / "ids")
     assert saved(tmp_path / "out") == [1001, 1002, 1003]
-    assert ("lack of a PMID: 1 of 4" in str(notes)) == (kind == "sheet")
+    assert ("lack of a PMID or DOI: 1 of 4" in str(notes)) == (kind == "sheet")
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("1001\n10.1000/x\n1003\n", r"line 2: 10\.1000/x is not a PMID"),
-        ("PMID\n", "holds no PMIDs"),
-        ('{"year": 2010, "authors": [{"name": "A, B"}]}\n', "holds no PMIDs"),
+        ("1001\nPMC77\n1003\n", "line 2: PMC77 is not a PMID"),
+        ("10.1000/x\n", "no record for 1 of 1 DOIs: 10.1000/x"),
+        ("PMID\n", "holds no PMID"),
+        ('{"year": 2010, "authors": [{"name": "A, B"}]}\n', "holds no PMID"),
         ("", "empty"),
         ("5\n", "did not deliver 1 of 1"),
     ],
@@ -262,3 +273,42 @@ def test_query_pmids_and_roster_add_up(pubmed, tmp_path, saved):
     (roster := tmp_path / "staff.txt").write_text("Elif Fenwick\n", encoding="utf-8")
     fetch_pubmed("coronary", tmp_path / "out", years=(2008, 2013), pmids=[1, "2"], roster=roster)
     assert saved(tmp_path / "out") == [1, 2, 3]
+
+
+def test_an_old_doi_keeps_its_semicolon(tmp_path):
+    old = "10.1002/(sici)1097-0142(19960101)77:1<1::aid-cncr1>3.0.co;2-6"
+    (tmp_path / "ids.txt").write_text(f"{old}\n10.5555/12345\n", encoding="utf-8")
+    assert read_listed(tmp_path / "ids.txt") == Listed(dois={old, "10.5555/12345"})
+
+
+@pytest.mark.parametrize("case", ["pmid_list", "pubmed_summary", "pubmed_abstract"])
+def test_the_reference_lists_name_their_three_papers(shared, case):
+    assert len(read_listed(shared / "cases" / "exports" / f"{case}.txt").pmids) == 3
+
+
+@pytest.mark.parametrize("years", [None, (2008, 2013)])
+def test_an_unknown_family_name_brings_no_strangers(pubmed, tmp_path, saved, notes, years):
+    orcid = "0000-0002-1825-0097"
+    pubmed.papers = [Paper(1), Paper(2, authors=(Author("Fenwick", "Elif"),))]
+    pubmed.papers.append(Paper(3, authors=(Author("Maiden", "Mia", orcid),)))
+    (roster := tmp_path / "staff.csv").write_text(
+        f"Name,ORCID\nAnna Ashbyy,\nElif Fenwick,0000-0001-5109-3700\nAnna Wedded,{orcid}\n",
+        "utf-8",
+    )
+    fetch_pubmed(output=tmp_path / "out", roster=roster, years=years)
+    assert saved(tmp_path / "out") == [2, 3]
+    assert "No papers found (check the spelling, or add an ORCID): Anna Ashbyy." in notes
+
+
+def test_an_unknown_family_name_in_a_query_is_an_error(pubmed, tmp_path):
+    pubmed.papers = [Paper(1)]
+    with pytest.raises(CoscoutError, match="no author called Ashbyy"):
+        fetch_pubmed("coronary AND Ashbyy A[au]", tmp_path)
+
+
+def test_a_blocked_address_is_reported_at_once(pubmed, tmp_path):
+    pubmed.blocks_us = True
+    with pytest.raises(CoscoutError, match="NCBI has blocked") as failure:
+        fetch_pubmed("coronary", tmp_path)
+    assert len(pubmed.requests) == 1
+    assert "same fetch again" not in str(failure.value)

@@ -26,6 +26,10 @@ People = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Get the papers of these people: names or ORCIDs."),
 ]
+Dois = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Get these DOIs: a list, or an export to complete."),
+]
 Count = Annotated[bool, flag("--count", "Only count the query's hits.")]
 
 
@@ -36,8 +40,12 @@ def pubmed(
     output: Folder = None,
     pmids: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Get these PMIDs: a list, or an export to complete."),
+        typer.Option(
+            metavar="FILE",
+            help="Get these papers: a list, PubMed's summary text, or an export to complete.",
+        ),
     ] = None,
+    dois: Dois = None,
     roster: People = None,
     count: Count = False,
 ) -> None:
@@ -49,10 +57,10 @@ def pubmed(
 
     words, span = _words(query), options.parse_years(years)
     if count:
-        hits = count_pubmed(_query_to_count(words, pmids, roster), years=span)
+        hits = count_pubmed(_query_to_count(words, pmids, dois, roster), years=span)
         say(f"PubMed finds {counted(hits, 'record')}.")
     else:
-        _report(fetch_pubmed(words, output, years=span, pmids=pmids, roster=roster))
+        _report(fetch_pubmed(words, output, years=span, pmids=pmids, dois=dois, roster=roster))
 
 
 @fetch.command()
@@ -60,6 +68,7 @@ def openalex(
     query: Query = None,
     years: Years = None,
     output: Folder = None,
+    dois: Dois = None,
     roster: People = None,
     count: Count = False,
 ) -> None:
@@ -72,10 +81,10 @@ def openalex(
 
     words, span = _words(query), options.parse_years(years)
     if count:
-        hits = count_openalex(_query_to_count(words, roster), years=span)
+        hits = count_openalex(_query_to_count(words, dois, roster), years=span)
         say(f"OpenAlex finds {counted(hits, 'work')}.")
     else:
-        _report(fetch_openalex(words, output, years=span, roster=roster))
+        _report(fetch_openalex(words, output, years=span, dois=dois, roster=roster))
 
 
 def _words(query: list[str] | None) -> str | None:
@@ -92,7 +101,7 @@ def _is_phrase(word: str) -> bool:
 
 def _query_to_count(query: str | None, *files: Path | None) -> str:
     if query is None or any(files):
-        raise CoscoutError("--count takes a query and years, and no list of PMIDs or people.")
+        raise CoscoutError("--count takes a query and years, and no list of papers or people.")
     return query
 
 

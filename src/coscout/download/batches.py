@@ -18,6 +18,7 @@ from coscout.download.service import RESUME
 from coscout.errors import CoscoutError
 from coscout.files.atomic import DRAFT_PREFIX, replacing
 from coscout.files.locks import locked
+from coscout.files.origin import Origin, compress
 
 LOCK = ".fetch-lock"
 BATCH_RECORDS = 2000
@@ -36,21 +37,23 @@ class Layout:
 
 
 class BatchStore:
-    """The records in a folder, each once."""
+    """The records in a folder, each once. New batches are marked with `origin`."""
 
-    def __init__(self, folder: Path, layout: Layout) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, layout: Layout, origin: Origin) -> None:
+        self.folder, self.origin = folder, origin
         self.held: set[str] = set()
         self.added = 0
         self._layout = layout
         self._unsaved: list[bytes] = []
-        batches = sorted(
-            folder.glob(f"{layout.prefix}-{'[0-9a-f]' * _DIGEST_LENGTH}{layout.suffix}")
-        )
+        batches = self.batches()
         with progress.task("Checking what is already downloaded", len(batches)) as advance:
             for batch in batches:
                 self._take_stock(batch)
                 advance(1)
+
+    def batches(self) -> list[Path]:
+        prefix, suffix = self._layout.prefix, self._layout.suffix
+        return sorted(self.folder.glob(f"{prefix}-{'[0-9a-f]' * _DIGEST_LENGTH}{suffix}"))
 
     def lacking(self, ids: Iterable[str]) -> list[str]:
         """Those of `ids` that are not here, in numerical order."""
@@ -73,7 +76,7 @@ class BatchStore:
             content = b"".join([layout.opening, b"\n".join(records), b"\n", layout.closing])
             digest = hashlib.sha256(content).hexdigest()[:_DIGEST_LENGTH]
             with replacing(self.folder / f"{layout.prefix}-{digest}{layout.suffix}") as draft:
-                draft.write_bytes(gzip.compress(content, compresslevel=4, mtime=0))
+                draft.write_bytes(compress(content, self.origin))
 
     def _take_stock(self, batch: Path) -> None:
         try:
@@ -87,14 +90,14 @@ class BatchStore:
 
 
 @contextmanager
-def open_store(folder: Path, layout: Layout) -> Iterator[BatchStore]:
+def open_store(folder: Path, layout: Layout, origin: Origin) -> Iterator[BatchStore]:
     """Be the one fetch that adds to `folder`. What has arrived is saved however the work ends."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with locked(folder / LOCK, f"Waiting for another fetch into {folder}"):
             for draft in folder.glob(f"{DRAFT_PREFIX}*.gz"):
                 draft.unlink()
-            store = BatchStore(folder, layout)
+            store = BatchStore(folder, layout, origin)
             try:
                 yield store
             finally:

@@ -5,24 +5,31 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import httpx
 from lxml import etree
 
-from coscout.download.service import Provider, Refused, Service, TransientError
+from coscout.download.service import Provider, Refused, Service, TransientError, explanation
+from coscout.errors import CoscoutError
 
 T = TypeVar("T")
 
 PUBMED = Provider(
-    "PubMed", "https://eutils.ncbi.nlm.nih.gov/entrez/eutils/", "COSCOUT_PUBMED_URL", "NCBI_API_KEY"
+    "PubMed",
+    "https://eutils.ncbi.nlm.nih.gov/entrez/eutils/",
+    "COSCOUT_PUBMED_URL",
+    "NCBI_API_KEY",
+    "https://account.ncbi.nlm.nih.gov/settings/",
 )
 CEILING = 9999  # no search lists more, however it is paged
 
 _BAD_KEY = re.compile(r"(?i)api[ _-]?key (?:is )?invalid|invalid api[ _-]?key")
 _BAD_QUERY = re.compile(r"(?i)invalid query|empty term|syntax")
 _NO_RECORDS = re.compile(r"(?i)id list is empty|empty (?:id list|result)")
-_ERROR = re.compile(r'(?is)<error>([^<]*)|"error"\s*:\s*"([^"]*)')
+_OWN_DOIS = etree.XPath(
+    "*/Article/ELocationID[@EIdType='doi']/text() | */ArticleIdList/ArticleId[@IdType='doi']/text()"
+)
 
 
 @dataclass(frozen=True)
@@ -83,12 +90,24 @@ class Eutils(Service):
 
     def _failure(self, response: httpx.Response) -> Exception:
         """Even HTTP 400 may only be a passing failure of the back end."""
+        if response.headers.get("Location", "").partition("//")[2].startswith("misuse.ncbi."):
+            return CoscoutError(
+                "NCBI has blocked this network's address for too many requests, which may be "
+                "those of others who share it. Trying again will not help. Ask "
+                "info@ncbi.nlm.nih.gov to lift the block. What has arrived is kept."
+            )
         complaint = _complaint(response)
         if _BAD_KEY.search(complaint):
             return self.bad_key()
         if _BAD_QUERY.search(complaint):
             return Refused(f"PubMed refuses the query ({self.quote(complaint)}). Correct it.")
         return TransientError(complaint)
+
+
+def dois_of(record: bytes) -> set[str]:
+    """A record's own DOIs in lower case, without those of its references."""
+    found = cast(list[str], _OWN_DOIS(etree.fromstring(record)))
+    return {doi.strip().lower() for doi in found}
 
 
 def _parse(response: httpx.Response) -> etree._Element | None:
@@ -103,7 +122,6 @@ def _parse(response: httpx.Response) -> etree._Element | None:
 
 
 def _complaint(response: httpx.Response) -> str:
-    """The words of an error in XML or JSON, either of which may be malformed."""
-    if error := _ERROR.search(response.text):
-        return error[1] or error[2] or "an error without words"
+    if said := explanation(response):
+        return said
     return "a cut-off or foreign reply" if response.is_success else f"HTTP {response.status_code}"

@@ -53,7 +53,7 @@ def read_people(roster: People) -> list[Person]:
 def choose_searches(
     people: list[Person],
     wordings: Callable[[Person], Iterable[Wording]],
-    count: Callable[[str], int],
+    count: Callable[[Wording], int],
 ) -> dict[str, int]:
     """For each person the first wording that will do, with its hits. Notes name the exceptions."""
     searches: dict[str, int] = {}
@@ -64,7 +64,7 @@ def choose_searches(
         for person in people:
             too_many = False
             for search, most in wordings(person):
-                hits = count(search)
+                hits = count(Wording(search, most))
                 if 0 < hits <= most:
                     searches[search] = hits
                     narrowed += [person.written] * too_many

@@ -1,13 +1,15 @@
 """Downloading from PubMed: count, list the PMIDs, fetch those that the folder lacks, reconcile."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from coscout import progress
 from coscout.download.batches import BatchStore, Layout, open_store
 from coscout.download.completeness import Download, Hits, check_size, reconcile, some
-from coscout.download.eutils import Eutils
+from coscout.download.dois import fetch_by_doi
+from coscout.download.eutils import Eutils, dois_of
+from coscout.download.listed import Listed, read_listed
 from coscout.download.listing import list_pmids
 from coscout.download.people import FEW, MANY, Person, Wording, choose_searches
 from coscout.download.request import Location, Request, Years
@@ -36,33 +38,36 @@ def fetch_pubmed(
     *,
     years: Years | None = None,
     pmids: Location | Iterable[int | str] | None = None,
+    dois: Location | Iterable[str] | None = None,
     roster: People | None = None,
 ) -> Download:
     """Download PubMed records into the folder `output`, ready for `Project.build`.
 
     It gets the hits of `query` (in PubMed's own syntax), the papers of the people in the file
-    `roster`, and `pmids`: a collection, a file that lists them, or an export to be completed.
+    `roster`, and `pmids` and `dois`. Each of those is a collection, a file that lists either
+    kind, PubMed's summary or abstract text, or an export to be completed.
     `years`, such as (2008, 2013), limits the first two. Records that the folder holds are not
     fetched again, so the same call resumes an interrupted download or updates a finished one.
     A key is taken from NCBI_API_KEY.
     """
-    if query is None and pmids is None and roster is None:
-        raise CoscoutError("Say what to fetch: a query, a file of PMIDs or a roster.")
+    if query is None and pmids is None and dois is None and roster is None:
+        raise CoscoutError("Say what to fetch: a query, a file of PMIDs or DOIs, or a roster.")
     if query is None and roster is None and years is not None:
         raise CoscoutError(
-            "Years limit a query or a roster. PMIDs are fetched whatever their year."
+            "Years limit a query or a roster. Listed papers are fetched whatever their year."
         )
     request = Request.checked(query, years, roster)
-    folder, hits = request.folder(output, LAYOUT.prefix), Hits()
-    if pmids is not None:
-        from coscout.download.pmids import read_pmids
-
-        hits.ids = read_pmids(pmids)
+    folder, listed = request.folder(output, LAYOUT.prefix), Listed()
+    for given in (pmids, dois):
+        if given is not None:
+            listed |= read_listed(given)
+    hits = Hits(set(listed.pmids))
     with Eutils() as eutils:
         progress.note(NCBI_NOTICE)
         searches = _searches(eutils, request)
-        check_size("PubMed", len(hits.ids) + sum(searches.values()))
-        with open_store(folder, LAYOUT) as store:
+        check_size("PubMed", len(listed) + sum(searches.values()))
+        with open_store(folder, LAYOUT, request.origin("PubMed", len(listed))) as store:
+            hits.ids |= fetch_by_doi(listed.dois, store, partial(_by_doi, eutils, store))
             _list(eutils, searches, hits)
             _download(eutils, hits, store)
             return reconcile("PubMed", hits, store)
@@ -81,18 +86,42 @@ def _searches(eutils: Eutils, request: Request) -> dict[str, int]:
         term = _within(request, request.query)
         with progress.task("Counting PubMed's hits"):
             found = eutils.search(term)
+        for phrase in found.ignored:
+            if re.search(rf'(?i)\b{re.escape(phrase)},? \w{{1,3}}"? ?\[(?:1|last|f)?au', term):
+                raise CoscoutError(
+                    f"PubMed knows no author called {phrase}, and would search for the initials "
+                    "alone. Correct that name, or take it out of the query."
+                )
         if found.ignored:
             progress.note(f"PubMed does not know this part of the query: {some(found.ignored, 9)}.")
         searches[term] = found.count
-    wordings = partial(_wordings, request)
-    return searches | choose_searches(request.people, wordings, lambda t: eutils.search(t).count)
+    wordings = partial(_wordings, eutils, request)
+    return searches | choose_searches(request.people, wordings, lambda w: _count(eutils, w.search))
+
+
+def _count(eutils: Eutils, term: str) -> int:
+    """PubMed drops a word that it does not know, and what the rest finds is by strangers."""
+    found = eutils.search(term)
+    return 0 if found.ignored else found.count
+
+
+def _by_doi(eutils: Eutils, store: BatchStore, dois: Sequence[str]) -> dict[str, str]:
+    """A search for an unknown DOI can find other papers, so each record's own DOI decides."""
+    term = " OR ".join('"{}"[aid]'.format(doi.replace('"', " ")) for doi in dois)
+    pmids = sorted(eutils.search(term, PER_REQUEST).pmids)
+    arrived = eutils.records(pmids) if pmids else {}
+    if again := [pmid for pmid in pmids if pmid not in arrived]:
+        arrived |= eutils.records(again)
+    ids = {doi: pmid for pmid in arrived for doi in dois_of(arrived[pmid]) if doi in dois}
+    store.add({pmid: arrived[pmid] for pmid in ids.values()})
+    return ids
 
 
 def _within(request: Request, term: str) -> str:
     return "({}) AND {}:{}[dp]".format(term, *request.years) if request.years else term
 
 
-def _wordings(request: Request, person: Person) -> Iterator[Wording]:
+def _wordings(eutils: Eutils, request: Request, person: Person) -> Iterator[Wording]:
     """From the broadest to the most exact. Most papers state no ORCID, so the name comes first."""
     initial = f"{person.family} {person.given[:1]}".strip() + "[au]"
     if person.first_name:
@@ -104,6 +133,7 @@ def _wordings(request: Request, person: Person) -> Iterator[Wording]:
     if person.family and person.organisation:
         names[f'({full} AND "{person.organisation}"[ad])'] = MANY
     orcid = [f"orcid {person.orcid}[auid]"] if person.orcid else []
+    orcid = [term for term in orcid if _count(eutils, term)]
     for name, most in names.items():
         yield Wording(_within(request, " OR ".join([name, *orcid])), most)
     if orcid:

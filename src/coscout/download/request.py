@@ -4,10 +4,12 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
 from coscout.download.people import Person, read_people
 from coscout.errors import CoscoutError, whole_number
+from coscout.files.origin import Origin
 from coscout.records import People
 from coscout.spelling import fold
 
@@ -33,6 +35,10 @@ class Request:
             None if years is None else _years(years),
             [] if roster is None else read_people(roster),
         )
+
+    def origin(self, service: str, listed: int) -> Origin:
+        today = date.today().isoformat()
+        return Origin(service, self.query, self.years, today, len(self.people), listed)
 
     def folder(self, output: Location | None, prefix: str) -> Path:
         """`output`, or else a folder that is named after the query."""

@@ -30,7 +30,9 @@ class Incoming:
     provenance: Provenance
 
 
-def read_incoming(paths: Sequence[Path], root: Path | None = None, *, background: bool = False) -> list[Incoming]:
+def read_incoming(
+    paths: Sequence[Path], root: Path | None = None, *, background: bool = False
+) -> list[Incoming]:
     """The sources in `paths`, named relative to `root` if that is given."""
     try:
         sources = read(paths) if paths else []
@@ -61,7 +63,9 @@ def distinct(added: Sequence[Incoming], held: Mapping[str, StoredSource]) -> dic
             same = "" if other == name else f"the same as {Path(other).name}, which is "
             repeats.append(f"{name} is {same}already in the project.")
         elif digest in firsts:
-            repeats.append(f"{name} is the same as {firsts[digest].source.name}, so it is read once.")
+            repeats.append(
+                f"{name} is the same as {firsts[digest].source.name}, so it is read once."
+            )
         firsts.setdefault(digest, replace(incoming, source=source))
     if len(repeats) > _NAMED_REPEATS:
         repeats = [f"{len(repeats):,} files are repeats, which add nothing. {repeats[0]}"]

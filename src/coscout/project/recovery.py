@@ -40,7 +40,9 @@ def recover_manifest(project: Path) -> Manifest:
             part, provenance = _part(project, folder), Provenance()
             if PROVENANCE in part.sizes:
                 provenance = Provenance.from_json(json.loads((folder / PROVENANCE).read_bytes()))
-            sources[described["digest"]] = StoredSource(described["name"], part, described.get("background", False), provenance)
+            sources[described["digest"]] = StoredSource(
+                described["name"], part, described.get("background", False), provenance
+            )
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise CoscoutError(
                 f"The stored source {folder} is damaged. Restore it from a backup, or move it out "

@@ -139,7 +139,9 @@ def _store(project: Path, source: Source, provenance: Provenance) -> StoredSourc
         source.save(folder)
         (folder / PROVENANCE).write_text(json.dumps(asdict(provenance)), "utf-8")
 
-    return StoredSource(source.name, store.add_part(project, "source", fill), source.background, provenance)
+    return StoredSource(
+        source.name, store.add_part(project, "source", fill), source.background, provenance
+    )
 
 
 def _earlier_people(project: Path, old: Manifest) -> dict[str, Part]:
