@@ -61,7 +61,8 @@ def distinct(added: Sequence[Incoming], held: Mapping[str, StoredSource]) -> dic
         if digest in held and held[digest].background == source.background:
             other = held[digest].name
             same = "" if other == name else f"the same as {Path(other).name}, which is "
-            repeats.append(f"{name} is {same}already in the project.")
+            if same or not incoming.provenance.origin:  # an updated download repeats its batches
+                repeats.append(f"{name} is {same}already in the project.")
         elif digest in firsts:
             repeats.append(
                 f"{name} is the same as {firsts[digest].source.name}, so it is read once."

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import zlib
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -71,7 +71,7 @@ class StoredSource:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "StoredSource":
         provenance = Provenance.from_json(stored.get("provenance", {}))
-        return cls(**stored | {"part": Part(**stored["part"]), "provenance": provenance})
+        return replace(cls(**stored), part=Part(**stored["part"]), provenance=provenance)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """What tells one source from another: where it came from, when, and what it holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 from typing import Any, Self
@@ -44,4 +44,4 @@ class Provenance:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        return cls(**stored | {"origin": Origin.from_json(stored.get("origin"))})
+        return replace(cls(**stored), origin=Origin.from_json(stored.get("origin")))
