@@ -29,8 +29,10 @@ from coscout.project.stages import prepare_serving
 from coscout.ranking.profiles import Profiles
 from coscout.ranking.training import train_ranker
 from coscout.study import run_backtest
+from coscout.study.intervals import Estimator
 from coscout.study.partnerships import new_partners
 from coscout.study.scoring import BANDS, calibration, try_model
+from coscout.study.split import split_corpus
 
 sys.path += [str(Path(__file__).resolve().parents[1] / "scripts"), str(SHARED / "bench")]
 from train_ranker import benchmarks, corpus_of, examples_of, papers_of, starting_model
@@ -115,7 +117,8 @@ def stated_and_true(corpus, cutoff):
         {"band": f"likeliest {top:,}", "suggestions": top} | links.head(top).mean().to_dicts()[0]
         for top in (1000, 100, 10)
     ]
-    return calibration(try_model(ranker, truth, asked, asked[:1], 10)), likeliest
+    trial = try_model(ranker, truth, asked, asked[:1], 10)
+    return calibration(trial, Estimator(split_corpus(corpus, cutoff).together)), likeliest
 
 
 def borne_out(row):

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from coscout.project.settings import Settings
     from coscout.records import Account, inspect
     from coscout.report.reports import BacktestReport, StudyReport
+    from coscout.report.task import Task
+    from coscout.study.past import Past
 
 # Loaded on first use, so that the command starts without Polars or Numba.
 _HOMES = {
@@ -31,12 +33,15 @@ _HOMES = {
     "project.profiles": "Profile",
     "project.settings": "Settings",
     "report.reports": "BacktestReport StudyReport",
+    "report.task": "Task",
+    "study.past": "Past",
 }
 
 __all__ = [
     "Account", "AmbiguousName", "BacktestReport", "Circle", "Conflicts", "Corrected",
-    "CoscoutError", "Download", "Filters", "Pair", "Profile", "Project", "Settings", "StudyReport",
-    "Summary", "Team", "fetch_openalex", "fetch_pubmed", "inspect", "link_features",
+    "CoscoutError", "Download", "Filters", "Pair", "Past", "Profile", "Project", "Settings",
+    "StudyReport", "Summary", "Task", "Team", "fetch_openalex", "fetch_pubmed", "inspect",
+    "link_features",
 ]  # fmt: skip
 
 

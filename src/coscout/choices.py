@@ -4,4 +4,5 @@ from typing import Literal
 
 Method = Literal["learned", "name-affiliation", "name"]
 ModelName = Literal["ranker", "logistic", "svm", "recent_walk", "adamic_adar"]
+NetworkKind = Literal["scipy", "networkx"]
 Stage = Literal["early", "mid", "senior"]

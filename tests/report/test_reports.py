@@ -1,11 +1,13 @@
+import hashlib
 import json
 import re
+from collections import Counter
 
 import lxml.html
 import numpy as np
 import polars as pl
 import pytest
-from fields import ring_field
+from fields import coauthors, ring_field
 from lxml import etree
 from scipy.io import arff
 from sklearn.linear_model import LogisticRegression
@@ -145,6 +147,19 @@ def test_the_backtest_prints_and_saves(coscout, project, tmp_path):
     result.save(tmp_path / "b.xlsx")
     assert (tmp_path / "b.xlsx").read_bytes().startswith(b"PK")
     assert coscout("backtest", "-p", project.path, "-o", tmp_path / "b.doc").status == 2
+
+
+def test_the_study_describes_the_field_and_what_it_used(study, saved):
+    assert study.growth["papers"].to_list() == [70] * 9
+    degrees = Counter(len(ids) - 1 for ids in coauthors(ring_field(), 2013, 2015).values())
+    assert dict(study.degrees.filter(window="T1")["coauthors", "people"].rows()) == degrees
+    used = pl.read_csv(saved / "tables" / "papers.csv").filter(window="T2")["paper_id"]
+    digest = hashlib.sha256("".join(f"{one}\n" for one in sorted(used)).encode()).hexdigest()
+    facts = dict(pl.read_csv(saved / "tables" / "provenance.csv")["item", "value"].rows())
+    assert facts["T2, 2016–2018"] == f"210 papers, digest {digest[:16]}"
+    assert (facts["Seed"], facts["polars"]) == ("1", pl.__version__)
+    assert study.tables()["sources"]["file"].to_list() == ["p.jsonl"]
+    assert "<svg" in study.figures()["degrees"]._repr_svg_()
 
 
 def test_latex_keeps_text_as_text():

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 from fields import coauthors, ring_field
 from polars.testing import assert_frame_equal
+from scipy import sparse
 from small import corpus_of, paper
 
 from coscout import ranking
 from coscout.errors import CoscoutError
 from coscout.study import run_backtest
+from coscout.study.intervals import Estimator
 from coscout.study.partnerships import new_partners
-from coscout.study.scoring import estimate
 
 PAPERS = ring_field()
 CUTOFF = 2015
@@ -77,11 +78,22 @@ def test_new_partners_and_their_distances():
 
 
 def test_intervals_cover_the_truth_about_as_often_as_they_say():
-    rng = np.random.default_rng(0)
-    sizes = rng.integers(1, 9, size=(1000, 200))
-    rows = [estimate("x", rng.binomial(n, rng.beta(1, 4, 200)), n) for n in sizes]
-    assert 0.92 < np.mean([row["x_low"] < 0.2 < row["x_high"] for row in rows]) < 0.98
-    assert estimate("x", np.zeros(100)) == {"x": 0, "x_low": 0, "x_high": 0.03}
+    """People have one or two papers, and are right when one of those is."""
+    rng, covered = np.random.default_rng(0), {"together": [], "alone": []}
+    alone = Estimator(sparse.eye_array(400, format="csr"))
+    for _ in range(400):
+        entries = np.repeat(np.arange(400), 2), rng.integers(150, size=800)
+        wrote = sparse.csr_array((np.ones(800), entries), shape=(400, 150))
+        right = wrote @ (rng.random(150) < 0.2)
+        for name, estimator in (
+            ("together", Estimator((wrote @ wrote.T).sign())),
+            ("alone", alone),
+        ):
+            row = estimator.ratio("x", right, 2)
+            covered[name].append(row["x_low"] < 0.2 < row["x_high"])
+    assert 0.92 < np.mean(covered["together"]) < 0.98
+    assert np.mean(covered["alone"]) < 0.7
+    assert alone.ratio("x", np.zeros(400)) == {"x": 0, "x_low": 0, "x_high": 3 / 400}
 
 
 def test_a_short_corpus_says_what_stood_in_and_what_is_missing():

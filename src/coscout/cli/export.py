@@ -7,13 +7,14 @@ import typer
 
 import coscout
 from coscout.cli import options
+from coscout.cli.backtest import FreezeIdentity
 from coscout.cli.output import print_table, say, show
 from coscout.errors import CoscoutError
 
 
 def export(
     what: Annotated[
-        Literal["papers", "authorships", "authors", "network"],
+        Literal["papers", "authorships", "authors", "network", "task"],
         typer.Argument(metavar="WHAT"),
     ],
     project: options.ProjectFolder = options.DEFAULT_PROJECT,
@@ -21,21 +22,37 @@ def export(
         Path | None,
         options.output_option(
             "A table: .csv, .xlsx, .json or .parquet. "
-            "The network: .graphml (Gephi, Cytoscape) or .txt (VOSviewer)."
+            "The network: .graphml (Gephi, Cytoscape) or .txt (VOSviewer). The task: a folder."
         ),
     ] = None,
     years: Annotated[
         str | None, typer.Option(metavar="A-B", help="The network of these years only.")
     ] = None,
+    cutoff: Annotated[
+        int | None,
+        typer.Option(metavar="YEAR", help="The task's last known year, as in `backtest`."),
+    ] = None,
+    freeze_identity: FreezeIdentity = True,
 ) -> None:
-    """Write the project's papers, authorships, authors or co-authorship network."""
+    """Write the project's papers, authorships, authors or co-authorship network.
+
+    `task` is the backtest's split, for a model of your own.
+    """
     opened = coscout.Project(project)
+    if what != "task" and (cutoff is not None or not freeze_identity):
+        raise CoscoutError("--cutoff and --no-freeze-identity apply to the task only.")
     if what == "network":
         span = options.parse_years(years)
         for path in opened.export_network(output or Path("network.graphml"), years=span):
             say(f"Wrote {path}.")
     elif years:
         raise CoscoutError("--years applies to the network only.")
+    elif what == "task":
+        folder = output or Path("coscout-task")
+        task = opened.task(cutoff, output=folder, freeze_identity=freeze_identity)
+        say(
+            f"Wrote the task at the end of {task.past.cutoff}. {folder / 'README.md'} describes it."
+        )
     elif what == "papers":
         show(
             opened.papers(), output, lambda t: print_table(t["paper_id", "year", "title", "venue"])

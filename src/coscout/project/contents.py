@@ -2,17 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date
 
-import numpy as np
 import polars as pl
 
 from coscout.corpus import Corpus
-from coscout.corpus.calendar import late_note, year_lengths
+from coscout.corpus.calendar import late_note
+from coscout.notebooks import Displayed
 from coscout.project.manifest import SOURCE_ID_LENGTH, StoredSource
 from coscout.project.settings import Settings
 
-_WHOLE_YEAR = 0.8  # of the years before: a last year with fewer papers is shown as partial
 _SOURCES = pl.Schema(
     dict.fromkeys(("id", "name", "format"), pl.String)
     | dict.fromkeys(("records", "first_year", "last_year"), pl.Int64)
@@ -23,7 +21,7 @@ _SOURCES = pl.Schema(
 
 
 @dataclass(frozen=True)
-class Summary:
+class Summary(Displayed):
     """A project's size, years and settings."""
 
     papers: int  # this and the rest are of the field, without background papers
@@ -57,18 +55,6 @@ def sources(stored: Mapping[str, StoredSource]) -> pl.DataFrame:
         rows.append(row | {"origin": str(origin) if origin else source.provenance.folder})
     table = pl.DataFrame([[row.get(c) for c in _SOURCES] for row in rows], _SOURCES, orient="row")
     return table.with_columns(pl.col("added", "downloaded").str.to_date("%F")).sort("name", "id")
-
-
-def growth(corpus: Corpus) -> pl.DataFrame:
-    bylines = corpus.authorships.filter(corpus.in_field[corpus.authorships["paper"].to_numpy()])
-    bylines = bylines.with_columns(new=pl.col("person").is_first_distinct())
-    years = bylines.group_by("year").agg(
-        papers=pl.n_unique("paper"), authors=pl.n_unique("person"), newcomers=pl.sum("new")
-    )
-    lengths = year_lengths(corpus.field_years)
-    short = corpus.first_year + np.flatnonzero((lengths > 0) & (lengths < _WHOLE_YEAR))
-    first_partial = min(date.today().year, corpus.now + 1, *short.tolist())
-    return years.with_columns(partial=pl.col("year") >= first_partial).sort("year")
 
 
 def authorships(corpus: Corpus) -> pl.DataFrame:

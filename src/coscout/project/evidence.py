@@ -1,19 +1,23 @@
 """How good the methods are on the project's own papers."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, replace
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from coscout.choices import Method
 from coscout.corpus import Corpus, assemble
 from coscout.corpus.background import field_records
 from coscout.corpus.storage import load_records
-from coscout.identity import METHODS, first_organisations, identify
+from coscout.identity import METHODS, first_organisations, identify, in_force, read_corrections
+from coscout.project.frozen import frozen_past
+from coscout.project.manifest import CORRECTIONS
 from coscout.project.snapshot import Snapshot
 from coscout.records import Records
 from coscout.report.reports import BacktestReport, StudyReport, check_folder
+from coscout.report.task import Task, check_task_folder
 from coscout.study import Origin, Plan, choose_windows, run_backtest, run_study
+from coscout.study.split import split_corpus
 
 SYNTHETIC = "These papers are synthetic, so the figures say nothing of any real field."
 
@@ -39,13 +43,47 @@ def study(
 
 
 def backtest(
-    snapshot: Snapshot, cutoff: int | None, top: int, sample: int | None
+    snapshot: Snapshot,
+    cutoff: int | None,
+    top: int,
+    sample: int | None,
+    models: Mapping[str, object] | None,
+    freeze_identity: bool,
 ) -> BacktestReport:
-    limit = snapshot.settings.max_authors
-    result = run_backtest(snapshot.corpus, cutoff, top=top, sample=sample, max_authors=limit)
+    result = run_backtest(
+        snapshot.corpus,
+        cutoff,
+        top=top,
+        sample=sample,
+        max_authors=snapshot.settings.max_authors,
+        resolve=partial(frozen_past, snapshot) if freeze_identity else None,
+        models=models,
+    )
     if snapshot.settings.synthetic:
         result = replace(result, caveats=(SYNTHETIC, *result.caveats))
     return BacktestReport(**vars(result))
+
+
+def task(
+    snapshot: Snapshot,
+    cutoff: int | None,
+    output: str | Path | None,
+    sample: int | None,
+    freeze_identity: bool,
+) -> Task:
+    if output is not None:
+        check_task_folder(output)
+    split = split_corpus(
+        snapshot.corpus,
+        cutoff,
+        sample=sample,
+        max_authors=snapshot.settings.max_authors,
+        resolve=partial(frozen_past, snapshot) if freeze_identity else None,
+    )
+    made = Task(split)
+    if output is not None:
+        made.save(output)
+    return made
 
 
 def _identities(snapshot: Snapshot) -> tuple[Origin, dict[str, Callable[[], Corpus]]]:
@@ -56,7 +94,14 @@ def _identities(snapshot: Snapshot) -> tuple[Origin, dict[str, Callable[[], Corp
         return field_records(load_records(snapshot.part("records"), bulky=False))
 
     records, bags, own = read(), snapshot.field.bags, snapshot.settings.identity
-    origin = Origin(left_out=snapshot.account.left_out(), synthetic=snapshot.settings.synthetic)
+    files = {digest: PurePath(s.name).name for digest, s in snapshot.manifest.sources.items()}
+    origin = Origin(
+        left_out=snapshot.account.left_out(),
+        synthetic=snapshot.settings.synthetic,
+        sources=dict(sorted(files.items())),
+        build=asdict(snapshot.settings),
+        corrections=len(in_force(read_corrections(snapshot.part("people") / CORRECTIONS))),
+    )
     if not records.authorships["own_id"].has_nulls():
         return origin, {}
 

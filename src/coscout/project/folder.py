@@ -19,6 +19,7 @@ from coscout.project.recovery import recover_manifest, restore_corrections
 from coscout.project.settings import Settings
 from coscout.project.snapshot import Snapshot
 from coscout.project.update import migrate, rebuild, replaces_demo
+from coscout.records import Source
 
 DEMO_EXPORTS = "demo-exports"
 
@@ -49,8 +50,8 @@ class Folder:
 
     def build(
         self,
-        paths: list[Path],
-        background: list[Path],
+        paths: list[Path | Source],
+        background: list[Path | Source],
         unwanted: Sequence[str],
         changes: Mapping[str, Any],
         retrain: bool,

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from pathlib import Path
 
 from coscout import progress
@@ -31,9 +32,10 @@ class Incoming:
 
 
 def read_incoming(
-    paths: Sequence[Path], root: Path | None = None, *, background: bool = False
+    inputs: Sequence[Path | Source], root: Path | None = None, *, background: bool = False
 ) -> list[Incoming]:
-    """The sources in `paths`, named relative to `root` if that is given."""
+    """The sources among or in `inputs`, named relative to `root` if that is given."""
+    paths = [each for each in inputs if isinstance(each, Path)]
     try:
         sources = read(paths) if paths else []
     except CoscoutError as error:
@@ -43,7 +45,11 @@ def read_incoming(
         raise BadFiles(faults) from None
     sources = [replace(source, background=background) for source in sources]
     named = [_relative(source, root) for source in sources] if root else sources
-    return [Incoming(source, Provenance.of_file(source, root)) for source in named]
+    framed = [replace(each, background=background) for each in inputs if isinstance(each, Source)]
+    today = date.today().isoformat()
+    return [Incoming(source, Provenance.of_file(source, root)) for source in named] + [
+        Incoming(source, Provenance.of_content(source, added=today)) for source in framed
+    ]
 
 
 def distinct(added: Sequence[Incoming], held: Mapping[str, StoredSource]) -> dict[str, Incoming]:

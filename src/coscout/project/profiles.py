@@ -9,6 +9,7 @@ import polars as pl
 from coscout.corpus import Corpus
 from coscout.files.stored import load_frame
 from coscout.identity.grouping import PRIORITY
+from coscout.notebooks import Displayed
 from coscout.project.snapshot import Snapshot
 
 _NAMED_COAUTHORS = 2
@@ -16,7 +17,7 @@ _ABOUT = ("name", "organisation", "papers", "first_year", "last_year")
 
 
 @dataclass(frozen=True)
-class Profile:
+class Profile(Displayed):
     """One person. Hidden people appear in none of the tables."""
 
     author_id: str

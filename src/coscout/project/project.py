@@ -13,21 +13,25 @@ from typing import Any, Self
 import polars as pl
 
 import coscout
-from coscout.choices import Method, ModelName
+from coscout.choices import Method, ModelName, NetworkKind
 from coscout.corpus import Filters, find_person, search_people
+from coscout.corpus.growth import growth
 from coscout.errors import CoscoutError, as_tuple, whole_number
 from coscout.identity import read_corrections
-from coscout.project import contents, corrections, profiles, store
+from coscout.notebooks import explain_to_pandas
+from coscout.project import contents, corrections, frames, profiles, store
 from coscout.project.folder import Folder
+from coscout.project.frames import Frame
 from coscout.project.manifest import CORRECTIONS
 from coscout.records import People, read_aliases
 
 CONFLICT_YEARS = 5
 _ANYONE = Filters()
+explain_to_pandas()
 
 
-def _each(paths: Iterable[str | Path]) -> Iterable[str | Path]:
-    return [paths] if isinstance(paths, str | Path) else paths
+def _each(given: Any) -> Iterable[Any]:
+    return [given] if isinstance(given, str | Path) or frames.is_frame(given) else given
 
 
 class Project:
@@ -49,8 +53,8 @@ class Project:
 
     def build(
         self,
-        *paths: str | Path,
-        background: Iterable[str | Path] = (),
+        *paths: str | Path | Frame,
+        background: Iterable[str | Path | Frame] = (),
         remove: Iterable[str | Path] = (),
         identity: Method | None = None,
         max_authors: int | None = None,
@@ -63,6 +67,7 @@ class Project:
     ) -> Self:
         """Read files, folders and archives into the project, and leave it ready for questions.
 
+        A pandas or Polars frame may stand for a file, with the columns of any sheet that is read.
         An existing project is added to, and keeps the settings that are not given. `background`
         papers tell about the field's people without widening the field. `remove` takes files out
         by their name or id in `sources()`. `max_authors=0` lifts the limit on authors per paper.
@@ -72,7 +77,7 @@ class Project:
         of an upload, which is left out of the files' names. An error names every path that cannot
         be read.
         """
-        if not all(isinstance(path, str | PurePath) for path in paths):
+        if not all(isinstance(path, str | PurePath) or frames.is_frame(path) for path in paths):
             raise CoscoutError("Give each file as an argument of its own: build(*files).")
         given: dict[str, Any] = {
             "identity": identity,
@@ -86,7 +91,7 @@ class Project:
         if max_authors == 0:
             changes["max_authors"] = None
         files, others = (
-            [Path(p).expanduser() for p in _each(some)] for some in (paths, background)
+            [frames.as_input(one) for one in _each(some)] for some in (paths, background)
         )
         unwanted = [str(name) for name in _each(remove)]
         root = None if relative_to is None else Path(relative_to).expanduser()
@@ -156,7 +161,19 @@ class Project:
 
     def growth(self) -> pl.DataFrame:
         """For each year: its papers, their authors, the newcomers, and whether it is `partial`."""
-        return contents.growth(self._snapshot().corpus)
+        return growth(self._snapshot().corpus)
+
+    def network(self, kind: NetworkKind = "scipy", *, years: tuple[int, int] | None = None) -> Any:
+        """The co-authorship network, with the number of joint papers as weights.
+
+        It is a symmetric SciPy matrix with a row for each row of `authors()`. With "networkx" it is
+        a graph of the people with a paper in `years`, whose nodes are their ids.
+        """
+        from coscout.network.conversion import as_network
+
+        snapshot = self._snapshot()
+        ids = snapshot.corpus.ids.filter(hidden=False)["author_id"]
+        return as_network(snapshot.field, kind, years, snapshot.settings.max_authors, ids)
 
     def export_network(
         self, path: str | Path, *, years: tuple[int, int] | None = None
@@ -429,17 +446,44 @@ class Project:
         return study(self._snapshot(), t1, t2, output, max_authors, beta, length, seed)
 
     def backtest(
-        self, cutoff: int | None = None, *, top: int = 10, sample: int | None = None
+        self,
+        cutoff: int | None = None,
+        *,
+        top: int = 10,
+        sample: int | None = None,
+        models: Mapping[str, Any] | None = None,
+        freeze_identity: bool = True,
     ) -> coscout.BacktestReport:
         """Train each model on the papers up to `cutoff`, and score its advice on what followed.
 
         The cutoff defaults to three years before the last full year. Everyone active then is given
         `top` suggestions, or a random `sample` of them is. The result has a `.headline` and its
         tables as frames, displays in a notebook, and has `.html()` and `.save(path)`.
+
+        `models` names outside models to rank beside ours. Each is a scikit-learn estimator, which
+        learns from the ranker's features; a file or frame of `author_id`, `candidate_id` and
+        `score`; or a function from the `Past` to such scores. With `freeze_identity`, who is who
+        is resolved from the papers up to the cutoff alone.
         """
         from coscout.project.evidence import backtest
 
-        return backtest(self._snapshot(), cutoff, top, sample)
+        return backtest(self._snapshot(), cutoff, top, sample, models, freeze_identity)
+
+    def task(
+        self,
+        cutoff: int | None = None,
+        *,
+        output: str | Path | None = None,
+        sample: int | None = None,
+        freeze_identity: bool = True,
+    ) -> coscout.Task:
+        """The split that `backtest` uses with these arguments, to build a model of your own on.
+
+        The result has the `.past` and the `.answers`; `output` saves both in a folder at once.
+        """
+        from coscout.project.evidence import task
+
+        return task(self._snapshot(), cutoff, output, sample, freeze_identity)
 
     def evidence_digest(self) -> str:
         """Changes whenever a study or a backtest could come out differently.

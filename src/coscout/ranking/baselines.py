@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from coscout.arrays.csr import ALL, add, multiply, random_walks
+from coscout.arrays.csr import ALL, CSR, add, random_walks, top_k
 from coscout.corpus import Corpus
 from coscout.corpus.ties import tie_weights
 from coscout.ranking.eligibility import Eligible
@@ -12,6 +12,9 @@ from coscout.ranking.model import Model
 
 # Walks go on from this many people. The rest hold too little weight to change a top ten.
 _FRONTIER = 400
+
+SCORE_DIGITS = 12
+"""Scores that agree so far are a tie, in whatever order their terms were added."""
 
 
 class RecentWalk(Recommender):
@@ -33,13 +36,22 @@ class RecentWalk(Recommender):
 
 
 class AdamicAdar(Recommender):
-    """The sum of 1 / ln(degree) over common co-authors of all years."""
+    """The sum of 1 / ln(degree) over common co-authors of all years.
+
+    It is exact, ties included, so that another program's scores give the same suggestions.
+    """
 
     def __init__(self, corpus: Corpus, model: Model) -> None:
         super().__init__(corpus, model)
-        self._links = self.coauthorship.ties(tie_weights(corpus, model.max_authors)).ones()
-        self._weights = 1 / np.log(np.maximum(self._links.sizes, 2))
+        links = self.coauthorship.ties(tie_weights(corpus, model.max_authors)).ones()
+        self._links = links.to_scipy()
+        self._weighted = self._links.multiply(
+            1 / np.log(np.maximum(links.sizes, 2))[:, None]
+        ).tocsr()
 
     def rate(self, eligible: Eligible, top: int | None, explain: bool) -> pl.DataFrame:
-        scores = multiply(self._links.take(eligible.people).scaled(self._weights), self._links)
-        return scored_pairs(eligible.people, eligible.best(scores, top or ALL))
+        sums = CSR.from_scipy(self._links[eligible.people] @ self._weighted, np.float64)
+        rough = sums.with_values(sums.values * eligible.admits(sums))
+        least = rough.per_entry(top_k(rough, top or ALL).reduce(np.minimum))
+        leading = scored_pairs(eligible.people, sums.where(rough.values >= least))
+        return leading.with_columns(pl.col("score").round_sig_figs(SCORE_DIGITS))

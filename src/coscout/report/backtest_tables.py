@@ -1,8 +1,10 @@
 """A backtest's tables."""
 
+from typing import Any
+
 import polars as pl
 
-from coscout.report.printed_tables import NAMES, Cell, Table, cells, estimated
+from coscout.report.printed_tables import Cell, Table, cells, estimated, model_name
 from coscout.report.wording import number
 from coscout.study import Backtest
 
@@ -11,6 +13,7 @@ def backtest_tables(backtest: Backtest) -> list[tuple[Table, pl.DataFrame]]:
     """Each table in order, with the figures behind it."""
     return [
         (_models(backtest), backtest.models),
+        (_differences(backtest), backtest.differences),
         (_productivity(backtest), backtest.by_productivity),
         (_distance(backtest), backtest.by_distance),
         (_calibration(backtest), backtest.calibration),
@@ -26,7 +29,7 @@ def _models(backtest: Backtest) -> Table:
         "candidate_recall": ".1%",
     }
     rows = [
-        [Cell(NAMES[row["model"]]), *(estimated(row, *measure) for measure in styles.items())]
+        [Cell(model_name(row["model"])), *(estimated(row, *measure) for measure in styles.items())]
         for row in backtest.models.to_dicts()
     ]
     head = cells(
@@ -41,11 +44,27 @@ def _models(backtest: Backtest) -> Table:
     return Table("backtest", caption, [head], [rows], note=note)
 
 
+def _differences(backtest: Backtest) -> Table:
+    def line(row: dict[str, Any]) -> list[Cell]:
+        verdict = (
+            "better" if row["ndcg_low"] > 0 else "worse" if row["ndcg_high"] < 0 else "unclear"
+        )
+        gaps = (estimated(row, *measure) for measure in styles.items())
+        return [Cell(model_name(row["model"])), *gaps, Cell(verdict)]
+
+    styles = {"ndcg": ".3f", "hit": ".1%", "recall": ".1%"}
+    rows = [line(row) for row in backtest.differences.filter(other="ranker").to_dicts()]
+    head = cells("Model", f"nDCG@{backtest.top}", "Hit rate", "Recall", "By nDCG")
+    caption = "Each model less the ranker, paired by person."
+    note = "Unclear: the interval includes no difference. Percentages are points."
+    return Table("backtest_differences", caption, [head], [rows], note=note)
+
+
 def _by_model(
     table: pl.DataFrame, by: str, count: str, measure: str, style: str
 ) -> tuple[list[list[Cell]], list[list[list[Cell]]]]:
     """The head and the rows of a table with a row for each `by` and a column for each model."""
-    models = (NAMES[model] for model in table["model"].unique(maintain_order=True))
+    models = (model_name(model) for model in table["model"].unique(maintain_order=True))
     rows = [
         [
             *cells(group[by][0], number(group[count][0])),
@@ -78,7 +97,7 @@ def _calibration(backtest: Backtest) -> Table:
     groups = [
         [
             [
-                *cells(NAMES[row["model"]] if row["band"] == "all" else "", row["band"]),
+                *cells(model_name(row["model"]) if row["band"] == "all" else "", row["band"]),
                 *cells(number(row["suggestions"]), number(row["chance"], ".2%")),
                 estimated(row, "came_true", ".2%"),
             ]

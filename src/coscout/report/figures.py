@@ -8,13 +8,13 @@ import polars as pl
 import polars.selectors as cs
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, NullFormatter, PercentFormatter
 
 from coscout.report import published
 from coscout.report.plotting import GREY, SERIES, Chart, dot_plot, legend, panels
-from coscout.report.printed_tables import NAMES
+from coscout.report.printed_tables import NAMES, model_name
 from coscout.report.study_tables import set_name
-from coscout.report.wording import counted
+from coscout.report.wording import counted, shortened, years
 from coscout.study import Backtest, Study
 
 MODELS = ("logistic", "svm")
@@ -45,7 +45,13 @@ def study_charts(study: Study) -> list[Chart]:
     if study.by_identity["identity"].n_unique() > 1:
         caption = "Logistic regression by productivity, under each way of identifying people."
         charts.append(Chart("identities", caption, partial(_identities, study)))
-    return charts
+    growth = "The field by year. Newcomers have no earlier paper in this corpus."
+    degrees = "The degree distribution of each window's whole network, on logarithmic axes."
+    return [
+        *charts,
+        Chart("growth", growth, partial(_growth, study)),
+        Chart("degrees", degrees, partial(_degrees, study)),
+    ]
 
 
 def backtest_chart(backtest: Backtest) -> Chart:
@@ -180,16 +186,59 @@ def _curves(study: Study) -> Figure:
     return figure
 
 
+def _growth(study: Study) -> Figure:
+    figure, (papers, people) = panels(2, 2.6, gap=0.22, sharex=True)
+    growth, blue, orange = study.growth, SERIES[0][0], SERIES[1][0]
+    papers.bar(growth["year"], growth["papers"], color=GREY)
+    returning = growth["authors"] - growth["newcomers"]
+    people.bar(growth["year"], returning, color=blue, label="Returning authors")
+    people.bar(
+        growth["year"], growth["newcomers"], bottom=returning, color=orange, label="Newcomers"
+    )
+    for axes, title in ((papers, "Papers"), (people, "Authors")):
+        axes.set(title=title, xlabel="Year", ylim=(0, 1.1 * axes.get_ylim()[1]))
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_formatter("{x:,.0f}")
+        for name, (first, last) in (("T1", study.plan.t1), ("T2", study.plan.t2)):
+            axes.axvspan(first - 0.45, last + 0.45, color=GREY, alpha=0.12, linewidth=0, zorder=0)
+            where = axes.get_xaxis_transform()
+            axes.text((first + last) / 2, 0.98, name, transform=where, ha="center", va="top")
+        axes.grid(axis="y")
+    legend(figure)
+    return figure
+
+
+def _degrees(study: Study) -> Figure:
+    figure, (exactly, at_least) = panels(2, 2.8, left=0.65, gap=0.3, sharex=True)
+    for series, (window, span) in enumerate((("T1", study.plan.t1), ("T2", study.plan.t2))):
+        own = study.degrees.filter(pl.col("coauthors") > 0, window=window)
+        colour, marker = SERIES[series]
+        look: dict[str, Any] = {"color": colour, "label": f"{window}, {years(*span)}"}
+        exactly.loglog(own["coauthors"], own["people"], marker, markersize=2, **look)
+        at_least.loglog(own["coauthors"], own["share_at_least"], marker, markersize=2, **look)
+    exactly.set(title="With exactly so many co-authors", ylabel="People")
+    at_least.set(title="With at least so many", ylabel="Share of people")
+    for axes, style in ((exactly, "{x:,.0f}"), (at_least, "{x:g}")):
+        axes.set(xlabel="Co-authors")
+        for axis, ticks in ((axes.xaxis, "{x:,.0f}"), (axes.yaxis, style)):
+            axis.set(major_formatter=ticks, minor_formatter=NullFormatter())
+        axes.grid()
+    legend(figure)
+    return figure
+
+
 def _backtest(backtest: Backtest) -> Figure:
-    figure, (quality, chances) = panels(2, 3.0, left=0.9, gap=0.3)
     models = backtest.models.to_dicts()
+    names = [shortened(model_name(row["model"]), 28) for row in models]
+    height, left = max(3.0, 1 + 0.2 * len(models)), 0.15 + 0.07 * max(map(len, names))
+    figure, (quality, chances) = panels(2, height, left=left, gap=0.3)
     values, places = backtest.models["ndcg"], range(len(models))
     colours = [colour for colour, _ in (SERIES[2], *SERIES[:2])] + ["#9ca3af"] * (len(models) - 3)
     quality.barh(places, values, 0.6, color=colours)
     quality.hlines(
         places, backtest.models["ndcg_low"], backtest.models["ndcg_high"], "black", linewidth=1
     )
-    quality.set_yticks(places, [NAMES[row["model"]] for row in models])
+    quality.set_yticks(places, names, parse_math=False)
     quality.set(
         title="Quality of the list", xlabel=f"nDCG@{backtest.top}", ylim=(len(models) - 0.4, -0.6)
     )

@@ -9,7 +9,7 @@ import jinja2
 from markupsafe import Markup
 
 from coscout.report import wording
-from coscout.report.printed_tables import NAMES, Table, estimated
+from coscout.report.printed_tables import NAMES, Table, estimated, model_name
 
 if TYPE_CHECKING:
     from coscout.report.plotting import Chart
@@ -49,6 +49,7 @@ _TEMPLATES = template_environment("coscout.report")
 _TEMPLATES.globals["names"] = NAMES
 _TEMPLATES.filters.update(
     span=lambda span: wording.years(*span),
+    model_name=model_name,
     interval=_with_interval,
     inline=lambda chart: Markup(chart.svg[chart.svg.index("<svg") :]),
 )

@@ -55,6 +55,9 @@ class Chart:
     def pdf(self) -> bytes:
         return self._render("pdf", {"CreationDate": None})
 
+    def _repr_svg_(self) -> str:
+        return self.svg
+
     @cached_property
     def _figure(self) -> Figure:
         return self.draw()

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
+from coscout.choices import ModelName
 from coscout.report.wording import number
 
 NAMES = {
@@ -43,6 +44,11 @@ class Table:
     groups: Sequence[Sequence[Sequence[Cell]]]  # of rows, with a rule between groups
     stub: int = 1
     note: str = ""
+
+
+def model_name(model: str) -> str:
+    """One of coscout's models in words. An outside one keeps the name that it was given."""
+    return NAMES[model] if model in get_args(ModelName) else model
 
 
 def cells(*texts: str) -> list[Cell]:
@@ -88,16 +94,15 @@ def latex(table: Table) -> str:
 
     numbers = sum(one.span for one in table.head[0]) - table.stub
     lines = [
-        r"% Needs \usepackage{booktabs, adjustbox}.",
+        r"% Needs \usepackage{booktabs, graphicx}.",
         r"\begin{table}\centering\small",
         rf"\caption{{{text(f'{table.caption} {table.note}'.strip())}}}\label{{tab:{table.name}}}",
-        r"\begin{adjustbox}{max width=\linewidth}",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{'l' * table.stub}{'r' * numbers}}}",
         r"\toprule",
         "\n\\midrule\n".join(map(rows, [table.head, *table.groups])),
         r"\bottomrule",
-        r"\end{tabular}",
-        r"\end{adjustbox}",
+        r"\end{tabular}}",
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"

@@ -2,9 +2,7 @@
 
 import html
 import json
-import platform
 from dataclasses import asdict
-from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +17,7 @@ from coscout.report import published
 from coscout.report.backtest_tables import backtest_tables
 from coscout.report.pages import render
 from coscout.report.printed_tables import latex
+from coscout.report.provenance import provenance, sources, versions
 from coscout.report.study_tables import study_tables
 from coscout.report.tables import (
     TABLE_SUFFIXES,
@@ -28,12 +27,13 @@ from coscout.report.tables import (
     write_table,
 )
 from coscout.study import Backtest, Study
-from coscout.study.backtest import CAVEAT
+from coscout.study.backtest import UNFROZEN
 
 if TYPE_CHECKING:
     from coscout.report.plotting import Chart
 
 BACKTEST_SUFFIXES = (*TABLE_SUFFIXES, ".html")
+LEFT_OUT_LISTED = 100_000
 PAIR_FILES = ("features.csv", "forecast.csv")
 
 
@@ -42,10 +42,14 @@ class BacktestReport(Backtest):
 
     def html(self) -> str:
         """One offline page."""
+        tables = [table for table, _ in backtest_tables(self)]
+        return render("backtest.html", tables, [self.figure()], backtest=self)
+
+    def figure(self) -> "Chart":
+        """The models and their calibration. It displays in a notebook, and has `svg` and `pdf`."""
         from coscout.report.figures import backtest_chart
 
-        tables = [table for table, _ in backtest_tables(self)]
-        return render("backtest.html", tables, [backtest_chart(self)], backtest=self)
+        return backtest_chart(self)
 
     def save(self, path: str | Path) -> None:
         """Write the page (.html), every table (.xlsx), or the models' (.csv, .json, .parquet)."""
@@ -56,6 +60,8 @@ class BacktestReport(Backtest):
         else:
             sheets = {table.name: figures for table, figures in backtest_tables(self)}
             notes = pl.DataFrame({"note": [self.headline, *self.caveats]})
+            if len(self.left_out):
+                sheets["left_out"] = self.left_out.head(LEFT_OUT_LISTED)
             write_sheets({**sheets, "notes": notes}, path)
 
     def _repr_html_(self) -> str:
@@ -77,15 +83,20 @@ class StudyReport(Study):
             **dict(zip(("logistic", "svm"), models, strict=True)),
             "forecast": self.forecast,
             "settings": {**asdict(self.plan), **asdict(self.origin), "resamples": RESAMPLES},
-            "versions": _versions(),
-            "caveats": list(self.backtest.caveats if self.backtest else [CAVEAT]),
+            "versions": versions(),
+            "caveats": list(self.backtest.caveats if self.backtest else [UNFROZEN]),
             "tables": {name: figures.to_dicts() for name, figures in self.tables().items()},
         }
 
     def tables(self) -> dict[str, pl.DataFrame]:
-        """The figures behind the report, by the name of their file."""
-        details = {name: getattr(self, name) for name in ("single_features", "subsets", "forward")}
+        """The numbers behind the report, by the name of their file."""
+        unprinted = ("single_features", "subsets", "forward", "growth", "degrees")
+        details = {name: getattr(self, name) for name in unprinted} | {"sources": sources(self)}
         return {table.name: figures for table, figures in self._tables()} | details
+
+    def figures(self) -> dict[str, "Chart"]:
+        """The report's figures by name. Each displays in a notebook, and has `svg` and `pdf`."""
+        return {chart.name: chart for chart in self._charts()}
 
     def pair_tables(self) -> dict[str, pl.DataFrame]:
         """The only files that name people, each by `author_id` and `candidate_id`."""
@@ -101,7 +112,9 @@ class StudyReport(Study):
                 advance(1)
         for table, _ in self._tables():
             write_file(folder / "tables" / f"{table.name}.tex", latex(table))
-        for name, figures in (self.tables() | {"curves": self.curves}).items():
+        for name, figures in (
+            self.tables() | {"curves": self.curves, "papers": self.papers}
+        ).items():
             write_table(figures, folder / "tables" / f"{name}.csv")
         for name, pairs in self.pair_tables().items():
             write_table(pairs, folder / name)
@@ -116,7 +129,8 @@ class StudyReport(Study):
         return _iframe(self.html())
 
     def _tables(self) -> list[tuple[Any, pl.DataFrame]]:
-        return study_tables(self) + (backtest_tables(self.backtest) if self.backtest else [])
+        backtest = backtest_tables(self.backtest) if self.backtest else []
+        return [*study_tables(self), *backtest, provenance(self)]
 
     def _charts(self) -> list["Chart"]:
         from coscout.report.figures import backtest_chart, study_charts
@@ -130,7 +144,6 @@ class StudyReport(Study):
             charts,
             study=self,
             published=published,
-            versions=_versions(),
             resamples=RESAMPLES,
             min_links=MIN_LINKS,
         )
@@ -156,8 +169,3 @@ def _arff(features: pl.DataFrame) -> str:
     attributes = "".join(f"@attribute {name} numeric\n" for name in FEATURES)
     data = features.select(*FEATURES, "label").write_csv(include_header=False)
     return f"@relation coauthor_links\n\n{attributes}@attribute label {{0,1}}\n\n@data\n{data}"
-
-
-def _versions() -> dict[str, str]:
-    packages = ("coscout", "numpy", "numba", "scipy", "polars", "matplotlib")
-    return {**{name: version(name) for name in packages}, "python": platform.python_version()}

@@ -1,5 +1,6 @@
 """The backtest: train on the papers up to a cutoff, and score suggestions on the later ones."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,16 +8,17 @@ import polars as pl
 
 from coscout import progress, ranking
 from coscout.corpus import Corpus
-from coscout.corpus.calendar import last_full_year
 from coscout.corpus.ties import MAX_AUTHORS
-from coscout.errors import Remedy, whole_number
+from coscout.errors import whole_number
 from coscout.ranking import HORIZON
 from coscout.ranking.interface import MOST_EACH
 from coscout.ranking.protocol import MODEL_NAMES, span
-from coscout.study import scoring
+from coscout.study import outside, scoring
 from coscout.study.experiment import Row, frame
-from coscout.study.partnerships import new_partners
-from coscout.study.plan import refusal
+from coscout.study.intervals import Estimator
+from coscout.study.past import Past
+from coscout.study.score_tables import LEFT_OUT
+from coscout.study.split import Resolver, Split, split_corpus
 
 # Everyone whom a model scores is a long list, so candidate recall comes from this many people.
 CANDIDATE_SAMPLE = 1000
@@ -26,9 +28,13 @@ _SPOKEN = {
     "adamic_adar": "Adamic/Adar",
     **{name: f"the {words}" for name, words in MODEL_NAMES.items()},
 }
-CAVEAT = (
-    "Who is who was resolved with all years in view. Beyond that, the models saw nothing of this "
-    "corpus's later papers."
+FROZEN = (
+    "coscout's models saw nothing of this corpus's later papers, not even through who is who. Only "
+    "the answers were worked out with all years in view."
+)
+UNFROZEN = (
+    "Who is who was resolved with all years in view. Beyond that, coscout's models saw nothing of "
+    "this corpus's later papers."
 )
 
 
@@ -43,9 +49,11 @@ class Backtest:
     asked: int  # those of them who were given suggestions
     scored: int  # those of the asked who took on a new, known partner
     models: pl.DataFrame  # ndcg, hit, recall, candidate_recall, over_paper
+    differences: pl.DataFrame  # ndcg, hit and recall of each `model` less each `other`, paired
     by_productivity: pl.DataFrame  # ndcg, hit and recall, by papers up to the cutoff
     by_distance: pl.DataFrame  # the share of new partners found, by how far away they were
     calibration: pl.DataFrame  # stated chance and what came true, for "all" and by band
+    left_out: pl.DataFrame  # outside scores that could not be used, each with its `reason`
     caveats: tuple[str, ...]
 
     @property
@@ -67,68 +75,61 @@ def run_backtest(
     sample: int | None = None,
     max_authors: int | None = MAX_AUTHORS,
     seed: int = 1,
+    resolve: Resolver | None = None,
+    models: Mapping[str, object] | None = None,
 ) -> Backtest:
     """Train every model on the papers up to `cutoff`, and score it on the next three years.
 
-    Everyone active at the cutoff is asked, or a `sample` of them. A suggestion is right when the
-    two had never written together, and then did.
+    A suggestion is right when the two had never written together, and then did. The outside
+    `models` go first, so that a mistake in one of them shows early.
     """
     whole_number(top, "The number of suggestions a person", most=MOST_EACH)
-    cutoff = _choose_cutoff(corpus, cutoff)
-    past, rng = corpus.until(cutoff), np.random.default_rng(seed)
-    active = past.active(cutoff - HORIZON + 1)
-    asked = active = active[past.visible[active]]
-    if sample is not None:
-        whole_number(sample, "The sample", 1)
-        asked = np.sort(rng.permutation(active)[:sample])
-    truth = new_partners(corpus, cutoff, asked, max_authors)
-    if truth.is_empty():
-        cause = f"Nobody asked at the end of {cutoff} took on a new partner known by then."
-        raise refusal(corpus, cause, Remedy.CUTOFF)
-    scored = truth["person"].unique().sort().to_numpy()
-    probed = np.sort(rng.permutation(scored)[:CANDIDATE_SAMPLE])
-    trials: dict[str, scoring.Trial] = {}
-    for name in ranking.MODELS:
-        with progress.task(f"Trying {_SPOKEN[name]} as of {cutoff}"):
-            advisor = ranking.recommender(past, ranking.train(past, name, max_authors))
-            trials[name] = scoring.try_model(advisor, truth, asked, probed, top)
-    papers = np.diff(past.papers_of.indptr)[scored]
+    models = outside.checked({} if models is None else models)
+    split = split_corpus(
+        corpus, cutoff, sample=sample, max_authors=max_authors, seed=seed, resolve=resolve
+    )
+    past, scored = split.past, split.truth["person"].unique().sort().to_numpy()
+    probed = np.sort(np.random.default_rng(seed).permutation(scored)[:CANDIDATE_SAMPLE])
+    shown = Past(past, split.cutoff, split.asked, max_authors)
+    trials, left_out, remarks = {}, [LEFT_OUT.to_frame()], []
+    for name in (*models, *ranking.MODELS):
+        with progress.task(f"Trying {_SPOKEN.get(name, name)} as of {split.cutoff}"):
+            if name in models:
+                advisor = outside.recommender(name, models[name], shown)
+            else:
+                advisor = ranking.recommender(past, ranking.train(past, name, max_authors))
+            trials[name] = scoring.try_model(advisor, split.truth, split.asked, probed, top)
+        if isinstance(advisor, outside.ScoreRecommender):
+            left_out.append(advisor.scores.left_out)
+            remarks += advisor.scores.remarks
+    trials = {name: trials[name] for name in (*ranking.MODELS, *models)}
+    papers, estimator = np.diff(past.papers_of.indptr)[scored], Estimator(split.together)
 
-    def by_model(rows: dict[str, list[Row]]) -> pl.DataFrame:
-        return frame([{"model": name, **row} for name in rows for row in rows[name]])
+    def by_model(rows: Callable[[scoring.Trial], list[Row]]) -> pl.DataFrame:
+        return frame([{"model": name, **row} for name in trials for row in rows(trials[name])])
 
-    last_year = min(cutoff + HORIZON, corpus.now)
     return Backtest(
-        *(cutoff, last_year, top, len(active), len(asked), len(scored)),
-        by_model({name: [scoring.overall(t, trials["logistic"])] for name, t in trials.items()}),
-        by_model({name: scoring.by_productivity(t, papers) for name, t in trials.items()}),
-        by_model({name: scoring.by_distance(t) for name, t in trials.items()}),
-        by_model({name: scoring.calibration(t) for name, t in trials.items()}),
-        _caveats(corpus, cutoff, trials),
+        *(split.cutoff, split.last_year, top, len(split.active), len(split.asked), len(scored)),
+        models=by_model(lambda trial: [scoring.overall(trial, trials["logistic"], estimator)]),
+        differences=frame(scoring.differences(trials, estimator)),
+        by_productivity=by_model(lambda trial: scoring.by_productivity(trial, papers, estimator)),
+        by_distance=by_model(lambda trial: scoring.by_distance(trial, estimator)),
+        calibration=by_model(lambda trial: scoring.calibration(trial, estimator)),
+        left_out=pl.concat(left_out),
+        caveats=(*remarks, *_caveats(split, trials)),
     )
 
 
-def _choose_cutoff(corpus: Corpus, cutoff: int | None) -> int:
-    if cutoff is None:
-        cutoff = max(last_full_year(corpus.field_years) - HORIZON, corpus.first_year)
-    whole_number(cutoff, "The cutoff year", 0)
-    if not corpus.first_year <= cutoff < corpus.now:
-        raise refusal(
-            corpus, f"A backtest needs papers up to {cutoff} and after it.", Remedy.CUTOFF
-        )
-    return int(cutoff)
-
-
-def _caveats(corpus: Corpus, cutoff: int, trials: dict[str, scoring.Trial]) -> tuple[str, ...]:
+def _caveats(split: Split, trials: dict[str, scoring.Trial]) -> list[str]:
     caveats = [
-        f"The papers up to {cutoff} are too few to train {_SPOKEN[name]}, "
+        f"The papers up to {split.cutoff} are too few to train {_SPOKEN[name]}, "
         f"so {_SPOKEN[trial.model]} stands in for it."
         for name, trial in trials.items()
         if trial.model != name
     ]
-    if cutoff + HORIZON > last_full_year(corpus.field_years):
+    if not split.full_years:
         caveats.append(
-            f"The corpus has fewer than {HORIZON} full years after {cutoff}, so fewer suggestions "
-            "have come true than the chances promise."
+            f"The corpus has fewer than {HORIZON} full years after {split.cutoff}, so fewer "
+            "suggestions have come true than the chances promise."
         )
-    return (*caveats, CAVEAT)
+    return [*caveats, FROZEN if split.frozen else UNFROZEN]

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import polars as pl
 
 from coscout import progress
 from coscout.corpus import Corpus
+from coscout.corpus.growth import growth
 from coscout.errors import Remedy
 from coscout.models.linear import LEARNERS, fit_linear
 from coscout.ranking.protocol import MIN_LINKS, enough, span
-from coscout.study import replication, robustness, sensitivity
+from coscout.study import description, replication, robustness, sensitivity
 from coscout.study.backtest import Backtest, run_backtest
 from coscout.study.experiment import Experiment, Row, frame
 from coscout.study.forecast import forecast
@@ -27,6 +29,9 @@ class Origin:
     left_out: Mapping[str, int] = field(default_factory=dict)  # records, by reason
     without_organisation: int | None = None  # bylines, which the paper's key has only a name for
     synthetic: bool = False
+    sources: Mapping[str, str] = field(default_factory=dict)  # file names, by SHA-256 of content
+    build: Mapping[str, Any] = field(default_factory=dict)  # the project's settings
+    corrections: int = 0  # in force
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,6 +60,9 @@ class Study:
     by_author_limit: pl.DataFrame
     beyond_topology: pl.DataFrame
     features: pl.DataFrame  # the labelled sample
+    papers: pl.DataFrame  # paper_id, doi, year, authors, window (T1, T2 or none), makes_links
+    growth: pl.DataFrame  # by year: papers, authors, newcomers
+    degrees: pl.DataFrame  # by window and number of coauthors: people, share_at_least
     backtest: Backtest | None  # at the end of T1
 
     def __repr__(self) -> str:
@@ -110,6 +118,9 @@ def run_study(
         by_author_limit=sensitivity.by_author_limit(experiment, by_productivity),
         beyond_topology=beyond_topology,
         features=replication.feature_table(experiment, sample),
+        papers=description.papers_used(corpus, plan),
+        growth=growth(corpus),
+        degrees=description.degrees(corpus, plan),
         backtest=backtest,
     )
 

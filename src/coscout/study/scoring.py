@@ -1,16 +1,17 @@
 """A backtest's measures: nDCG, hit rate, recall and calibration, with their intervals."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 import numpy as np
 import polars as pl
-from numpy.typing import ArrayLike
 
 from coscout.arrays import Int64s
 from coscout.ranking import Recommender
 from coscout.ranking.interface import batches
 from coscout.study.experiment import Row
+from coscout.study.intervals import Estimator
 from coscout.study.partnerships import DISTANCES
 
 PAIR = ["person", "candidate"]
@@ -27,7 +28,7 @@ class Trial:
     tallies: pl.DataFrame  # by band and person: suggestions, and the sums of chance and came_true
     partners: pl.DataFrame  # person, distance, found
     people: pl.DataFrame  # those with a new partner, ascending, and their `MEASURES`
-    retrieved: pl.Series  # for some of them, the share of their partners that the model scored
+    retrieved: pl.DataFrame  # for some of them, the share of their partners that were `scored`
 
 
 def try_model(
@@ -50,7 +51,7 @@ def try_model(
     retrieved = (
         _flag(truth.filter(np.isin(truth["person"], probed)), advisor.candidates(probed), "scored")
         .group_by("person", maintain_order=True)
-        .agg(pl.col("scored").mean())["scored"]
+        .agg(pl.col("scored").mean())
     )
     return Trial(advisor.name, advisor.description, pl.concat(tallies), partners, people, retrieved)
 
@@ -74,74 +75,68 @@ def _flag(pairs: pl.DataFrame, among: pl.DataFrame, name: str) -> pl.DataFrame:
     return flagged.with_columns(pl.col(name).fill_null(False))
 
 
-def estimate(name: str, values: ArrayLike, weights: ArrayLike = 1, most: float = 1) -> Row:
-    """Σ values / Σ weights over people, with the 95% interval of the ratio estimator."""
-    above = np.asarray(values, np.float64)
-    below = np.broadcast_to(np.asarray(weights, np.float64), above.shape)
-    if not below.sum():
-        return dict.fromkeys((name, f"{name}_low", f"{name}_high"), np.nan)
-    ratio = above.sum() / below.sum()
-    half = 1.96 * np.sqrt(((above - ratio * below) ** 2).sum()) / below.sum()
-    if not ratio:
-        half = 3 / len(above)  # the rule of three: having seen none does not prove that none exist
-    return {
-        name: ratio,
-        f"{name}_low": max(ratio - half, 0.0),
-        f"{name}_high": min(ratio + half, most),
-    }
+def _means(people: pl.DataFrame, estimator: Estimator) -> Row:
+    among = estimator.among(people["person"])
+    return {k: v for name in MEASURES for k, v in among.ratio(name, people[name]).items()}
 
 
-def _means(people: pl.DataFrame) -> Row:
-    return {k: v for name in MEASURES for k, v in estimate(name, people[name]).items()}
-
-
-def overall(trial: Trial, paper: Trial) -> Row:
+def overall(trial: Trial, paper: Trial, estimator: Estimator) -> Row:
     """`over_paper` is the nDCG as a multiple of the paper's, person by person."""
+    scored, probed = (estimator.among(rows["person"]) for rows in (trial.people, trial.retrieved))
     return {
-        **_means(trial.people),
-        **estimate("candidate_recall", trial.retrieved),
-        **estimate("over_paper", trial.people["ndcg"], paper.people["ndcg"], np.inf),
+        **_means(trial.people, estimator),
+        **probed.ratio("candidate_recall", trial.retrieved["scored"]),
+        **scored.ratio("over_paper", trial.people["ndcg"], paper.people["ndcg"], (0, np.inf)),
         "answered_by": trial.model,
         "description": trial.description,
     }
 
 
-def by_productivity(trial: Trial, papers: Int64s) -> list[Row]:
-    sets = {name: (papers >= low) & (papers <= high) for name, (low, high) in PRODUCTIVITY.items()}
-    return [
-        {"papers": name, "people": int(members.sum()), **_means(trial.people.filter(members))}
-        for name, members in sets.items()
-    ]
-
-
-def by_distance(trial: Trial) -> list[Row]:
+def differences(trials: Mapping[str, Trial], estimator: Estimator) -> list[Row]:
+    """Each model's measures less each other's, paired by person."""
+    scored = estimator.among(next(iter(trials.values())).people["person"])
     rows: list[Row] = []
-    for steps, name in DISTANCES.items():
-        partners = trial.partners.filter(distance=steps)
-        counts = {"partners": len(partners), "share": len(partners) / len(trial.partners)}
-        rows.append({"distance": name, **counts, **_share(partners, "found")})
+    for model, other in permutations(trials, 2):
+        rows.append({"model": model, "other": other})
+        for name in MEASURES:
+            gains = trials[model].people[name] - trials[other].people[name]
+            rows[-1] |= scored.ratio(name, gains, limits=(-1, 1))
     return rows
 
 
-def calibration(trial: Trial) -> list[Row]:
+def by_productivity(trial: Trial, papers: Int64s, estimator: Estimator) -> list[Row]:
+    rows: list[Row] = []
+    for name, (low, high) in PRODUCTIVITY.items():
+        people = trial.people.filter((papers >= low) & (papers <= high))
+        rows.append({"papers": name, "people": len(people), **_means(people, estimator)})
+    return rows
+
+
+def by_distance(trial: Trial, estimator: Estimator) -> list[Row]:
+    rows: list[Row] = []
+    for steps, name in DISTANCES.items():
+        partners = trial.partners.filter(distance=steps)
+        people = partners.group_by("person", maintain_order=True).agg(pl.sum("found"), pl.len())
+        found = estimator.among(people["person"]).ratio("found", people["found"], people["len"])
+        counts = {"partners": len(partners), "share": len(partners) / len(trial.partners)}
+        rows.append({"distance": name, **counts, **found})
+    return rows
+
+
+def calibration(trial: Trial, estimator: Estimator) -> list[Row]:
     """Over everyone asked, whether or not they wrote again. Null for a model without chances."""
     bands = {"all": trial.tallies}
     for place, name in enumerate(BANDS):
         if len(band := trial.tallies.filter(band=place)):
             bands[name] = band
-    return [{"band": name, **_stated_and_true(band)} for name, band in bands.items()]
+    return [{"band": name, **_stated_and_true(band, estimator)} for name, band in bands.items()]
 
 
-def _stated_and_true(tallies: pl.DataFrame) -> Row:
+def _stated_and_true(tallies: pl.DataFrame, estimator: Estimator) -> Row:
     people = tallies.drop("band").group_by("person", maintain_order=True).sum()
-    count = int(people["suggestions"].sum())
+    count, among = int(people["suggestions"].sum()), estimator.among(people["person"])
     return {
         "suggestions": count,
         "chance": people["chance"].to_numpy().sum() / count if count else np.nan,
-        **estimate("came_true", people["came_true"], people["suggestions"]),
+        **among.ratio("came_true", people["came_true"], people["suggestions"]),
     }
-
-
-def _share(pairs: pl.DataFrame, flag: str) -> Row:
-    people = pairs.group_by("person", maintain_order=True).agg(pl.col(flag).sum(), pl.len())
-    return estimate(flag, people[flag], people["len"])

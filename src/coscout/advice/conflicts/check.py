@@ -22,6 +22,7 @@ from coscout.advice.experts.scoring import find_experts
 from coscout.arrays import Mask
 from coscout.corpus import Corpus
 from coscout.errors import CoscoutError
+from coscout.notebooks import Displayed
 from coscout.records import People, read_roster
 
 CONFLICT, UNCHECKED, NONE_FOUND = "conflict", "unchecked", "none found in this corpus"
@@ -32,7 +33,7 @@ _PAIR = ("applicant_id", "reviewer_id")
 
 
 @dataclass(frozen=True)
-class Conflicts:
+class Conflicts(Displayed):
     """The result of a check over the years from `since` to `until`."""
 
     conflicts: pl.DataFrame

@@ -7,12 +7,13 @@ import numpy as np
 import polars as pl
 
 from coscout.corpus import Corpus, find_person
+from coscout.notebooks import Displayed
 
 COAUTHORS = 16
 
 
 @dataclass(frozen=True)
-class Circle:
+class Circle(Displayed):
     """A person, their closest co-authors and those suggested to them."""
 
     people: pl.DataFrame

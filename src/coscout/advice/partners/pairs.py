@@ -11,6 +11,7 @@ from coscout.advice.partners.reasons import Explainer
 from coscout.advice.partners.shared_places import shared_places
 from coscout.corpus import Corpus
 from coscout.errors import CoscoutError
+from coscout.notebooks import Displayed
 from coscout.ranking import Recommender
 
 CHAINS, CHAINS_SEEN = 5, 30
@@ -18,7 +19,7 @@ TOPICS, PAPERS_ON_TOPIC = 5, 3
 
 
 @dataclass(frozen=True)
-class Pair:
+class Pair(Displayed):
     """Lists of papers have the newest first, each with title, year, doi, pmid and paper_id."""
 
     people: pl.DataFrame  # the one and the other, as in `Project.authors`

@@ -11,10 +11,11 @@ from coscout.advice.experts.scoring import named
 from coscout.advice.experts.themes import COVERED, amounts, known_by, tabulate
 from coscout.advice.team.selection import Choice, Pool, TeamRequest
 from coscout.corpus import Corpus, in_stage
+from coscout.notebooks import Displayed
 
 
 @dataclass(frozen=True)
-class Team:
+class Team(Displayed):
     members: pl.DataFrame
     """seat, author_id, name, role, covers (topics), papers, stand_in_id, stand_in, and more."""
     topics: pl.DataFrame
