@@ -1,4 +1,5 @@
 import json
+import re
 import threading
 
 import pytest
@@ -14,6 +15,7 @@ def export(*papers):
 
 FIRST = export(paper(2020, "Ann", "Bob", title="Heart"), paper(2021, "Bob", "Cy", title="Lung"))
 SECOND = export(paper(2022, "Cy", "Di", title="Liver"))
+UNDATED = export(paper(None, "Ed", title="Skin"))
 
 
 @pytest.fixture
@@ -121,3 +123,63 @@ def test_every_unreadable_record_can_be_found(fresh):
     page = upload(fresh, ("mine.jsonl", FIRST + b'{"year": \n' * 60)).text
     assert "the first 50" in page
     assert [row["line"] for row in fresh.rows("unreadable")] == list(range(3, 63))
+
+
+def test_each_upload_says_what_it_added_and_names_a_repeat(fresh):
+    upload(fresh, ("savedrecs.txt", FIRST))
+    page = fresh.words(upload(fresh, ("copy.txt", FIRST)).url)
+    assert "No new papers" in page and "Your field is ready" not in page
+    assert "copy.txt is the same as savedrecs.txt" in page
+    page = fresh.words(upload(fresh, ("savedrecs.txt", SECOND + UNDATED)).url)
+    assert "1 paper added" in page and "1 record added no paper" in page
+    assert "2 records of 2020–2021" in page and "Begins with “Liver”" in page
+    assert fresh.site.project.sources()["name"].to_list() == ["savedrecs.txt"] * 2
+
+
+def test_an_offer_lapses_with_its_files_when_other_work_starts(fresh):
+    stopped = upload(fresh, ("good.txt", FIRST), ("empty.txt", b""))
+    upload(fresh, ("other.txt", SECOND))
+    assert not any(fresh.site.scratch.iterdir())
+    assert "no longer here" in fresh.post(f"{stopped.url}/offers/0").text
+
+
+def test_a_failed_download_of_a_list_can_be_tried_again(fresh, pubmed):
+    pubmed.papers, pubmed.withdrawn = made_up_papers(20), set(range(1000, 1010))
+    listed = "\n".join(
+        paper.doi if paper.number > 1015 else str(paper.number) for paper in pubmed.papers
+    )
+    stopped = upload(fresh, ("good.txt", FIRST), ("ids.txt", listed.encode()))
+    assert "Get 20 papers from PubMed and read good.txt" in stopped.text
+    assert not pubmed.requests
+    failed = fresh.finish(fresh.post(f"{stopped.url}/offers/0"))
+    assert "The rest is in the download." in failed.text and "Try again" in failed.text
+    pubmed.withdrawn = set()
+    assert "22 papers" in fresh.finish(fresh.post(f"{failed.url}/offers/0")).text
+    assert not any(fresh.site.scratch.iterdir())
+
+
+def test_no_message_shows_a_temporary_folder(fresh, pubmed):
+    pubmed.papers, pubmed.withdrawn = made_up_papers(20), set(range(1000, 1010))
+    asked = {"query": "coronary", "first": 2008, "last": 2013}
+    page = fresh.finish(fresh.post("/data/pubmed", data=asked)).text
+    assert "did not deliver" in page and str(fresh.site.scratch) not in page
+    earlier = fresh.site.scratch.with_name("coscout-x_1") / "tmp2" / "a.txt"
+    assert fresh.site.public_message(f"{earlier} is damaged.") == "a.txt is damaged."
+
+
+def test_a_download_is_one_row_that_is_taken_out_as_a_whole(fresh, pubmed, monkeypatch):
+    monkeypatch.setattr("coscout.download.batches.BATCH_RECORDS", 10)
+    monkeypatch.setattr("coscout.download.pubmed.PER_REQUEST", 10)
+    pubmed.papers = made_up_papers(30)
+    upload(fresh, ("mine.txt", FIRST))
+    asked = {"query": "coronary", "first": 2008, "last": 2013}
+    page = fresh.finish(fresh.post("/data/pubmed", data=asked))
+    assert "PubMed: coronary, 2008–2013 new 30 records" in fresh.words(page.url)
+    (batches,) = re.findall(r'name="id" value="(\w+ \w+ \w+)"', page.text)
+    removal = fresh.finish(fresh.post("/data/remove", data={"id": batches}))
+    assert "30 papers taken out" in removal.text
+
+
+def test_a_token_may_come_with_spaces_around_it(visit, tmp_path):
+    app = visit(Project(tmp_path / "project"), token="sixteen-letters-x")
+    assert app.get("/", params={"token": " sixteen-letters-x \n"}).status_code == 200

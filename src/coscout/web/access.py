@@ -48,7 +48,7 @@ class Access:
         known = {host_name(name) for name in names}
         if not is_loopback(host):
             known |= {host.lower(), socket.gethostname().lower()}
-        return cls(token, frozenset(known), read_only, upload_megabytes)
+        return cls(token.strip(), frozenset(known), read_only, upload_megabytes)
 
     def knows(self, host_header: str) -> bool:
         """A foreign name is refused, since a web page can point its own name at this machine."""

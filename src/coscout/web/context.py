@@ -50,13 +50,16 @@ class AppState:
         """A note or an error with the app's own advice, and without the server's folders."""
         message = message.advised(ADVICE) if isinstance(message, CoscoutError) else message
         message = message.replace(str(self.project.path), self.project.path.name)
-        return re.sub(rf"{re.escape(str(self.scratch))}[/\\]\w+[/\\]", "", message)
+        # Of any run of the app, since an earlier coscout stored uploads under such names.
+        folder = rf"{re.escape(str(self.scratch.with_name('coscout-')))}\w+[/\\]\w+"
+        message = re.sub(rf"{folder}[/\\](?!\.download)", "", message)
+        return re.sub(rf"{folder}(?:[/\\]\.download)?", "the download", message)
 
     def warm(self) -> None:
         """Ask a question of each kind, so that no visitor waits for loading or compiling."""
         project = self.project
         # A project may have no answer to these, and one that is damaged says so on every page.
-        with suppress(CoscoutError), progress.listening(_SilentListener()):
+        with suppress(CoscoutError), progress.listening(progress.Silent()):
             for person in example_people(project, 1):
                 project.search(person["name"])
                 project.person(person["author_id"])
@@ -67,11 +70,6 @@ class AppState:
     def close(self) -> None:
         self.jobs.stop()
         self._scratch.cleanup()
-
-
-class _SilentListener(progress.Listener):
-    def note(self, message: str) -> None:
-        pass
 
 
 class NoProject(CoscoutError):
@@ -135,9 +133,10 @@ class RequestContext(progress.Listener):
         }
         return render(self.request, template, common | shown)
 
-    def start(self, title: str, result: str, work: Work) -> Response:
+    def start(self, title: str, result: str, work: Work, **typed: object) -> Response:
         """Do `work` in the background, and send the visitor to watch it."""
-        return RedirectResponse(f"/jobs/{self.site.jobs.start(title, result, work).number}", 303)
+        job = self.site.jobs.start(title, result, work, **typed)
+        return RedirectResponse(f"/jobs/{job.number}", 303)
 
     def close(self) -> None:
         if self._folder:

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
@@ -23,6 +23,26 @@ class Cancelled(BaseException):
     """Not an Exception, so that no retry or fallback on its way out takes it for a fault."""
 
 
+@dataclass(frozen=True)
+class Offer:
+    """A way to go on, as a button that starts another job."""
+
+    label: str
+    title: str
+    work: Work
+
+
+class Undecided(CoscoutError):
+    """Work has stopped, and its user may choose how to go on until another job starts.
+
+    `discard` frees what the offers need. The cause is empty if nothing was wrong.
+    """
+
+    def __init__(self, cause: str, offers: Sequence[Offer], discard: Work) -> None:
+        super().__init__(cause)
+        self.offers, self.discard = offers, discard
+
+
 @dataclass(eq=False)
 class Step:
     label: str
@@ -37,7 +57,10 @@ class Job(progress.Listener):
     title: str
     result: str  # the address of what it makes
     public_message: Callable[[str | CoscoutError], str]  # applied to every message
+    typed: Mapping[str, object]  # into the form that started it
     status: Status = "running"
+    outcome: object = None  # what the work returned
+    undecided: Undecided | None = None
     steps: list[Step] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     error: str | None = None
@@ -48,8 +71,7 @@ class Job(progress.Listener):
         step, start = Step(self.public_message(label), total), time.monotonic()
 
         def advance(steps: int) -> None:
-            if self.cancelling:
-                raise Cancelled
+            self.check()
             step.done += steps
 
         advance(0)
@@ -62,16 +84,21 @@ class Job(progress.Listener):
     def note(self, message: str) -> None:
         self.notes.append(self.public_message(message))
 
+    def check(self) -> None:
+        if self.cancelling:
+            raise Cancelled
+
     def run(self, work: Work, finish: Work) -> None:
         """`finish` cannot be cancelled, since by then the change has been made."""
         try:
             with progress.listening(self):
-                work()
+                self.outcome = work()
             self.steps.append(Step("Getting ready for questions", None))
             finish()
         except Cancelled:
             self.status = "cancelled"
         except CoscoutError as error:
+            self.undecided = error if isinstance(error, Undecided) else None
             self._fail(error)
         except OSError as error:
             self._fail(f"{error.strerror or error}.")
@@ -90,7 +117,7 @@ class Jobs:
         self._public_message, self._finish = public_message, finish
         self._jobs: list[Job] = []
         self._numbers = count(1)
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._thread: threading.Thread | None = None
 
     @property
@@ -104,14 +131,25 @@ class Jobs:
         if job := self.running:
             raise CoscoutError(f"“{job.title}” is still under way. Wait for it, or cancel it.")
 
-    def start(self, title: str, result: str, work: Work) -> Job:
+    def start(self, title: str, result: str, work: Work, **typed: object) -> Job:
         with self._lock:
             self.check_idle()
-            job = Job(next(self._numbers), title, result, self._public_message)
+            for earlier in self._jobs:
+                if earlier.undecided:
+                    earlier.undecided.discard()
+                    earlier.undecided = None
+            job = Job(next(self._numbers), title, result, self._public_message, typed)
             self._jobs = [*self._jobs[-KEPT_JOBS:], job]
             self._thread = threading.Thread(target=job.run, args=[work, self._finish], daemon=True)
             self._thread.start()
         return job
+
+    def accept(self, job: Job, offer: int) -> Job:
+        with self._lock:
+            if not job.undecided or offer not in range(len(job.undecided.offers)):
+                raise CoscoutError("Those files are no longer here. Add them again.")
+            chosen, job.undecided = job.undecided.offers[offer], None
+            return self.start(chosen.title, job.result, chosen.work)
 
     def stop(self, timeout: float = 5) -> None:
         """Cancel what runs. A build that is cut short leaves the project as it was."""

@@ -13,6 +13,11 @@ ANY_KEY = "[0-9a-f]" * KEY_LENGTH
 Report = Literal["backtest", "study"]
 
 
+def discard_reports(project: Project) -> None:
+    for kept in (project.path / FOLDER).glob(f"{ANY_KEY}-*.*"):
+        kept.unlink()
+
+
 class ReportCache:
     """The reports on the project as it is now. A report counts once its JSON is there."""
 

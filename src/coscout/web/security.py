@@ -62,13 +62,13 @@ class SecurityMiddleware:
             return None
         cookie = f"coscout-{request.url.port or 0}"  # cookies are shared by a host's ports
         _, port = request.scope.get("server") or (None, None)  # no header can choose this one
-        offered = request.query_params.get("token")
+        offered = request.query_params.get("token", "").strip()
         if request.method == "GET" and matches(offered, token):
             response = RedirectResponse(local_address(request, token=None), 303)
             secure = request.url.scheme == "https"
             response.set_cookie(cookie, cookie_for(token, port), httponly=True, secure=secure)
             return response
-        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+        bearer = request.headers.get("authorization", "").removeprefix("Bearer ").strip()
         if matches(bearer, token) or matches(request.cookies.get(cookie), cookie_for(token, port)):
             return None
         advice = (

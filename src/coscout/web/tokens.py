@@ -28,7 +28,7 @@ def access_token(project: Project, *, read_only: bool = False, new: bool = False
     It is made on first use, and again if `new`. The read-only app has a token of its own, so that
     its visitors cannot enter an editable one. Neither is in the project, which gets shared.
     """
-    if given := os.environ.get(VARIABLE):
+    if given := os.environ.get(VARIABLE, "").strip():
         if new:
             raise CoscoutError(f"The token comes from {VARIABLE}. Change or unset that.")
         return given

@@ -1,9 +1,9 @@
 """The first page, and putting papers into the project."""
 
-import hashlib
+from collections.abc import Collection
 from datetime import date
-from pathlib import Path
-from typing import Annotated
+from functools import partial
+from typing import Annotated, Any
 
 import polars as pl
 from fastapi import APIRouter, Form, Response, UploadFile
@@ -11,12 +11,14 @@ from fastapi.responses import RedirectResponse
 from pydantic import BaseModel
 
 from coscout import Account, Summary
-from coscout.download import NCBI_NOTICE, fetch_pubmed
+from coscout.download import NCBI_NOTICE
 from coscout.errors import CoscoutError
 from coscout.report.wording import counted
+from coscout.web.adding import DOWNLOADING, Change, Upload, add_query, measured
 from coscout.web.context import Context, RequestContext
 from coscout.web.endpoints import endpoints
 from coscout.web.examples import example_people
+from coscout.web.report_cache import discard_reports
 from coscout.web.schemas import Person
 from coscout.web.security import UPLOAD_PATH
 from coscout.web.template_filters import file_name
@@ -28,6 +30,19 @@ router = APIRouter(tags=["data"])
 class File(BaseModel):
     id: str
     name: str
+    format: str | None
+    records: int | None
+    first_year: int | None
+    last_year: int | None
+    first_title: str | None
+    added: date | None
+    origin: str | None
+    service: str | None
+    query: str | None
+    from_year: int | None
+    to_year: int | None
+    downloaded: date | None
+    background: bool
 
 
 class Unreadable(BaseModel):
@@ -47,15 +62,38 @@ def first_page(context: Context) -> Response:
 
 @router.get("/data")
 def data_page(context: Context, job: int = 0) -> Response:
-    read = {"account": context.project.account(), "sources": files(context).to_dicts()}
+    project, done = context.project, context.site.jobs.find(job)
+    change = done.outcome if done and isinstance(done.outcome, Change) else None
     return context.page(
-        "data.html", job=context.site.jobs.find(job), **read, **_form_values(context)
+        "data.html",
+        job=done,
+        change=change,
+        account=project.account(),
+        sources=_rows(files(context), change.added if change else ()),
+        removed=_rows(_in_order(project.sources(removed=True))),
+        **_form_values(context),
     )
+
+
+def _rows(files: pl.DataFrame, new: Collection[str] = ()) -> list[dict[str, Any]]:
+    """A row for each file, and one for all the batches of a download."""
+    is_download = pl.col("service").is_not_null()
+    together = pl.when(is_download).then(pl.concat_str("origin", "downloaded", "background"))
+    rows = files.group_by(row=together.otherwise("id"), maintain_order=True).agg(
+        pl.exclude("id", "records", "first_year", "last_year").first(),
+        pl.min("first_year"),
+        pl.max("last_year"),
+        records=pl.when(pl.col("records").count() > 0).then(pl.sum("records")),
+        ids="id",
+        is_new=pl.col("id").is_in(list(new)).any(),
+    )
+    return rows.with_columns(title=pl.when(is_download).then("origin").otherwise("name")).to_dicts()
 
 
 def _form_values(context: RequestContext) -> dict[str, object]:
     return {
         "notice": NCBI_NOTICE,
+        "typed": {},
         "this_year": date.today().year,
         "upload_megabytes": context.site.access.upload_megabytes,
     }
@@ -64,14 +102,10 @@ def _form_values(context: RequestContext) -> dict[str, object]:
 @router.post(UPLOAD_PATH)
 def add_files(context: Context, files: list[UploadFile]) -> Response:
     context.site.jobs.check_idle()
-    folder = context.site.folder()  # it outlasts the request, and goes with the job
-    paths = save_uploads(files, Path(folder.name))
-
-    def build() -> None:
-        with folder:
-            context.site.project.build(*paths)
-
-    return context.start(f"Reading {counted(len(paths), 'file')}", "/data", build)
+    upload = Upload(context.site, context.site.folder())
+    paths = save_uploads(files, upload.path)
+    title = f"Reading {counted(len(paths), 'file')}"
+    return context.start(title, "/data", partial(upload.add, paths))
 
 
 @router.post("/data/pubmed")
@@ -81,27 +115,41 @@ def add_from_pubmed(
     first: Annotated[int, Form()],
     last: Annotated[int, Form()],
 ) -> Response:
-    # The same request gets the same folder, and so resumes a download that was cut off.
-    folder = context.site.scratch / hashlib.sha256(f"{first} {last} {query}".encode()).hexdigest()
-
-    def build() -> None:
-        fetch_pubmed(query, folder, years=(first, last))
-        context.site.project.build(folder)
-
-    return context.start("Getting papers from PubMed", "/data", build)
+    work = partial(add_query, context.site, query, (first, last))
+    return context.start(DOWNLOADING, "/data", work, query=query, first=first, last=last)
 
 
 @router.post("/data/demo")
 def add_demo(context: Context) -> Response:
-    return context.start("Making the demo", "/data", context.site.project.build_demo)
+    project = context.site.project
+    return context.start("Making the demo", "/data", partial(measured, project, project.build_demo))
 
 
 @router.post("/data/remove")
 def remove_files(context: Context, id: Annotated[list[str] | None, Form()] = None) -> Response:
-    if not id:
+    """The tick of a download holds the ids of all its batches."""
+    if not (ids := " ".join(id or ()).split()):
         raise CoscoutError("Tick the files to take out first.")
-    title = f"Taking out {counted(len(id), 'file')}"
-    return context.start(title, "/data", lambda: context.project.build(remove=id))
+    project = context.project
+    if set(project.sources()["id"]) <= set(ids):
+        raise CoscoutError("No file would be left. To begin anew, use “Start over” under Data.")
+    work = partial(measured, project, partial(project.build, remove=ids))
+    return context.start("Taking files out", "/data", work)
+
+
+@router.post("/data/put-back")
+def put_back(context: Context) -> Response:
+    project = context.project
+    return context.start(
+        "Putting files back", "/data", partial(measured, project, project.put_back)
+    )
+
+
+@router.post("/data/start-over")
+def start_over(context: Context) -> Response:
+    context.site.jobs.check_idle()
+    discard_reports(context.project.start_over())
+    return RedirectResponse("/", 303)
 
 
 @router.get("/api/summary")
@@ -125,11 +173,15 @@ def account(context: Context) -> Account:
 
 @endpoints(router, "files", File)
 def files(context: Context) -> pl.DataFrame:
-    """The files that were read."""
+    """The files that were read. Of their paths on the server only the last folder is given."""
+    return _in_order(context.project.sources())
+
+
+def _in_order(sources: pl.DataFrame) -> pl.DataFrame:
     name = pl.col("name").map_elements(file_name, pl.String)
     by_number = pl.col("name").str.extract(r"(\d{1,9})\D*$").cast(pl.Int32)
     stem = pl.col("name").str.replace_all(r"\d+", "")
-    return context.project.sources().with_columns(name).sort(stem, by_number, "name", "id")
+    return sources.with_columns(name).sort(stem, by_number, "name", "id")
 
 
 @endpoints(router, "unreadable", Unreadable)

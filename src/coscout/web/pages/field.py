@@ -19,11 +19,12 @@ AUTOMATIC_LINKS_LIMIT = 30_000
 class Growth(Year):
     authors: int
     newcomers: int
+    partial: bool
 
 
 @endpoints(router, "growth", Growth)
 def growth(context: Context) -> pl.DataFrame:
-    """For each year: its papers, their authors, and the newcomers among those."""
+    """For each year: its papers, their authors, the newcomers, and whether it is partial."""
     return context.project.growth()
 
 

@@ -1,5 +1,6 @@
-"""Watching and cancelling background work."""
+"""Watching and cancelling background work, and going on where it has stopped."""
 
+from datetime import date
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Response
@@ -25,7 +26,7 @@ ThisJob = Annotated[Job, Depends(_job)]
 def job_page(job: ThisJob, context: Context) -> Response:
     if job.status == "done":
         return RedirectResponse(address(job.result, job=job.number), 303)
-    return context.page("job.html", job=job)
+    return context.page("job.html", job=job, this_year=date.today().year)
 
 
 @router.get("/progress")
@@ -33,6 +34,11 @@ def job_progress(job: ThisJob, context: Context) -> Response:
     if job.status != "running":
         return Response(status_code=204, headers={"HX-Refresh": "true"})
     return render(context.request, "job_progress.html", {"job": job})
+
+
+@router.post("/offers/{offer}")
+def accept_offer(job: ThisJob, offer: int, context: Context) -> Response:
+    return RedirectResponse(f"/jobs/{context.site.jobs.accept(job, offer).number}", 303)
 
 
 @router.post("/cancel")
