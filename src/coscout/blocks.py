@@ -7,9 +7,10 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, nullcontext
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -25,6 +26,8 @@ Block = TypeVar("Block")
 Result = TypeVar("Result")
 Sliceable = TypeVar("Sliceable", bound=Any)
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+ATTEMPTS = 4  # at a block whose data is lost with a worker
 
 _cluster: ContextVar["Client | None"] = ContextVar("cluster", default=None)
 
@@ -71,6 +74,7 @@ def cluster(scheduler: str | None) -> Iterator[None]:
         raise CoscoutError(f"No Dask scheduler answers at {scheduler}: {error}") from None
     token = _cluster.set(client)
     try:
+        _await_workers(client)
         yield
     finally:
         _cluster.reset(token)
@@ -116,11 +120,8 @@ def _results(
     submit: Callable[..., Any]  # takes a block, gives a future
     with ExitStack() as stack:
         if client is not None:
-            workers = max(sum(client.nthreads().values()), 1)
-            # As a task's result, the shared data reaches each worker once and, unlike scattered
-            # data, can be restored by the scheduler when its only holder dies.
-            held = client.submit(_Opaque(shared).open, pure=False)
-            submit = partial(client.submit, function, held, pure=False)
+            workers = _await_workers(client)
+            submit = partial(_Task, _Remote(client, function, shared))
         elif processes:
             from loky import ProcessPoolExecutor
 
@@ -153,11 +154,64 @@ def _follow_parent(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+def _await_workers(client: "Client") -> int:
+    """The number of the workers' threads, once there are any. They may be queued for a machine."""
+    if not (threads := client.nthreads()):
+        progress.note(
+            "The Dask scheduler has no workers. Start one with "
+            f"`dask worker {client.scheduler.address} --nworkers auto`."
+        )
+        with progress.task("Waiting for a Dask worker") as advance:
+            while not (threads := client.nthreads()):
+                advance(0)
+                time.sleep(0.2)
+    return sum(threads.values())
+
+
 class _Opaque:
     """Hides a value from Dask, which would otherwise search and rebuild its containers."""
 
     def __init__(self, value: object) -> None:
         self.value = value
 
-    def open(self) -> object:
-        return self.value
+
+def _run_block(function: Callable[[Any, Any], object], shared: _Opaque, block: _Opaque) -> object:
+    return function(shared.value, block.value)
+
+
+@dataclass
+class _Remote:
+    """One map on a cluster. Its data is scattered, since a task graph is to stay small."""
+
+    client: "Client"
+    function: Callable[[Any, Any], object]
+    shared: object
+    held: Any = None  # the future of `shared`
+
+    def submit(self, block: object) -> Any:
+        if self.held is None or self.held.status != "finished":
+            self.held = self._scatter(self.shared)
+        parts = self.function, self.held, self._scatter(block)
+        return self.client.submit(_run_block, *parts, pure=False)
+
+    def _scatter(self, value: object) -> Any:
+        for _ in range(ATTEMPTS - 1):
+            with suppress(OSError):  # the worker died just now, or was the last
+                return self.client.scatter(_Opaque(value), hash=False)
+            _await_workers(self.client)
+        return self.client.scatter(_Opaque(value), hash=False)
+
+
+class _Task:
+    """A block on a cluster. Dask cancels it if scattered data is lost, so it is then sent again."""
+
+    def __init__(self, remote: _Remote, block: object) -> None:
+        self._remote, self._block, self._future = remote, block, remote.submit(block)
+
+    def result(self) -> Any:
+        for _ in range(ATTEMPTS):
+            try:
+                return self._future.result()
+            except CancelledError:
+                self._future = self._remote.submit(self._block)
+        raise CoscoutError("The Dask workers keep dying. Check their logs and their memory.")

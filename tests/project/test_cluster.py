@@ -2,6 +2,7 @@
 
 import os
 import signal
+import warnings
 from contextlib import contextmanager
 
 import numpy as np
@@ -11,7 +12,7 @@ from distributed import LocalCluster
 from polars.testing import assert_frame_equal
 
 from coscout import Project, link_features, progress
-from coscout.blocks import cluster
+from coscout.blocks import cluster, map_blocks
 
 
 @pytest.fixture(scope="module")
@@ -59,3 +60,36 @@ def test_features_and_the_study_on_the_cluster_equal_those_on_threads(workers, d
         study = demo_project.study()
     assert_frame_equal(features, link_features(edges), check_exact=True)
     assert study.summary() == demo_project.study().summary()
+
+
+def test_large_arrays_stay_out_of_the_task_graph(workers):
+    large = np.ones(2_000_000)
+    with cluster(workers.scheduler_address), warnings.catch_warnings(action="error"):
+        assert list(map_blocks(np.dot, large, [large, 2 * large])) == [2e6, 4e6]
+
+
+def test_blocks_are_sent_again_when_all_who_held_the_data_have_died(workers):
+    with cluster(workers.scheduler_address):
+        results = map_blocks(np.add, 100, range(20))
+        first = next(results)
+        for nanny in workers.workers.values():
+            os.kill(nanny.pid, signal.SIGKILL)
+        assert [first, *results] == list(range(100, 120))
+
+
+def test_a_scheduler_without_workers_is_named_and_waited_for():
+    notes = []
+
+    class Starter(progress.Listener):
+        def note(self, message):
+            notes.append(message)
+            idle.scale(1)
+
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
+    with (
+        LocalCluster(n_workers=0, processes=False, **options) as idle,
+        progress.listening(Starter()),
+        cluster(idle.scheduler_address),
+    ):
+        assert list(map_blocks(np.add, 1, [1, 2])) == [2, 3]
+    assert len(notes) == 1 and f"dask worker {idle.scheduler_address}" in notes[0]

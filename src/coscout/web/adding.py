@@ -109,7 +109,7 @@ class Upload:
             offers.insert(0, Offer(label, DOWNLOADING, partial(self.add, good, listed)))
             sent = "PubMed can give the full records. Only the PMIDs and DOIs leave the computer."
             progress.note(" ".join([*lists, sent]))
-        return Undecided("\n".join(faults), offers, self._folder.cleanup) if offers else bad
+        return Undecided("\n\n".join(faults), offers, self._folder.cleanup) if offers else bad
 
     def _reading(self, paths: Sequence[Path]) -> list[Offer]:
         title = f"Reading {counted(len(paths), 'file')}"
