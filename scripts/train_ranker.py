@@ -9,11 +9,8 @@ import json
 import lzma
 import tempfile
 from collections.abc import Iterable
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from coscout.corpus import Corpus, from_own_ids
 from coscout.corpus.ties import MAX_AUTHORS
@@ -59,8 +56,7 @@ def examples_of(papers: list[Paper]) -> list[Examples]:
 
 
 def starting_model(examples: list[Examples]) -> Model:
-    parts = [ranked_lists(some) for some in examples]
-    lists = Lists(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(Lists)))
+    lists = Lists.joined([ranked_lists(some) for some in examples])
     scorer = fit(Scorer.untrained(lists.features[::5]), lists, SCHEDULE)
     description = "The network from which every ranker starts."
     return ranker_model(scorer, examples[0].names, description, MAX_AUTHORS)

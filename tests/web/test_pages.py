@@ -180,10 +180,10 @@ def test_the_examples_of_an_empty_page_have_answers(demo):
 def test_a_request_for_an_introduction_is_drafted_with_no_recipient(visit, tmp_path):
     papers = [paper(2020, "Ann", "Bob"), paper(2021, "Bob", "Cy", title="Heart &bcc=lung")]
     page = visit(project_of(papers, tmp_path)).get("/pair", params={"a": "Ann", "b": "Cy"})
-    recipient, _, query = link(page, "Draft a request to Bob").partition("?")
+    recipient, _, query = link(page, "Open in mail").partition("?")
     letter = parse_qs(query)
     assert (recipient, letter.keys()) == ("mailto:", {"subject", "body"})
-    assert re.match(r"(?s)Dear Bob,.*Cy.*“Heart &bcc=lung” together in 2021.*Ann", *letter["body"])
+    assert re.match(r"(?s)Dear Bob,.*Cy.*“Heart &bcc=lung” with Cy in 2021.*Ann", *letter["body"])
 
 
 def test_a_command_in_a_message_is_marked_and_the_rest_stays_text():

@@ -26,6 +26,7 @@ from coscout.cli import (
     predict,
     recommend,
     serve,
+    shortlist,
     study,
     team,
 )
@@ -74,6 +75,7 @@ COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Find people": [
         recommend.recommend,
         pair.pair,
+        shortlist.shortlist,
         predict.predict,
         experts.experts,
         team.team,

@@ -23,11 +23,16 @@ def print_partners(found: "pl.DataFrame") -> None:
     """The result of `recommend` for one person or a newcomer."""
     first = found.row(0, named=True)
     whom = f"{first['author_name']} ({first['author_id']})" if "author_id" in first else "you"
-    say(f"New partners for {whom}", "bold")
+    who = "Group leaders elsewhere" if "group" in first else "New partners"
     for row in found.head(SHOWN_ROWS).iter_rows(named=True):
+        if row["rank"] == 1:
+            knowing = f" who know “{wording.shortened(row['need'])}”" if "need" in row else ""
+            say(f"{'' if row == first else chr(10)}{who} for {whom}{knowing}", "bold")
         papers = wording.counted(row["paper_count"], "paper")
-        about = [row["organisation"], row["country"], papers, row["candidate_id"]]
-        lines = [*_reasons(row), ("Brings", ", ".join(row.get("brings", []))), _to_read(row, 1)]
+        left = None if row["active"] else f"no paper since {row['last_year']}"
+        about = [row["organisation"], row["country"], papers, left, row["candidate_id"]]
+        brings = "Brings", ", ".join(row.get("brings", []))
+        lines = [*_reasons(row), _group(row), brings, _to_read(row, 1)]
         print_entry(f"{row['rank']}", row["candidate_name"], _figures(row), about, lines)
     _print_footnotes(found)
 
@@ -100,6 +105,12 @@ def _about(row: Row) -> list[str | None]:
 
 def _to_read(row: Row, count: int = 2) -> Sequence[str]:
     return "Read", *map(wording.citation, (row.get("papers") or [])[:count])
+
+
+def _group(row: Row) -> Sequence[str]:
+    if "group" not in row:
+        return ("Group",)
+    return "Group", wording.group(row), "; ".join(member["name"] for member in row["group"])
 
 
 def _reasons(row: Row) -> Lines:

@@ -7,7 +7,7 @@ import typer
 import coscout
 from coscout.cli import options
 from coscout.cli.listings import Lines, Row, print_entry
-from coscout.cli.output import save_sheets, say
+from coscout.cli.output import save_sheets, say, show
 from coscout.report.wording import chance, citation, same_person, years
 
 if TYPE_CHECKING:
@@ -20,11 +20,18 @@ LISTED = 10
 def pair(
     one: Person,
     other: Person,
+    letter: Annotated[
+        bool,
+        options.flag("--letter", "Draft the letters with which the first can reach the other."),
+    ] = False,
     model: options.Model = "ranker",
     project: options.ProjectFolder = options.DEFAULT_PROJECT,
     output: options.Output = None,
 ) -> None:
     """What ties two people together, with the papers behind each claim."""
+    if letter:
+        show(coscout.Project(project).letters(one, other), output, _print_letters)
+        return
     found = coscout.Project(project).pair(one, other, model=model)
     if output is not None:
         save_sheets(found.sheets(), output)
@@ -56,6 +63,13 @@ def pair(
             print_entry("", heading, "", [], map(_topic, rows))
     if len(found.places):
         print_entry("", "Shared places", "", [], _places(found))
+
+
+def _print_letters(letters: "pl.DataFrame") -> None:
+    for row in letters.iter_rows(named=True):
+        say(f"To {row['to']}: {row['subject']}", "bold")
+        for line in [*row["body"].splitlines(), ""]:
+            say(line)
 
 
 def _links(links: "pl.DataFrame") -> Lines:

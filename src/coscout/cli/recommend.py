@@ -1,7 +1,7 @@
 """`coscout recommend`."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -30,9 +30,12 @@ def recommend(
     ] = False,
     top: options.Top = 10,
     needs: Annotated[
-        str | None,
-        typer.Option(metavar="TEXT", help="Partners who know this: a phrase, or a text file."),
+        list[str] | None,
+        typer.Option(metavar="TEXT", help="Who knows this: a phrase, or a text file. Repeatable."),
     ] = None,
+    leaders: Annotated[
+        bool, flag("--leaders", "Only group leaders at other organisations, one for each group.")
+    ] = False,
     model: options.Model = "ranker",
     project: options.ProjectFolder = options.DEFAULT_PROJECT,
     output: options.Output = None,
@@ -53,7 +56,7 @@ def recommend(
         raise CoscoutError(
             "Say for whom, in one way: a name, --all, or --about TEXT if you have no paper here."
         )
-    if everyone and needs is not None:
+    if everyone and needs:
         raise CoscoutError(
             "--needs is for one person. `coscout experts` lists who knows a subject."
         )
@@ -61,20 +64,17 @@ def recommend(
         raise CoscoutError("--based-at goes with --about. To narrow the list, use --organisation.")
     if about is not None and (beyond_circle or model != "ranker"):
         raise CoscoutError("--model and --beyond-circle need a person with papers, not --about.")
-    opened, needs = coscout.Project(project), given_text(needs, None)
+    opened, texts = coscout.Project(project), [given_text(t, None) or "" for t in needs or ()]
+    among: dict[str, Any] = {"filters": filters, "leaders": leaders}
+    how = among | {"model": model, "beyond_circle": beyond_circle}
     pieces: Iterable[pl.DataFrame]
     if about is not None:
         about = given_text(about, None) or ""
-        pieces = [opened.recommend_newcomer(about, based_at, top, needs=needs, filters=filters)]
+        pieces = [opened.recommend_newcomer(about, based_at, top, needs=texts, **among)]
     elif person is not None:
-        found = opened.recommend(
-            person, top, model=model, filters=filters, beyond_circle=beyond_circle, needs=needs
-        )
-        pieces = [found]
+        pieces = [opened.recommend(person, top, needs=texts, **how)]
     else:
-        pieces = opened.recommend_all_in_pieces(
-            top, model=model, filters=filters, beyond_circle=beyond_circle
-        )
+        pieces = opened.recommend_all_in_pieces(top, **how)
     if output is not None:
         save(pieces, output)
     else:

@@ -92,26 +92,36 @@ def _in_order(corpus: "Corpus", among: Mask) -> Mask:
 
 
 def _groups(corpus: "Corpus", led: sparse.csr_array, lately: Mask, leaders: Mask) -> Int64s:
-    """Someone belongs to the leader who led most of their recent papers, and at least half.
+    """Someone belongs to the group that led most of their recent papers, and at least half.
 
     Two leaders who each sign most of the other's papers are one group, under the one who led more.
     People who are known to work at different organisations are never in one group.
     """
-    recent, numbers = corpus.papers_of.multiply(lately).tocsr(), np.flatnonzero(leaders)
-    under = (recent @ led[numbers].T).tocoo()
-    person, leader, joint = under.row.astype(np.int64), numbers[under.col], under.data
-    place, count = corpus.place_numbers("organisation"), led.sum(axis=1)
-    near = (place[person] == place[leader]) | (np.minimum(place[person], place[leader]) < 0)
-    signs = near & leaders[person] & (2 * joint > count[leader])
-    mutual = np.isin(leader * len(place) + person, (person * len(place) + leader)[signs])
-    junior = (count[person] < count[leader]) | (count[person] == count[leader]) & (leader < person)
-    member = near & ~leaders[person] & (2 * joint >= recent.sum(axis=1)[person])
-    joins = np.flatnonzero(member | (signs & mutual & junior))
-    joins = joins[np.lexsort((-leader[joins], count[leader[joins]], joint[joins]))]
-    groups = np.where(leaders, np.arange(len(place)), -1)
-    groups[person[joins]] = leader[joins]  # the best is written last
-    while not np.array_equal(heads := np.where(groups < 0, -1, groups[groups]), groups):
+    recent, count = corpus.papers_of.multiply(lately).tocsr(), led.sum(axis=1, dtype=np.int64)
+    place, people = corpus.place_numbers("organisation"), len(leaders)
+    groups = np.where(leaders, np.arange(people), -1)
+
+    def under_heads() -> tuple[Int64s, Int64s, Int64s]:
+        """Each person, the head of a group nearby, and how many of its papers they signed."""
+        numbers = np.flatnonzero(leaders)
+        heads = sparse.csr_array((np.ones(len(numbers)), (groups[numbers], numbers)), (people,) * 2)
+        signed = (recent @ (heads @ led).minimum(1).T).tocoo()
+        here, there = place[signed.row], place[signed.col]
+        near = (here == there) | (np.minimum(here, there) < 0)
+        person, head, joint = (a[near].astype(np.int64) for a in (*signed.coords, signed.data))
+        order = np.lexsort((-head, count[head], joint))  # the best is written last
+        return person[order], head[order], joint[order]
+
+    person, head, joint = under_heads()
+    signs = leaders[person] & (2 * joint > count[head])
+    mutual = signs & np.isin(head * people + person, (person * people + head)[signs])
+    joins = mutual & (count[person] * people - person < count[head] * people - head)
+    groups[person[joins]] = head[joins]
+    while not np.array_equal(heads := np.where(leaders, groups[groups], -1), groups):
         groups = heads
+    person, head, joint = under_heads()
+    joins = ~leaders[person] & (2 * joint >= recent.sum(axis=1)[person])
+    groups[person[joins]] = head[joins]
     return groups
 
 

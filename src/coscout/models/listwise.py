@@ -1,5 +1,6 @@
 """Listwise learning to rank: a small neural network trained with a softmax loss."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -19,6 +20,10 @@ class Lists:
     sizes: Int64s  # by list
     gains: Float32s  # by row: how much it matters that the row comes first; 0 for most
     sample_weights: Float32s  # by row: 1 / the chance with which it was sampled
+
+    @classmethod
+    def joined(cls, parts: Sequence["Lists"]) -> "Lists":
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
 
 @dataclass(frozen=True)

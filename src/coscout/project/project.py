@@ -19,7 +19,7 @@ from coscout.corpus.growth import growth
 from coscout.errors import CoscoutError, as_tuple, whole_number
 from coscout.identity import read_corrections
 from coscout.notebooks import explain_to_pandas
-from coscout.project import contents, corrections, frames, profiles, store
+from coscout.project import contents, corrections, frames, profiles, shortlists, store
 from coscout.project.folder import Folder
 from coscout.project.frames import Frame
 from coscout.project.manifest import CORRECTIONS
@@ -32,6 +32,10 @@ explain_to_pandas()
 
 def _each(given: Any) -> Iterable[Any]:
     return [given] if isinstance(given, str | Path) or frames.is_frame(given) else given
+
+
+def _texts(needs: str | Sequence[str] | None) -> tuple[str, ...]:
+    return () if needs is None else as_tuple(needs)
 
 
 class Project:
@@ -253,7 +257,8 @@ class Project:
         model: ModelName = "ranker",
         filters: Filters | None = None,
         beyond_circle: bool = False,
-        needs: str | None = None,
+        needs: str | Sequence[str] | None = None,
+        leaders: bool = False,
     ) -> pl.DataFrame:
         """New partners for a person, the likeliest first.
 
@@ -262,12 +267,15 @@ class Project:
         same facts with ids. `beyond_circle` keeps only people with no co-author in common.
 
         With `needs`, the partners are those who know that subject and are within reach, and
-        `expertise`, `reach`, `knows` and `papers` show both parts.
+        `expertise`, `reach`, `knows` and `papers` show both parts. Each `need` gets `top` people.
+
+        `leaders` lists active group leaders at other organisations, one for each group, with
+        `papers_led`, `group_size` and `group`.
         """
-        suggester = self._snapshot().suggester(model, filters, beyond_circle)
+        suggester = self._snapshot().suggester(model, filters, beyond_circle, leaders)
         number = find_person(suggester.corpus, person)
-        if needs is not None:
-            return suggester.for_need(number, needs, top)
+        if texts := _texts(needs):
+            return suggester.for_needs(number, texts, top)
         return suggester.for_person(number, top)
 
     def recommend_all(
@@ -277,9 +285,11 @@ class Project:
         model: ModelName = "ranker",
         filters: Filters | None = None,
         beyond_circle: bool = False,
+        leaders: bool = False,
     ) -> pl.DataFrame:
         """`recommend` for everyone with a paper in the last three years; `top` is at most 1,000."""
-        return pl.concat(self._snapshot().suggester(model, filters, beyond_circle).for_all(top))
+        suggester = self._snapshot().suggester(model, filters, beyond_circle, leaders)
+        return pl.concat(suggester.for_all(top))
 
     def recommend_all_in_pieces(
         self,
@@ -288,9 +298,10 @@ class Project:
         model: ModelName = "ranker",
         filters: Filters | None = None,
         beyond_circle: bool = False,
+        leaders: bool = False,
     ) -> Iterator[pl.DataFrame]:
         """The rows of `recommend_all`, some at a time: a large field's would not fit in memory."""
-        return self._snapshot().suggester(model, filters, beyond_circle).for_all(top)
+        return self._snapshot().suggester(model, filters, beyond_circle, leaders).for_all(top)
 
     def recommend_newcomer(
         self,
@@ -298,15 +309,16 @@ class Project:
         organisation: str | None = None,
         top: int = 10,
         *,
-        needs: str | None = None,
+        needs: str | Sequence[str] | None = None,
         filters: Filters | None = None,
+        leaders: bool = False,
     ) -> pl.DataFrame:
         """Partners for someone with no paper here, who says what they work on and where.
 
         They know what the newcomer `needs`, or else work on what the newcomer does.
         """
-        suggester = self._snapshot().suggester("ranker", filters)
-        return suggester.for_newcomer(about, organisation, needs, top)
+        suggester = self._snapshot().suggester("ranker", filters, leaders=leaders)
+        return suggester.for_newcomer(about, organisation, _texts(needs), top)
 
     def predict(
         self,
@@ -329,6 +341,29 @@ class Project:
         snapshot = self._snapshot()
         ends = find_person(snapshot.corpus, one), find_person(snapshot.corpus, other)
         return describe_pair(snapshot.explainer, snapshot.recommender(model), *ends)
+
+    def letters(self, one: str, other: str, *, need: str | None = None) -> pl.DataFrame:
+        """Drafts with which `one` can reach `other`: `to`, `subject`, `body` and `chain`.
+
+        Each asks the first person of a chain of co-authors for an introduction, but for the last,
+        which is to `other`. `need` is what the writer is looking for.
+        """
+        from coscout.report.letters import draft_letters
+
+        drafts = draft_letters(self.pair(one, other), need)
+        return pl.DataFrame(drafts, schema_overrides={"chain": pl.Int64})
+
+    def shortlist(self, person: str) -> pl.DataFrame:
+        """Whom a person means to approach: the candidates, their places, `note` and `added`."""
+        return shortlists.list_entries(self.path, self._snapshot().corpus, person)
+
+    def add_to_shortlist(self, person: str, candidate: str, note: str | None = None) -> None:
+        """Put someone on a person's shortlist. A `note` replaces any that they have there."""
+        shortlists.add(self.path, self._snapshot().corpus, person, candidate, note)
+
+    def remove_from_shortlist(self, person: str, candidate: str) -> None:
+        """Take someone off a person's shortlist, with their note."""
+        shortlists.remove(self.path, self._snapshot().corpus, person, candidate)
 
     def circle(
         self, person: str, suggested: Sequence[str] = (), introducers: Sequence[str] = ()

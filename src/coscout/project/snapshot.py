@@ -9,6 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from coscout import progress
 from coscout.arrays import Mask
 from coscout.choices import ModelName
 from coscout.corpus import Corpus, Filters
@@ -162,12 +163,21 @@ class Snapshot:
         return self.load(key, stored) if name == "ranker" else self.memo(key, trained)
 
     def suggester(
-        self, model: ModelName, filters: Filters | None, beyond_circle: bool = False
+        self,
+        model: ModelName,
+        filters: Filters | None,
+        beyond_circle: bool = False,
+        leaders: bool = False,
     ) -> "Suggester":
         """One without constraints is kept, since it remembers its look at the whole field."""
         from coscout.advice.partners.suggestions import Suggester
 
         filters = filters or Filters()
-        made = Suggester(self.explainer, self.recommender(model), filters, bool(beyond_circle))
-        constrained = beyond_circle or filters != Filters()
+        recommender = self.recommender(model)
+        if leaders:
+            recommender = recommender.for_leaders()
+            if caveat := self.corpus.leadership.caveat:
+                progress.note(caveat)
+        made = Suggester(self.explainer, recommender, filters, bool(beyond_circle), bool(leaders))
+        constrained = beyond_circle or leaders or filters != Filters()
         return made if constrained else self.memo(("suggester", model), lambda: made)

@@ -1,6 +1,6 @@
 """Who may be suggested to whom, whatever the model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,9 +23,14 @@ class Scope:
 
     @classmethod
     def leaders(cls, corpus: Corpus) -> "Scope":
-        """Group leaders, for group leaders at other organisations."""
+        """Group leaders at other organisations, for anyone."""
         leaders = corpus.leadership.leaders & corpus.visible
-        return cls(np.flatnonzero(leaders), leaders, corpus.place_numbers("organisation"))
+        return cls(corpus.active(), leaders, corpus.place_numbers("organisation"))
+
+    @classmethod
+    def between_leaders(cls, corpus: Corpus) -> "Scope":
+        scope = cls.leaders(corpus)
+        return replace(scope, askers=np.flatnonzero(scope.allowed))
 
 
 @dataclass(frozen=True)

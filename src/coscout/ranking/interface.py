@@ -71,6 +71,10 @@ class Recommender(ABC):
         may be among the rows, and those past a person's `top` eligible ones may be left out.
         """
 
+    def for_leaders(self) -> "Recommender":
+        """The model to use where only group leaders at other organisations are `allowed`."""
+        return self
+
     def blocks(self, people: Integers) -> list[Integers]:
         """How people are shared out among calls of `rate`."""
         return split(people, BLOCK) if len(people) else []

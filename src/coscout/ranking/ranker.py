@@ -1,5 +1,7 @@
 """The default model: retrieve candidates, describe each pair, score it, and give its chance."""
 
+from copy import copy
+
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
@@ -25,22 +27,31 @@ class Ranker(Recommender):
         self._profiles = profiles
         self._names: list[str] = model.parameters["features"]
         self._scorer = Scorer.from_json(model.parameters["scorer"])
+        self._order = self._scorer  # which of the two puts a list in order
+        self._leaders = model.parameters.get("leaders")
         self._calibration: Calibration | None = None
         if chances := model.parameters.get("chances"):
             self._calibration = Calibration(**chances["calibration"])
             self._curve = Curve(**chances["curve"])
 
+    def for_leaders(self) -> "Ranker":
+        """Its order and scores are learned for that list. A pair's chance stays the same."""
+        ranker = copy(self)
+        ranker._order = Scorer.from_json(self._leaders) if self._leaders else self._scorer
+        return ranker
+
     def rate(self, eligible: Eligible, top: int | None, explain: bool) -> pl.DataFrame:
         walks = Walks.of(self._profiles, eligible.people)
         pairs = retrieve(self._profiles, walks, eligible, top or 0)
         table = as_table(block_features(self._profiles, walks, pairs), self._names)
-        scores = self._scorer.rate(table)
+        scores = self._order.rate(table)
         best = _leading(pairs, scores, top or ALL)
         inputs, scores = self._scorer.standardise(table[best]), scores[best]
         persons = pairs.per_entry(eligible.people)[best]
         rated = pl.DataFrame({"person": persons, "candidate": pairs.columns[best], "score": scores})
         if self._calibration:
-            chance = self._chance(inputs, scores)
+            usual = scores if self._order is self._scorer else self._scorer.score(inputs)
+            chance = self._chance(inputs, usual)
             rated = rated.with_columns(chance=chance, lift=chance / self._calibration.usual_rate)
         return rated.hstack(self._drivers(inputs, scores)) if explain else rated
 
@@ -51,7 +62,7 @@ class Ranker(Recommender):
     def drivers(self, persons: ArrayLike, candidates: ArrayLike) -> pl.DataFrame:
         """The score less what it would be with no such evidence, or with average activity."""
         inputs = self._inputs(persons, candidates)
-        return self._drivers(inputs, self._scorer.score(inputs))
+        return self._drivers(inputs, self._order.score(inputs))
 
     def traits(self, persons: ArrayLike) -> Float32s:
         """What a `Calibration` is told of each person."""
@@ -73,7 +84,7 @@ class Ranker(Recommender):
         nothing[:, columns_of("activity", self._names)] = 0
         raised = {
             kind: scores
-            - self._scorer.score(np.where(columns_of(kind, self._names), nothing, inputs))
+            - self._order.score(np.where(columns_of(kind, self._names), nothing, inputs))
             for kind in EVIDENCE
         }
         return pl.DataFrame(raised).cast(pl.Float64)

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -9,7 +10,8 @@ import polars as pl
 from coscout.corpus import Corpus
 from coscout.models.listwise import Lists, Schedule, Scorer, fit
 from coscout.ranking.calibration import TOP, calibrate, fit_curve, top_rate, top_tens
-from coscout.ranking.examples import Examples, gather_examples
+from coscout.ranking.eligibility import Scope
+from coscout.ranking.examples import Examples, gather_by_scope
 from coscout.ranking.features import columns_of
 from coscout.ranking.model import Model, load_model
 from coscout.ranking.profiles import Profiles
@@ -17,7 +19,7 @@ from coscout.ranking.ranker import Ranker
 
 SHIPPED = Path(__file__).with_name("shipped.json")
 
-_AUTHORS = 16_000
+_AUTHORS = {Scope.anyone: 16_000, Scope.leaders: 5_000, Scope.between_leaders: 3_000}
 _AUTHORS_TODAY = 2_000
 _FEWEST_AUTHORS = 50
 _FINE_TUNING = Schedule(rate=0.001, epochs=2, decay=5, anchored=True)
@@ -30,7 +32,7 @@ def train_ranker(
 ) -> Model:
     """Adapt `start`, by default the shipped model, which stays as it is if the past is too thin."""
     start = start or load_model(SHIPPED)
-    examples = gather_examples(corpus, max_authors, _AUTHORS)
+    examples, *of_leaders = gather_by_scope(corpus, max_authors, _AUTHORS)
     if examples is None or len((lists := ranked_lists(examples)).sizes) < _FEWEST_AUTHORS:
         description = (
             "Ranked by the model that comes with coscout, learned on other fields, because this "
@@ -38,7 +40,8 @@ def train_ranker(
         )
         return replace(start, description=description, max_authors=max_authors)
     scorer = fit(Scorer.from_json(start.parameters["scorer"]), lists, _FINE_TUNING)
-    del lists
+    for_leaders = _for_leaders(scorer, [ranked_lists(some) for some in of_leaders if some])
+    del lists, of_leaders
     scores = scorer.rate(examples.features)
     of_author = columns_of("author", examples.names)
     traits = scorer.standardise(examples.features)[:, of_author]
@@ -54,7 +57,14 @@ def train_ranker(
     today = calibration.log_odds(found["score"].to_numpy(), ranker.traits(found["person"]))
     curve = fit_curve(suggested, today, top_rate(suggested))
     chances = {"calibration": asdict(calibration), "curve": asdict(curve)}
-    return replace(model, parameters=model.parameters | {"chances": chances})
+    return replace(model, parameters=model.parameters | {"chances": chances} | for_leaders)
+
+
+def _for_leaders(scorer: Scorer, parts: list[Lists]) -> dict[str, Any]:
+    """The scorer trained on, with only leaders at other organisations as candidates."""
+    if sum(len(part.sizes) for part in parts) < _FEWEST_AUTHORS:
+        return {}
+    return {"leaders": fit(scorer, Lists.joined(parts), _FINE_TUNING).to_json()}
 
 
 def ranker_model(

@@ -25,7 +25,9 @@ def template_environment(package: str, *filters: ModuleType) -> jinja2.Environme
         lstrip_blocks=True,
     )
     for module in (wording, *filters):
-        environment.filters.update(getmembers(module, isfunction))
+        for name, function in getmembers(module, isfunction):
+            if function.__module__.startswith("coscout."):  # an import must not replace a built-in
+                environment.filters[name] = function
     return environment
 
 

@@ -54,6 +54,12 @@ def career(person: Mapping[str, Any]) -> str:
     return f"{counted(person['papers'], 'paper')}, {span}"
 
 
+def group(leader: Mapping[str, Any]) -> str:
+    """A suggested leader's standing, such as "Led 4 papers in five years, in a group of 9."."""
+    size = f", in a group of {leader['group_size']:,}" if leader["group_size"] > 1 else ""
+    return f"Led {counted(leader['papers_led'], 'paper')} in five years{size}."
+
+
 def same_person(reason: str | None, probability: float) -> str:
     """Why two entries may be one person: a rule's reason, or else the model's probability."""
     return reason or f"{chance(probability)} likely the same"

@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 
 from coscout.names.display import display_name
 from coscout.records.gaps import FETCH_PUBMED
+from coscout.report.letters import Letter, first_approach
 from coscout.report.wording import shortened
 
 
@@ -55,18 +56,13 @@ def paper_links(paper: Mapping[str, Any]) -> dict[str, str]:
     return {label: site + quote(paper[key]) for label, (site, key) in sites.items() if paper[key]}
 
 
-def introduction(pair: Mapping[str, Any], link: Mapping[str, Any]) -> str:
-    """A mailto address with no recipient, which asks the middle of a chain for an introduction."""
-    one, other = (display_name(person["name"]) for person in pair["people"])
-    shared = [each["topic"] for each in pair["topics"] if each["kind"] == "shared"][:2]
-    paper = link["papers"][0]
-    title = f"“{paper['title']}”" if paper["title"] else "a paper"
-    wish = f"I would like to explore a joint project with {other}"
-    paragraphs = [
-        f"Dear {display_name(link['name'])},",
-        f"{wish}, as we both work on {' and '.join(shared)}." if shared else f"{wish}.",
-        f"You wrote {title} together in {paper['year']}. Would you introduce us?",
-        f"With thanks,\r\n{one}",
-    ]
-    letter = {"subject": f"An introduction to {other}", "body": "\r\n\r\n".join(paragraphs)}
-    return f"mailto:?{urlencode(letter, quote_via=quote)}"
+def mailto(letter: Letter) -> str:
+    """An address with no recipient, since the records' e-mail addresses are never shown."""
+    fields = {"subject": letter.subject, "body": letter.body.replace("\n", "\r\n")}
+    return f"mailto:?{urlencode(fields, quote_via=quote)}"
+
+
+def first_letter(candidate: Mapping[str, Any]) -> Letter:
+    """A newcomer's letter to a suggested partner."""
+    name = display_name(candidate["candidate_name"])
+    return first_approach(name, candidate["papers"], need=candidate.get("need"))

@@ -1,6 +1,6 @@
 """New partners for one person, for everyone, and for the field as a whole."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain
@@ -9,18 +9,21 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
+from coscout import progress
 from coscout.advice.partners.chains import LONGEST_CHAIN
 from coscout.advice.partners.needs import Newcomer, needs
 from coscout.advice.partners.reasons import STEPS, Explainer, explain, listed
+from coscout.advice.partners.research_groups import describe_groups, one_per_group, other_leaders
 from coscout.arrays import Integers, Mask
 from coscout.blocks import map_blocks, split
-from coscout.corpus import Corpus, Filters
+from coscout.corpus import ACTIVE_YEARS, Corpus, Filters
 from coscout.errors import CoscoutError, whole_number
 from coscout.names.display import display_names
 from coscout.ranking import Recommender
 from coscout.ranking.interface import MOST_EACH, MOST_LISTED, batches
 
 PAIRS_PER_BLOCK = 50_000
+MOST_NEEDS = 20
 FIRST_DEPTH = 5  # suggestions a person from which `likeliest_links` starts
 DEPTH_FACTOR = 4  # each further pass lists so many times as many
 
@@ -33,20 +36,21 @@ class Suggester:
     recommender: Recommender
     filters: Filters
     beyond_circle: bool = False
+    leaders: bool = False  # only group leaders at other organisations, one for each group
 
     @property
     def corpus(self) -> Corpus:
         return self.explainer.corpus
 
     def for_person(self, person: int, top: int) -> pl.DataFrame:
-        allowed = self.filters.allowed(self.corpus, person)
+        allowed = self._allowed(person)
         return self._describe(self._suggest([person], _length(top), allowed, explain=True))
 
     def for_all(self, top: int) -> Iterator[pl.DataFrame]:
         """For everyone with a paper in the last three years, in pieces, ordered by id."""
         top, corpus = _length(top, "suggestions a person", MOST_EACH), self.corpus
         people = _active(corpus, corpus.visible)
-        allowed, by_id = self.filters.allowed(corpus), corpus.ids["author_id"].rank("ordinal")
+        allowed, by_id = self._allowed(), corpus.ids["author_id"].rank("ordinal")
 
         def pieces(batch: Integers) -> Iterator[pl.DataFrame]:
             found = self._suggest(batch, top, allowed, explain=True)
@@ -71,34 +75,50 @@ class Suggester:
         own = corpus.people["organisation"].gather(links["person"]).alias("author_organisation")
         return described.insert_column(described.columns.index("organisation"), own)
 
-    def for_need(self, person: int, text: str, top: int) -> pl.DataFrame:
-        """Those who know `text` and are within reach: adds expertise, reach, knows and papers."""
-        expertise, recommender = self.explainer.expertise, self.recommender
-        allowed = self.filters.allowed(self.corpus, person)
+    def for_needs(self, person: int, texts: Sequence[str], top: int) -> pl.DataFrame:
+        """For each text, those who know it and are within reach.
+
+        It adds the columns need, expertise, reach, knows and papers.
+        """
+        expertise, recommender, top = self.explainer.expertise, self.recommender, _length(top)
+        allowed = self._allowed(person)
         allowed[self.corpus.dismissed.filter(person=person)["candidate"].to_numpy()] = False
         eligible = recommender.coauthorship.eligible(
             np.array([person]), allowed, self.beyond_circle
         )
         allowed[eligible.barred.columns] = False
-        found = needs(expertise, recommender, person, text, _length(top), allowed)
-        found = found.with_columns(person=pl.lit(person, pl.UInt32), lift=pl.lit(None, pl.Float64))
-        described = self._describe(self._with_drivers(found), steps=LONGEST_CHAIN)
-        return self._with_knowledge(described, found)
+
+        def best_for(text: str) -> pl.DataFrame:
+            found = needs(expertise, recommender, person, text, self._depth(top), allowed)
+            found = self._cut(found, top).with_columns(
+                person=pl.lit(person, pl.UInt32), lift=pl.lit(None, pl.Float64)
+            )
+            described = self._describe(self._with_drivers(found), steps=LONGEST_CHAIN)
+            return self._with_knowledge(described, found)
+
+        return _each_need(best_for, texts)
 
     def for_newcomer(
-        self, about: str, organisation: str | None, text: str | None, top: int
+        self, about: str, organisation: str | None, texts: Sequence[str], top: int
     ) -> pl.DataFrame:
         """For someone with no paper in the corpus. An introducer is at their organisation."""
+        best_for = partial(self._for_newcomer, about, organisation, _length(top))
+        return _each_need(best_for, texts) if texts else best_for(None)
+
+    def _for_newcomer(
+        self, about: str, organisation: str | None, top: int, text: str | None
+    ) -> pl.DataFrame:
         corpus = self.corpus
-        allowed, colleagues = self.filters.allowed(corpus), np.zeros(len(corpus.ids), np.bool_)
+        allowed, colleagues = self._allowed(), np.zeros(len(corpus.ids), np.bool_)
         if organisation:
             colleagues = Filters(organisations=[organisation]).allowed(corpus)
-        if self.filters.other_organisation:
-            if not organisation:
-                raise CoscoutError("Say where you work, so that people there can be left out.")
+        if self.filters.other_organisation and not organisation:
+            raise CoscoutError("Say where you work, so that people there can be left out.")
+        if self.filters.other_organisation or self.leaders:
             allowed &= ~colleagues
         expertise, newcomer = self.explainer.expertise, Newcomer(about, np.flatnonzero(colleagues))
-        found = needs(expertise, self.recommender, newcomer, text, _length(top), allowed)
+        found = needs(expertise, self.recommender, newcomer, text, self._depth(top), allowed)
+        found = self._cut(found, top)
         via = corpus.people[found["via"]]
         near = pl.lit(pl.Series(colleagues[found["candidate"].to_numpy()]))
         through = (
@@ -106,7 +126,7 @@ class Suggester:
         )
         reach = pl.when(near).then(pl.format("They work at {}.", "organisation")).otherwise(through)
         introducer = via.select("author_id", "name").to_struct()
-        described = _candidates(corpus, found).with_columns(
+        described = self._candidates(found).with_columns(
             found["score"],
             reasons=pl.concat_list(reach).list.drop_nulls(),
             chain=pl.concat_list(
@@ -125,12 +145,38 @@ class Suggester:
         self, people: ArrayLike, top: int, allowed: Mask, explain: bool = False
     ) -> pl.DataFrame:
         barred = self.corpus.dismissed.to_numpy()
-        apart = (
-            self.corpus.place_numbers("organisation") if self.filters.other_organisation else None
+        elsewhere = self.filters.other_organisation or self.leaders
+        apart = self.corpus.place_numbers("organisation") if elsewhere else None
+        found = self.recommender.suggest(
+            people, self._depth(top), allowed, self.beyond_circle, barred, explain, apart
         )
-        return self.recommender.suggest(
-            people, top, allowed, self.beyond_circle, barred, explain, apart
+        return self._cut(found, top)
+
+    def _allowed(self, person: int | None = None) -> Mask:
+        allowed = self.filters.allowed(self.corpus, person)
+        return allowed & other_leaders(self.corpus, person) if self.leaders else allowed
+
+    def _depth(self, top: int) -> int:
+        """How many to rank so that `top` are left after `_cut`."""
+        return top + top // 2 + 2 if self.leaders else top
+
+    def _cut(self, found: pl.DataFrame, top: int) -> pl.DataFrame:
+        return one_per_group(self.corpus, found, top) if self.leaders else found
+
+    def _candidates(self, found: pl.DataFrame) -> pl.DataFrame:
+        corpus = self.corpus
+        described = corpus.people[found["candidate"]].select(
+            candidate_id="author_id",
+            candidate_name="name",
+            organisation="organisation",
+            country="country",
+            paper_count="papers",
+            last_year="last_year",
+            active=pl.col("last_year") > corpus.now - ACTIVE_YEARS,
         )
+        if self.leaders:
+            return described.hstack(describe_groups(corpus, found["candidate"]))
+        return described
 
     def _with_drivers(self, pairs: pl.DataFrame) -> pl.DataFrame:
         return pairs.hstack(self.recommender.drivers(pairs["person"], pairs["candidate"]))
@@ -150,7 +196,7 @@ class Suggester:
         first = "author_id", "rank", "candidate_id"
         reasons = map_blocks(explained, self.explainer, blocks, "Finding reasons")
         for facts, block in zip(reasons, blocks, strict=True):
-            who = authors[block["person"]], _candidates(self.corpus, block)
+            who = authors[block["person"]], self._candidates(block)
             numbers = block.select("rank", "chance", "lift", "score")
             table = pl.concat([*who, numbers, facts], how="horizontal")
             yield table.select(*first, pl.exclude(first), model=pl.lit(self.recommender.name))
@@ -166,6 +212,23 @@ class Suggester:
 
 def _length(top: int, of: str = "suggestions", most: int = MOST_LISTED) -> int:
     return whole_number(top, f"The number of {of}", most=most)
+
+
+def _each_need(best_for: Callable[[str], pl.DataFrame], texts: Sequence[str]) -> pl.DataFrame:
+    """The lists one below the other. A need without an answer is named, and stops no other."""
+    if len(texts) > MOST_NEEDS:
+        raise CoscoutError(f"Ask for at most {MOST_NEEDS} needs at once.")
+    lists, errors = [], []
+    for text in dict.fromkeys(texts):
+        try:
+            lists.append(best_for(text).with_columns(need=pl.lit(text)))
+        except CoscoutError as error:
+            errors.append((text, error))
+    if not lists:
+        raise errors[0][1]
+    for text, cause in errors:
+        progress.note(f"Nobody was found for {text[:60]!r}. {cause}")
+    return pl.concat(lists)
 
 
 def _active(corpus: Corpus, among: Mask) -> Integers:
@@ -194,14 +257,3 @@ def _among_best(suggestions: pl.DataFrame, links: pl.DataFrame, top: int) -> pl.
     least, person = links.select(_likelihood(), "person").row(-1)
     level = (_likelihood() == least) & (pl.col("person") <= person)
     return suggestions.filter((_likelihood() > least) | level)
-
-
-def _candidates(corpus: Corpus, found: pl.DataFrame) -> pl.DataFrame:
-    return corpus.people[found["candidate"]].select(
-        candidate_id="author_id",
-        candidate_name="name",
-        organisation="organisation",
-        country="country",
-        paper_count="papers",
-        last_year="last_year",
-    )

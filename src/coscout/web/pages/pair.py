@@ -6,9 +6,10 @@ from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
 from coscout import Pair
+from coscout.report.letters import draft_letters
 from coscout.web.context import Context
 from coscout.web.endpoints import as_dict, endpoints
-from coscout.web.queries import Who
+from coscout.web.queries import Text, Who
 from coscout.web.schemas import Paper, Person, PersonName
 
 router = APIRouter(tags=["partners"])
@@ -58,5 +59,7 @@ def pair(a: Annotated[Who, Query()], b: Annotated[Who, Query()], context: Contex
 
 
 @router.get("/pair")
-def pair_page(two: Annotated[Pair, Depends(pair)], context: Context) -> Response:
-    return context.page("pair.html", pair=as_dict(two))
+def pair_page(
+    two: Annotated[Pair, Depends(pair)], context: Context, needs: Annotated[Text, Query()] = ""
+) -> Response:
+    return context.page("pair.html", pair=as_dict(two), letters=draft_letters(two, needs))

@@ -18,7 +18,8 @@ DRAWN = 10  # suggestions in the picture
 
 
 class PartnerQuery(FilterQuery):
-    needs: Text = Field("", description="What the partner should know.")
+    needs: list[Text] = Field([], description="What a partner should know. Each has its own list.")
+    leaders: bool = Field(False, description="Only group leaders at other organisations.")
     top: int = Field(10, ge=1, le=100)
 
 
@@ -38,6 +39,12 @@ class Candidate(BaseModel):
     candidate_name: str
     organisation: str | None
     country: str | None
+    last_year: int
+    active: bool = Field(description="Whether they have a paper in the last three years.")
+    papers_led: int | None = None
+    group_size: int | None = None
+    group: list[PersonName] = Field([], description="Its most published other members.")
+    need: str | None = None
     reasons: list[str]
     chain: list[PersonName] = Field(description="The people in between.")
     expertise: float | None = None
@@ -65,7 +72,8 @@ def partners(asked: Annotated[PersonQuery, Query()], context: Context) -> pl.Dat
         asked.top,
         filters=asked.filters(context),
         beyond_circle=asked.beyond,
-        needs=asked.needs or None,
+        needs=asked.needs,
+        leaders=asked.leaders,
     )
 
 
@@ -74,7 +82,8 @@ def person_page(asked: Annotated[PersonQuery, Query()], context: Context) -> Res
     project = context.project
     person = project.person(asked.id)
     suggested = context.attempt(lambda: partners(asked, context).to_dicts())
-    drawn = (suggested or [])[:DRAWN]
+    best_first = sorted(suggested or [], key=lambda each: each["rank"])
+    drawn = list({each["candidate_id"]: each for each in best_first}.values())[:DRAWN]
     candidates = [each["candidate_id"] for each in drawn]
     first_steps = [(e["chain"][0]["author_id"], e["candidate_id"]) for e in drawn if e["chain"]]
     circle = project.circle(person.author_id, candidates, [via for via, _ in first_steps])
@@ -96,7 +105,8 @@ def newcomer(asked: Annotated[NewcomerQuery, Query()], context: Context) -> pl.D
         asked.about,
         asked.at or None,
         asked.top,
-        needs=asked.needs or None,
+        needs=asked.needs,
+        leaders=asked.leaders,
         filters=asked.filters(context),
     )
 

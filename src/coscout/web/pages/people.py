@@ -106,4 +106,13 @@ def person_tab(
     """One of the pages under a person's name and topics."""
     topics = context.project.topics(person.author_id, TOPICS).to_dicts()
     done = recent_correction(context)
+    shown["shortlisted"] = shortlisted(context, person.author_id)
     return context.page(template, person=person, topics=topics, done=done, **shown)
+
+
+def shortlisted(context: RequestContext, author_id: str) -> list[str]:
+    """The ids on a person's shortlist, which a read-only app keeps to itself."""
+    if context.site.access.read_only:
+        return []
+    entries = context.attempt(lambda: context.project.shortlist(author_id))
+    return [] if entries is None else entries["candidate_id"].to_list()
