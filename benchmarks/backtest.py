@@ -1,21 +1,22 @@
 """The backtest as a test bed: an outside learner, what identity is worth, and the intervals.
 
 python benchmarks/backtest.py lambdamart         LightGBM beside the ranker, on the real corpora
-python benchmarks/backtest.py identity PROJECT   the ranker under each way of telling who is who
+python benchmarks/backtest.py identity           the ranker under each way of telling who is who
 python benchmarks/backtest.py intervals          how often the intervals cover the truth
 
-`lambdamart` needs ../shared.
+The first two need ../shared.
 """
 
 import statistics
 import sys
+import tempfile
 from pathlib import Path
 
 import polars as pl
-from measuring import print_header, print_row
+from measuring import SHARED, print_header, print_row
 from scipy import sparse
 
-from coscout import ranking
+from coscout import Project, ranking
 from coscout.corpus import assemble
 from coscout.corpus.storage import load_records
 from coscout.identity import identify
@@ -28,6 +29,8 @@ from coscout.study.scoring import try_model
 from coscout.study.split import counterparts, split_corpus
 
 sys.path += [str(Path(__file__).resolve().parents[1] / folder) for folder in ("scripts", "tests")]
+from fields import ring_field
+from small import write_jsonl
 from train_ranker import benchmarks, corpus_of, papers_of
 
 TOP = 10
@@ -68,12 +71,29 @@ def lambdamart():
     print_row("geometric mean of the ratio", "", f"{statistics.geometric_mean(ratios):.3f}", "")
 
 
-def identity(project):
+def identity():
     """Under one answer key, every row scores the same people on the same new partners."""
-    snapshot = Snapshot.open(Path(project))
+    print_header(
+        *("corpus", "people of the answers", "people of the ranker", "scored", "hit rate"),
+        *("less the first row's (95%)", "nDCG@10", "less the first row's (95%)"),
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        unnumbered = [
+            paper | {"authors": [author | {"id": None} for author in paper["authors"]]}
+            for paper in papers_of("archaeology", 9999)
+        ]
+        for name, papers, cutoff in (
+            ("bone", SHARED / "bench" / "raw" / "wos-bone.tar.xz", 2021),
+            ("archaeology", write_jsonl(Path(folder, "papers.jsonl"), unnumbered), 2020),
+        ):
+            project = Project(Path(folder, name)).build(papers)
+            for row in identity_rows(Snapshot.open(project.path), cutoff):
+                print_row(name, *row)
+
+
+def identity_rows(snapshot, cutoff):
     learned, records = snapshot.corpus, load_records(snapshot.part("records"), bulky=False)
     named = assemble(records, learned.bags, identify(records, learned.bags, "name"))
-    cutoff = split_corpus(learned).cutoff
     pasts = {
         "learned, all years": learned.until(cutoff),
         "learned, frozen": frozen_past(snapshot, cutoff),
@@ -83,21 +103,17 @@ def identity(project):
         name: ranking.recommender(past, ranking.train(past)).suggest(past.active(), TOP)
         for name, past in pasts.items()
     }
-    print_header(
-        *("the answers' people", "the ranker's people", "scored", "hit rate", "nDCG@10"),
-        *("hit rate less the first's (95%)", "nDCG@10 less the first's (95%)"),
-    )
     for key, corpus in (("learned", learned), ("name", named)):
         split, first = split_corpus(corpus, cutoff), None
         for name, past in pasts.items():
             people = scored_across(split, counterparts(split.past, past), advice[name])
             first = people if first is None else first
-            among, gaps = Estimator(split.together).among(people["person"]), []
+            among, cells = Estimator(split.together).among(people["person"]), []
             for measure, style in (("hit", ".1%"), ("ndcg", ".4f")):
                 gap = among.ratio(measure, people[measure] - first[measure], limits=(-1, 1))
-                gaps.append("" if people is first else with_interval(gap, measure, style))
-            means = f"{people['hit'].mean():.1%}", f"{people['ndcg'].mean():.4f}"
-            print_row(key, name, f"{len(people):,}", *means, *gaps)
+                cells.append(format(people[measure].mean(), style))
+                cells.append("" if people is first else with_interval(gap, measure, style))
+            yield key, name, f"{len(people):,}", *cells
 
 
 def scored_across(split, counterpart, advice):
@@ -118,8 +134,6 @@ def scored_across(split, counterpart, advice):
 
 def intervals(fields="300"):
     """Fields drawn from one process. The truth is the mean over all of them."""
-    from fields import ring_field
-
     rows = []
     for seed in range(int(fields)):
         split = split_corpus(corpus_of(ring_field(seed, 600, range(2010, 2017), 150)))

@@ -1,6 +1,8 @@
 import hashlib
 import json
 import re
+import shutil
+import subprocess
 from collections import Counter
 
 import lxml.html
@@ -183,3 +185,13 @@ def test_no_file_names_a_hidden_person_and_the_sample_stays_whole(study, tmp_pat
     assert [file.name for file in files if naming.search(file.read_bytes())] == []
     sample, ids = pl.read_csv(tmp_path / "study" / "features.csv"), ["author_id", "candidate_id"]
     assert sample[ids].equals(study.features.select(pl.col(ids).replace(hidden, None)))
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex with booktabs")
+def test_the_latex_compiles_within_the_margins(saved, tmp_path):
+    tables = "".join(file.read_text("ascii") for file in (saved / "tables").glob("*.tex"))
+    preamble = r"\documentclass{article}\usepackage{booktabs, graphicx}\begin{document}"
+    (tmp_path / "all.tex").write_text(preamble + tables + r"\end{document}")
+    command = ["pdflatex", "-interaction=nonstopmode", "all.tex"]
+    ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert ran.returncode == 0 and "Overfull" not in ran.stdout, ran.stdout

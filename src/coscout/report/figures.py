@@ -1,6 +1,7 @@
 """The figures of the study and of a backtest. Figures 1 to 3 are numbered as in the paper."""
 
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -45,7 +46,7 @@ def study_charts(study: Study) -> list[Chart]:
     if study.by_identity["identity"].n_unique() > 1:
         caption = "Logistic regression by productivity, under each way of identifying people."
         charts.append(Chart("identities", caption, partial(_identities, study)))
-    growth = "The field by year. Newcomers have no earlier paper in this corpus."
+    growth = "The field by year. Newcomers have no earlier paper here. A pale year is not whole."
     degrees = "The degree distribution of each window's whole network, on logarithmic axes."
     return [
         *charts,
@@ -140,7 +141,7 @@ def _identities(study: Study) -> Figure:
 
 
 def _single_features(study: Study) -> Figure:
-    figure, row = panels(4, 3.0, left=1.5, gap=0.16, sharex=True, sharey=True)
+    figure, row = panels(4, 3.0, left=1.58, gap=0.16, sharex=True, sharey=True)
     features = study.single_features["feature"].unique(maintain_order=True).to_list()
     for column, (axes, (measure, title)) in enumerate(
         zip(row, published.MEASURES.items(), strict=True)
@@ -196,6 +197,9 @@ def _growth(study: Study) -> Figure:
         growth["year"], growth["newcomers"], bottom=returning, color=orange, label="Newcomers"
     )
     for axes, title in ((papers, "Papers"), (people, "Authors")):
+        for bars in axes.containers:
+            for bar in compress(bars, growth["partial"]):
+                bar.set_alpha(0.45)
         axes.set(title=title, xlabel="Year", ylim=(0, 1.1 * axes.get_ylim()[1]))
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter("{x:,.0f}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any, get_args
 
 from coscout.choices import ModelName
@@ -78,7 +79,9 @@ def latex(table: Table) -> str:
     from pylatexenc.latexencode import unicode_to_latex
 
     def text(words: str) -> str:
-        return str(unicode_to_latex(words.replace("–", "--")))
+        # The text font's × is a bitmap in a plain installation, which journals refuse.
+        encoded = str(unicode_to_latex(words.replace("–", "--")))
+        return encoded.replace(r"{\texttimes}", r"$\times$").replace("et al. ", r"et al.\ ")
 
     def cell(one: Cell) -> str:
         content = text(one.text)
@@ -89,20 +92,30 @@ def latex(table: Table) -> str:
             content = rf"\textit{{{content}}}"
         return rf"\multicolumn{{{one.span}}}{{c}}{{{content}}}" if one.span > 1 else content
 
-    def rows(group: Sequence[Sequence[Cell]]) -> str:
-        return "\n".join(" & ".join(map(cell, row)) + r" \\" for row in group)
+    def line(row: Sequence[Cell]) -> str:
+        gap = r" \addlinespace[2pt]" * any(one.small for one in row)
+        return " & ".join(map(cell, row)) + rf" \\{gap}"
 
+    def heading(row: Sequence[Cell]) -> str:
+        """With a rule under each cell that spans columns."""
+        ends = zip(row, accumulate(one.span for one in row), strict=True)
+        rules = (rf" \cmidrule(lr){{{end - c.span + 1}-{end}}}" for c, end in ends if c.span > 1)
+        return line(row) + "".join(rules)
+
+    groups = [map(heading, table.head), *(map(line, group) for group in table.groups)]
+    note = rf"\par\smallskip\parbox{{\linewidth}}{{\footnotesize {text(table.note)}}}"
     numbers = sum(one.span for one in table.head[0]) - table.stub
     lines = [
         r"% Needs \usepackage{booktabs, graphicx}.",
         r"\begin{table}\centering\small",
-        rf"\caption{{{text(f'{table.caption} {table.note}'.strip())}}}\label{{tab:{table.name}}}",
+        rf"\caption{{{text(table.caption)}}}\label{{tab:{table.name}}}\medskip",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{'l' * table.stub}{'r' * numbers}}}",
         r"\toprule",
-        "\n\\midrule\n".join(map(rows, [table.head, *table.groups])),
+        "\n\\midrule\n".join(map("\n".join, groups)),
         r"\bottomrule",
         r"\end{tabular}}",
+        *([note] if table.note else []),
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"

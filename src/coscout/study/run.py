@@ -61,7 +61,7 @@ class Study:
     beyond_topology: pl.DataFrame
     features: pl.DataFrame  # the labelled sample
     papers: pl.DataFrame  # paper_id, doi, year, authors, window (T1, T2 or none), makes_links
-    growth: pl.DataFrame  # by year: papers, authors, newcomers
+    growth: pl.DataFrame  # by year: papers, authors, newcomers, partial
     degrees: pl.DataFrame  # by window and number of coauthors: people, share_at_least
     backtest: Backtest | None  # at the end of T1
 

@@ -44,12 +44,13 @@ class Scores:
 
 def read_score_file(path: Path) -> pl.DataFrame:
     """Parquet, JSON as coscout writes it, or a sheet as people save one."""
-    if read := {".parquet": pl.read_parquet, ".json": pl.read_json}.get(path.suffix.lower()):
+    if (suffix := path.suffix.lower()) in (".parquet", ".json"):
         try:
             with path.open("rb") as file:
-                return as_score_table(read(file), str(path))
+                table = pl.read_json(file) if suffix == ".json" else pl.read_parquet(file)
         except (OSError, pl.exceptions.PolarsError) as error:
             raise CoscoutError(f"{path} cannot be read: {error}") from None
+        return as_score_table(table, str(path))
     # A program writes millions of rows in plain CSV, which Polars reads far more quickly.
     with suppress(OSError, pl.exceptions.PolarsError), path.open("rb") as file:
         plain = pl.read_csv(file, infer_schema=False)
@@ -152,7 +153,7 @@ def _reasons(rows: pl.DataFrame, coauthorship: Coauthorship) -> pl.Expr:
     parts = [_barred(part, coauthorship) for part in split(rows, _ROWS_AT_ONCE)]
     coauthors, barred = (pl.Series(np.concatenate(flags)) for flags in zip(*parts, strict=True))
     pair = pl.col("person").cast(pl.UInt64) * 2**32 + pl.col("candidate")
-    faults = {
+    faults: dict[str, pl.Expr | pl.Series] = {
         "same person": pl.col("person") == pl.col("candidate"),
         "already co-authors": coauthors,
         "outside the field": pl.Series(~coauthorship.suggestible[rows["candidate"].to_numpy()]),
