@@ -1,10 +1,9 @@
-"""Who is who: how right, how fast, and how much it flatters a backtest.
+"""Who is who: how right, and how fast.
 
     python benchmarks/identity.py accuracy            each corpus by a model that never saw it
     python benchmarks/identity.py speed PROJECT...    projects made by `coscout demo --papers N`
     python benchmarks/identity.py crowds              one very common name; very large teams
     python benchmarks/identity.py largest PROJECT     the largest people, for reading
-    python benchmarks/identity.py flattery            identities from all years, or from the past
 
 The real corpora and their scorer are in ../shared/bench.
 """
@@ -15,11 +14,10 @@ import random
 import sys
 import tempfile
 import time
-from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
-from statistics import geometric_mean, mean, stdev
+from statistics import geometric_mean
 
 import numpy as np
 import polars as pl
@@ -164,64 +162,8 @@ def largest(project):
             print(f"    alone: {paper['name']} {paper['year']} {paper['title']}")
 
 
-def flattery():
-    """The same papers, questions and right answers; only the past's identities differ.
-
-    Whoever the past alone has as several people is asked for by their latest byline.
-    """
-    import judge
-
-    print_header("corpus", "nDCG@10, all years", "past only", "flattered by", "standard error")
-    for name in ("bone", "archaeology"):
-        cutoff = baselines("ranking")[name]["cutoff"]
-        papers = judge.load(SHARED / "bench" / "corpora" / f"{name}.jsonl.xz")
-        whole = identified(sorted(papers, key=lambda paper: paper["year"]))
-        past = [paper for paper in whole if paper["year"] <= cutoff]
-        truth = judge.new_partners(whole, cutoff)
-        gains = []
-        for seen in (past, identified(past)):
-            advice = advice_on(seen, past)
-            gains.append([judge.ranking_scores({a: truth[a]}, advice)["ndcg"] for a in truth])
-        knowing, honest = map(mean, gains)
-        error = stdev(np.subtract(*gains)) / len(truth) ** 0.5 / honest
-        print_row(
-            name, f"{knowing:.4f}", f"{honest:.4f}", f"{knowing / honest - 1:+.1%}", f"{error:.1%}"
-        )
-
-
-def identified(papers):
-    """The papers with the author ids that they alone give."""
-    bare = [
-        paper | {"authors": [{k: a[k] for k in ("name", "affiliations")} for a in paper["authors"]]}
-        for paper in papers
-    ]
-    with tempfile.TemporaryDirectory() as folder:
-        records = merge(read([written(bare, folder)]))[0]
-    by_id, bylines = {paper["id"]: paper for paper in bare}, records.authorships
-    ids = identify(records, make_bags(records.papers))
-    places = records.papers["paper_id"].gather(bylines["paper"]), bylines["position"]
-    for paper_id, position, author_id in zip(*places, ids, strict=True):
-        by_id[paper_id]["authors"][position - 1]["id"] = author_id
-    return bare
-
-
-def advice_on(papers, named):
-    """Everyone's ten suggestions, under the ids that the same bylines have in `named`."""
-    mostly, latest = defaultdict(Counter), {}
-    for paper, same in zip(papers, named, strict=True):
-        for author, person in zip(paper["authors"], same["authors"], strict=True):
-            mostly[author["id"]][person["id"]] += 1
-            latest[person["id"]] = author["id"]
-    with tempfile.TemporaryDirectory() as folder:
-        found = Project(Path(folder, "project")).build(written(papers, folder)).recommend_all()
-    lists = defaultdict(list)
-    for author, candidate in found.select("author_id", "candidate_id").iter_rows():
-        lists[author].append(mostly[candidate].most_common(1)[0][0])
-    return {person: lists[author] for person, author in latest.items()}
-
-
 if __name__ == "__main__":
-    parts = {f.__name__: f for f in (accuracy, speed, crowds, largest, flattery)}
+    parts = {f.__name__: f for f in (accuracy, speed, crowds, largest)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

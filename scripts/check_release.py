@@ -19,6 +19,7 @@ import httpx
 
 ROOT = Path(__file__).resolve().parents[1]
 MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/tutorials/*.md")), ROOT / "docs/python.md"]
+WITH_EXTRA = ROOT / "docs/tutorials/scientometrician.md"  # last, so that the others run without
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
 ELSEWHERE = ("make ", "pip ", "coscout serve")  # run by CI itself, or by this script's other steps
 PAGES = ["/", "/experts?text=anticoagulation", "/team?text=anticoagulation", "/field", "/review"]
@@ -79,10 +80,13 @@ def check_pages(folder, environment):
 
 def check_wheel(folder):
     run(sys.executable, "-m", "build", "--wheel", "--outdir", folder, ROOT)
-    environment = install(sys.executable, next(folder.glob("*.whl")), folder / "venv")
+    wheel = next(folder.glob("*.whl"))
+    environment = install(sys.executable, wheel, folder / "venv")
     check_pages(folder, environment)
     for page in MANUAL:
-        follow(page, folder, environment)
+        if page != WITH_EXTRA:
+            follow(page, folder, environment)
+    follow(WITH_EXTRA, folder, install(sys.executable, f"{wheel}[notebook]", folder / "venv"))
 
 
 def check_git(python, folder):
