@@ -157,9 +157,10 @@ def _follow_parent(parent: int) -> None:
 def _await_workers(client: "Client") -> int:
     """The number of the workers' threads, once there are any. They may be queued for a machine."""
     if not (threads := client.nthreads()):
+        address = client.scheduler.address if client.scheduler else "SCHEDULER"
         progress.note(
             "The Dask scheduler has no workers. Start one with "
-            f"`dask worker {client.scheduler.address} --nworkers auto`."
+            f"`dask worker {address} --nworkers auto`."
         )
         with progress.task("Waiting for a Dask worker") as advance:
             while not (threads := client.nthreads()):

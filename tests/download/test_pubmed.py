@@ -286,6 +286,13 @@ def test_the_reference_lists_name_their_three_papers(shared, case):
     assert len(read_listed(shared / "cases" / "exports" / f"{case}.txt").pmids) == 3
 
 
+@pytest.mark.parametrize("name", ["asreview_psychinfo_ovid.ris", "litstudy_pre2023_layout.csv"])
+def test_an_export_is_never_taken_for_a_list(shared, name):
+    (export,) = (shared / "exports").rglob(name)
+    (source,) = records.read(export)
+    assert read_listed(export).pmids == set(source.records["pmid"].drop_nulls())
+
+
 @pytest.mark.parametrize("years", [None, (2008, 2013)])
 def test_an_unknown_family_name_brings_no_strangers(pubmed, tmp_path, saved, notes, years):
     orcid = "0000-0002-1825-0097"

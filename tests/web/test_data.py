@@ -158,6 +158,14 @@ def test_a_failed_download_of_a_list_can_be_tried_again(fresh, pubmed):
     assert not any(fresh.site.scratch.iterdir())
 
 
+def test_a_cut_off_export_is_not_offered_as_a_list(fresh):
+    cut = (
+        b'Authors,Year,PMID,Title,Journal\n"Ashby, A",2020,1001,Heart,BMJ\n"Fenn, B",2021,1002,"Lu'
+    )
+    page = upload(fresh, ("cut.csv", cut)).text
+    assert "ends in the middle" in page and "from PubMed" not in page
+
+
 def test_no_message_shows_a_temporary_folder(fresh, pubmed):
     pubmed.papers, pubmed.withdrawn = made_up_papers(20), set(range(1000, 1010))
     asked = {"query": "coronary", "first": 2008, "last": 2013}

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -20,7 +19,7 @@ from coscout.records.sheets import guess_separator, load_sheet, split_rows
 _HEADING = re.compile(r"(?i)\W*(?:pmid|pubmed[ _-]?id|doi)s?\W*")
 # Some DOIs of the 1990s end in a semicolon and a check digit.
 _WORDS = re.compile(r"(?i)(?:(?:pmid|doi):?\s*)?[^\s,;]+(?:;2-[\w#](?!\w))?")
-_CITATION = re.compile(r"(?m)(?:\A\s*|^\s*\n)\d+[:.] ")
+_CITATION = re.compile(r"(?m)(?:\A\s*|^\s*\n)\d+[:.] (?=\S)")
 _CITED_PMID = re.compile(r"PMID:\s*(\d+)")
 _NOTHING = ("NA", "nan")
 
@@ -63,12 +62,16 @@ def read_listed(source: Location | Iterable[int | str], *, only_dois: bool = Fal
 
 def _of_file(path: Path) -> pl.DataFrame:
     """The `pmid` and `doi` of each paper."""
-    papers = _of_list(path)
-    return _of_export(path) if papers is None else papers
-
-
-def _of_export(path: Path) -> pl.DataFrame:
-    return pl.concat(source.records["pmid", "doi"] for source in records.read(path))
+    try:
+        exported = pl.concat(source.records["pmid", "doi"] for source in records.read(path))
+    except CoscoutError:
+        if (listed := _of_list(path)) is None:
+            raise
+        return listed
+    if exported["pmid"].count() or exported["doi"].count():
+        return exported
+    listed = _of_list(path)  # a sheet may have them under a heading that no export has
+    return exported if listed is None else listed
 
 
 def _of_list(path: Path) -> pl.DataFrame | None:
@@ -76,7 +79,7 @@ def _of_list(path: Path) -> pl.DataFrame | None:
     try:
         sheet = load_sheet(path)
     except CoscoutError:
-        return None  # a folder or an archive, or else the reader of exports will name the fault
+        return None  # a folder or an archive, or else the reader of exports names the fault
     if isinstance(sheet, str) and _CITATION.match(sheet) and _CITED_PMID.search(sheet):
         return _of_citations(sheet)
     rest = split_rows(sheet, guess_separator(sheet)) if isinstance(sheet, str) else iter(sheet)
@@ -112,9 +115,6 @@ def _of_columns(
         if "doi" not in first:
             lacking = sum(not any(cells[at : at + 1]) for _, cells in rows)
             return pl.concat([listed, listed.clear(lacking)])
-    else:
-        with suppress(CoscoutError):  # an export may have PMIDs under a heading of its own
-            return _of_export(path)
     of_kind = {
         kind: _identified([("", "".join(cells[at : at + 1])) for _, cells in rows])[kind]
         for kind, at in first.items()

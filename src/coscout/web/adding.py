@@ -15,6 +15,7 @@ from coscout.download import fetch_pubmed
 from coscout.download.listed import Listed, read_listed
 from coscout.errors import CoscoutError
 from coscout.project.intake import BadFiles
+from coscout.records.draft import CUT_OFF
 from coscout.report.wording import counted
 from coscout.web.context import AppState
 from coscout.web.jobs import Offer, Undecided
@@ -94,10 +95,9 @@ class Upload:
         good = [path for path in paths if path not in bad.faults]
         listed, faults, lists = Listed(), [], []
         for path, fault in bad.faults.items():
-            try:
-                with progress.listening(progress.Silent()):
-                    papers = read_listed(path)
-            except CoscoutError:
+            # What is left of a cut-off export would pass for a whole list.
+            papers = None if CUT_OFF in fault.cause else _listed_in(path)
+            if papers is None:
                 faults.append(fault.cause)
                 continue
             listed |= papers
@@ -115,6 +115,12 @@ class Upload:
         title = f"Reading {counted(len(paths), 'file')}"
         offer = Offer(f"Go on with {_good_files(paths)}", title, partial(self.add, paths))
         return [offer] if paths else []
+
+
+def _listed_in(path: Path) -> Listed | None:
+    with suppress(CoscoutError), progress.listening(progress.Silent()):
+        return read_listed(path)
+    return None
 
 
 def _good_files(paths: Sequence[Path]) -> str:
