@@ -10,7 +10,7 @@ from small import corpus_of, paper, project_of, room_for
 
 from coscout import CoscoutError, Filters
 from coscout.advice import check_conflicts
-from coscout.names.match import NameIndex
+from coscout.names.match import NameMatcher
 from coscout.records import read_table
 
 
@@ -66,7 +66,7 @@ def test_a_note_names_everyone_who_was_left_out(clinic, tmp_path, caplog):
 
 
 def test_limits_are_checked_before_any_name_is_matched(clinic, tmp_path, monkeypatch):
-    monkeypatch.setattr(NameIndex, "match", lambda *_, **__: pytest.fail("a name was matched"))
+    monkeypatch.setattr(NameMatcher, "people", lambda *_, **__: pytest.fail("a name was matched"))
     names = ["Ada Adason"] * 50_001
     file = listed(tmp_path, "\n".join(names))
     for ask in (

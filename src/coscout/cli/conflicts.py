@@ -14,27 +14,27 @@ from coscout.report import wording
 if TYPE_CHECKING:
     import polars as pl
 
-_LIST = "by name, ORCID or id: one a line, or a sheet."
+_LIST = "by name, ORCID or id: one a line, a sheet, or a kept list's name."
 
 
 def conflicts(
-    applicants: Annotated[Path, typer.Option(metavar="FILE", help=f"The applicants, {_LIST}")],
-    reviewers: Annotated[Path, typer.Option(metavar="FILE", help=f"The reviewers, {_LIST}")],
+    applicants: Annotated[Path, typer.Option(metavar="LIST", help=f"The applicants, {_LIST}")],
+    reviewers: Annotated[Path, typer.Option(metavar="LIST", help=f"The reviewers, {_LIST}")],
     years: options.ConflictYears = 5,
     project: options.ProjectFolder = options.DEFAULT_PROJECT,
     output: options.Output = None,
 ) -> None:
     """Who must not review whom: joint papers and shared organisations.
 
-    A name that is ambiguous or not found is unchecked, never clear. An .xlsx output also lists
-    every pair and every person.
+    A pair is clear only if no byline that could be either stands beside the other's. A name that
+    is not found is unchecked. An .xlsx output also lists every pair and every person.
     """
     import polars as pl
 
     check = coscout.Project(project).conflicts(applicants, reviewers, years)
     if output is not None:
         save_sheets(check.sheets(), output)
-    elif len(found := check.conflicts.drop_nulls("applicant_id")):
+    elif len(found := check.conflicts.drop_nulls("applicant_number")):
         print_table(_by_pair(found))
     for person in check.people.filter(pl.col("note").is_not_null()).iter_rows(named=True):
         state = "Look at" if person["checked"] else "Unchecked"
@@ -61,5 +61,5 @@ def _by_pair(found: "pl.DataFrame") -> "pl.DataFrame":
         separator=" ",
         ignore_nulls=True,
     )
-    pairs = found.group_by("applicant_id", "reviewer_id", "applicant", "reviewer", "kind")
+    pairs = found.group_by("applicant_number", "reviewer_number", "applicant", "reviewer", "kind")
     return pairs.agg(evidence=told).sort("applicant", "reviewer", "kind", "evidence")[:, 2:]

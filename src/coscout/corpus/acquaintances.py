@@ -6,7 +6,7 @@ Such a record is no evidence of expertise, but it shows that its authors know ea
 import polars as pl
 
 from coscout.names.compare import Fit, given_fit
-from coscout.names.match import NameIndex
+from coscout.names.index import NameIndex
 from coscout.names.normalise import is_east_asian
 from coscout.records.tables import LEFT_OUT, Records
 
@@ -48,8 +48,8 @@ def find_acquaintances(
 def _by_name(bylines: pl.DataFrame, persons: pl.Series, names: NameIndex) -> pl.DataFrame:
     """The same given names fit best, then the same first name, then one that is compatible."""
     words = pl.col("words")
-    about = "family", "words", pl.col("fit") & Fit.VARIANT, words.str.head(1).alias("initial")
-    sought = NameIndex.of(bylines).table.filter(pl.col("fit") < Fit.PART)
+    about = "family", "words", pl.col("fit") & int(Fit.VARIANT), words.str.head(1).alias("initial")
+    sought = NameIndex.of(bylines).table.filter(pl.col("fit") < int(Fit.PART))
     sought = sought.select(*about, byline=bylines["byline"].gather(sought["authorship"]))
     known = names.table.filter(pl.col("family").is_in(sought["family"].implode()))
     known = known.select(*about, person=persons.gather(known["authorship"])).unique()

@@ -6,7 +6,7 @@ import polars as pl
 
 from coscout.corpus.acquaintances import find_acquaintances
 from coscout.corpus.corpus import Corpus
-from coscout.names.match import NameIndex
+from coscout.names.index import NameIndex
 from coscout.records import Records
 from coscout.text import Bags, make_bags
 

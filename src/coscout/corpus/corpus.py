@@ -1,7 +1,8 @@
 """A field's papers and people, which can be cut at a year."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -10,8 +11,10 @@ from scipy import sparse
 from coscout.arrays import Float32s, Int16s, Int32s, Int64s, Mask
 from coscout.corpus.calendar import paper_ages, present_year
 from coscout.corpus.leadership import Leadership
+from coscout.corpus.lists import Lists
 from coscout.corpus.people import describe_people
-from coscout.names.match import NameIndex
+from coscout.names.index import NameIndex
+from coscout.names.match import NameMatcher
 from coscout.text import Bags
 
 ACTIVE_YEARS = 3
@@ -34,6 +37,7 @@ class Corpus:
     doubts: pl.DataFrame  # a, b, and probability or else reason: people who may be one person
     dismissed: pl.DataFrame  # person, candidate: suggestions that the user turned down
     acquaintances: pl.DataFrame  # who wrote the records that are not among the papers
+    lists: Lists = field(default_factory=Lists)  # the lists of people that the project keeps
 
     @cached_property
     def people(self) -> pl.DataFrame:
@@ -47,6 +51,28 @@ class Corpus:
     @cached_property
     def names(self) -> NameIndex:
         return NameIndex.of(self.authorships)
+
+    @cached_property
+    def matcher(self) -> NameMatcher:
+        return NameMatcher(self.names, self.authorships["person"])
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """The person of each id, former ones included."""
+        current = zip(self.ids["author_id"].to_list(), range(len(self.ids)), strict=True)
+        return dict(self.aliases.select("alias", "person").iter_rows()) | dict(current)
+
+    @cached_property
+    def by_orcid(self) -> dict[str, list[int]]:
+        """After a merge, a person may have a second ORCID on some of their papers."""
+        main = self.people.select("orcid").with_row_index("person")
+        return _grouped(self.authorships, "orcid", "person") | _grouped(main, "orcid", "person")
+
+    @cached_property
+    def duplicates(self) -> dict[int, list[int]]:
+        """The probable duplicates of each person who has any."""
+        both = pl.concat([self.doubts.select("a", "b"), self.doubts.select(a="b", b="a")])
+        return _grouped(both, "a", "b")
 
     @cached_property
     def years(self) -> Int16s:
@@ -169,3 +195,8 @@ class Corpus:
                 pl.col("year") <= year, pl.col("person") < people
             ),
         )
+
+
+def _grouped(table: pl.DataFrame, key: str, people: str) -> dict[Any, list[int]]:
+    groups = table.drop_nulls(key).group_by(key).agg(pl.col(people).unique().sort())
+    return dict(groups.iter_rows())

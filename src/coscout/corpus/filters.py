@@ -11,10 +11,12 @@ from coscout import progress
 from coscout.arrays import Mask
 from coscout.choices import Stage
 from coscout.corpus.corpus import Corpus
-from coscout.corpus.lookup import find_person, match_roster
+from coscout.corpus.lists import NOBODY
+from coscout.corpus.lookup import find_person
+from coscout.corpus.matching import match_roster
 from coscout.errors import CoscoutError, as_tuple
 from coscout.places.countries import parse_country
-from coscout.places.match import organisations_named, people_at
+from coscout.places.match import organisations_named
 from coscout.records.rosters import People, check_length, list_name, read_members
 from coscout.spelling import fold
 
@@ -99,32 +101,21 @@ def _at_organisations(organisations: pl.Series, wanted: Sequence[str]) -> Mask:
 
 
 def _on_roster(corpus: Corpus, people: People) -> Mask:
-    roster = match_roster(corpus, read_members(people), typos=False)
+    called = corpus.lists.name_of(people) or list_name(people)
+    roster = match_roster(corpus, read_members(people, corpus.lists.resolve(people)), typos=False)
     missing = roster.filter(pl.col("person").is_null())
     if len(missing) == len(roster):
-        raise CoscoutError(f"Nobody in {list_name(people)} could be identified in this project.")
-    if len(missing):
+        raise CoscoutError(f"Nobody in {called} could be identified in this project.")
+    if len(missing := missing.filter(pl.col("chosen").ne_missing(NOBODY))):
         names = missing.select(pl.format("{} ({})", "written", "status")).to_series()
         progress.note(
-            f"Left out of {list_name(people)}: {'; '.join(names)}. That is {len(missing):,} of "
+            f"Left out of {called}: {'; '.join(names)}. That is {len(missing):,} of "
             f"{len(roster):,}. An ORCID or an institution beside a name tells namesakes apart."
         )
-    loose = roster.filter("loosely").select("written", "person").rows()
-    guesses = [f"{written} (as {corpus.people['name'][person]})" for written, person in loose]
-    if strangers := _listed_elsewhere(corpus, roster) + guesses:
-        progress.note(f"Check that these are the people meant: {'; '.join(strangers)}.")
+    if len(loose := roster.filter("loosely")):
+        name = corpus.people["name"].gather(loose["person"])
+        guesses = loose.select(pl.format("{} (as {}: {})", "written", name, "evidence")).to_series()
+        progress.note(f"Check that these are the people meant: {'; '.join(guesses)}.")
     listed = np.zeros(len(corpus.ids), np.bool_)
     listed[roster["person"].drop_nulls().to_numpy()] = True
     return listed
-
-
-def _listed_elsewhere(corpus: Corpus, roster: pl.DataFrame) -> list[str]:
-    """Those found by name alone, none of whose addresses is at the roster's organisation."""
-    by_name = roster.filter(pl.col("orcid").is_null()).select("person", "written", "organisation")
-    placed = corpus.affiliations.drop_nulls("organisation").join(by_name, on="person", how="semi")
-    places = placed.partition_by("person", as_dict=True)
-    return [
-        f"{written} (listed at {at}, publishes from {corpus.people['organisation'][person]})"
-        for person, written, at in sorted(by_name.drop_nulls().unique().rows())
-        if (person,) in places and not people_at(at, places[person,])
-    ]

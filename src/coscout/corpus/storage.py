@@ -10,11 +10,12 @@ import polars as pl
 
 from coscout.corpus.assembly import BULKY_COLUMNS, link_tables
 from coscout.corpus.corpus import Corpus
+from coscout.corpus.lists import Lists
 from coscout.corpus.people import describe_changed
 from coscout.files.memo import Memo
 from coscout.files.stored import load_frame, save_frame
 from coscout.names.analysis import analyse_names, distinct_names
-from coscout.names.match import NameIndex
+from coscout.names.index import NameIndex
 from coscout.records import Records
 from coscout.text import Bags
 
@@ -64,7 +65,7 @@ def same_people(corpus: Corpus, folder: Path) -> bool:
     return corpus.authorships["person"].equals(stored["person"])
 
 
-def load_corpus(records: Path, people: Path) -> Corpus:
+def load_corpus(records: Path, people: Path, lists: Path | None = None) -> Corpus:
     def table(folder: Path, name: str) -> pl.DataFrame:
         return load_frame(folder / f"{name}.parquet").rechunk()
 
@@ -78,6 +79,7 @@ def load_corpus(records: Path, people: Path) -> Corpus:
         Bags.load(records),
         described.select("author_id", "hidden"),
         *(table(people, name) for name in _ABOUT_PEOPLE),
+        lists=Lists(lists),
     )
     vars(corpus).update(people=described, names=load_names(records))
     return corpus

@@ -1,25 +1,27 @@
 """Whether two family names, or two given names, can be the same person's."""
 
 from collections.abc import Sequence
-from enum import IntEnum
+from enum import IntFlag
 from functools import lru_cache
 
+from coscout.names.nicknames import are_forms
 from coscout.names.normalise import given_words, is_east_asian, read_family, respell, sound
 
 _SIMILAR = 0.75
 
 
-class Fit(IntEnum):
-    """How well a byline matches a name; lower is better. VARIANT and PART combine as bits."""
+class Fit(IntFlag):
+    """The ways in which a byline departs from a name. A lower value is a closer fit."""
 
     FULL = 0  # everything in the name is in the byline
-    VARIANT = 1  # in an equivalent spelling: Mueller for Müller
-    PART = 2  # the byline says less (initials only), or has a longer family name
-    PART_VARIANT = 3  # the worst fit that identifies someone on a list
-    BEGUN = 4  # the typed text is the start of the name
-    VAGUE = 5  # the start of the family name, with a byline that says less
-    TYPO = 6
-    FAR = 7  # only "Thomas, D" for "Thomas Deller": shown as a near miss, and never taken
+    VARIANT = 1  # an equivalent spelling: Mueller for Müller
+    PART = 2  # a middle name is an initial or missing, or the family name is longer
+    FORM = 4  # a nickname, the middle name that someone goes by, or a name turned round
+    INITIALS = 8  # the byline spells out none of the given names
+    BEGUN = 16  # the typed text is the start of the name
+    DOUBTFUL = 32  # as often someone else: Bill for William, or half of a double name
+    TYPO = 64
+    FAR = 128  # only "Thomas, D" for "Thomas Deller": shown as a near miss, and never taken
 
 
 @lru_cache(1 << 16)
@@ -46,21 +48,39 @@ def given_fit(wanted: Sequence[str], written: Sequence[str], east_asian: bool) -
     East Asian syllables have no equivalent spellings: Chang is not Kang.
 
     >>> given_fit(["jurgen", "w"], ["juergen"], False).name, given_fit(["jun"], ["jie"], True)
-    ('PART_VARIANT', None)
+    ('VARIANT|PART', None)
     """
     if "".join(wanted) == "".join(written):
         return Fit.FULL
-    fit: int = Fit.FULL if len(wanted) <= len(written) else Fit.PART
+    fit = Fit.FULL if len(wanted) <= len(written) else Fit.PART
+    spelled = False
     for one, word in zip(wanted, written, strict=False):
         if one in (word, word[0]):
-            continue
-        if word == one[0]:
+            spelled |= len(one) > 1
+        elif word == one[0]:
             fit |= Fit.PART
         elif not east_asian and sound(one) == sound(word):
-            fit |= Fit.VARIANT
+            fit, spelled = fit | Fit.VARIANT, True
         else:
             return None
-    return Fit(fit)
+    return fit | Fit.INITIALS if fit and not spelled and max(map(len, wanted)) > 1 else fit
+
+
+def form_fit(wanted: Sequence[str], written: Sequence[str], east_asian: bool) -> Fit | None:
+    """How given names that `given_fit` refuses may yet be one person's.
+
+    >>> form_fit(["neale"], ["m", "neale"], False).name, form_fit(["steve"], ["stephen"], False).name
+    ('FORM', 'FORM')
+    """
+    one, word = wanted[0], written[0]
+    if min(len(one), len(word)) > 1 and not east_asian and are_forms(sound(one), sound(word)):
+        rest = given_fit([word, *wanted[1:]], written, east_asian)
+        doubt = Fit.FULL if one[0] == word[0] else Fit.DOUBTFUL
+        return None if rest is None else rest | Fit.FORM | doubt
+    for longer, used in (wanted, word), (written, one):
+        if len(used) > 2 and used in longer[1:] and not (east_asian and len(longer[0]) > 1):
+            return Fit.FORM if len(longer[0]) == 1 else Fit.FORM | Fit.DOUBTFUL
+    return None
 
 
 @lru_cache(1 << 16)

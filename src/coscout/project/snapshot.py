@@ -29,6 +29,7 @@ if TYPE_CHECKING:  # these load Numba, which looking up and correcting people do
     from coscout.ranking import Recommender
 
 Value = TypeVar("Value")
+LISTS = "lists"
 
 
 class Snapshot:
@@ -83,7 +84,7 @@ class Snapshot:
     @property
     def corpus(self) -> Corpus:
         folders = self.part("records"), self.part("people") / "corpus"
-        return self.load("corpus", lambda: load_corpus(*folders))
+        return self.load("corpus", lambda: load_corpus(*folders, self.project / LISTS))
 
     @property
     def field(self) -> Corpus:

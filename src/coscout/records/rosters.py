@@ -61,9 +61,9 @@ def read_roster(people: People, role: str = "") -> pl.DataFrame:
     return roster
 
 
-def read_members(people: People) -> pl.DataFrame:
-    """The rows of `read_roster` that were read. A note names the others."""
-    roster = read_roster(people)
+def read_members(people: People, roster: pl.DataFrame | None = None) -> pl.DataFrame:
+    """The rows of `read_roster`, or of their `roster`, that were read. A note names the others."""
+    roster = read_roster(people) if roster is None else roster
     for (title,), rows in roster.drop_nulls("unread").group_by("unread", maintain_order=True):
         progress.note(
             f"Passed over in {list_name(people)}, since nothing says that {title} belongs to "

@@ -11,25 +11,27 @@ from coscout.advice.conflicts.detection import (
     COAUTHOR,
     SAME_PERSON,
     SIDES,
-    Party,
+    bylines_of,
     cited_records,
     find_conflicts,
 )
-from coscout.advice.conflicts.parties import INNER, match_panel, party_of
+from coscout.advice.conflicts.parties import INNER, Party, match_panel, party_of
 from coscout.advice.conflicts.window import Window
 from coscout.advice.experts.expertise import Expertise
 from coscout.advice.experts.scoring import find_experts
 from coscout.arrays import Mask
 from coscout.corpus import Corpus
+from coscout.corpus.candidates import describe
 from coscout.errors import CoscoutError
+from coscout.names.compare import Fit
 from coscout.notebooks import Displayed
-from coscout.records import People, read_roster
+from coscout.records import People
 
 CONFLICT, UNCHECKED, NONE_FOUND = "conflict", "unchecked", "none found in this corpus"
 MANY_AUTHORS = 100
 MOST_PAIRS = 4_000_000
 
-_PAIR = ("applicant_id", "reviewer_id")
+PAIR = ("applicant_number", "reviewer_number")  # the two entries, each counted from 1 on its list
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Conflicts(Displayed):
     pairs: pl.DataFrame
     """Every applicant with every reviewer: result, joint_papers, organisations."""
     people: pl.DataFrame
-    """Every entry of both lists: role, line, written, checked, author_id, name, note, and more."""
+    """Every entry of both lists: role, number, written, checked, author_id, name, note, and more."""
     since: int
     until: int
     caveats: tuple[str, ...]
@@ -56,16 +58,19 @@ def check_conflicts(
 ) -> Conflicts:
     """`final` marks the people whose ids are the user's own, and so beyond doubt."""
     window = Window.of(corpus, years)
-    lists = read_roster(applicants, "applicant"), read_roster(reviewers, "reviewer")
+    lists = (
+        corpus.lists.resolve(applicants, "applicant"),
+        corpus.lists.resolve(reviewers, "reviewer"),
+    )
     if len(lists[0]) * len(lists[1]) > MOST_PAIRS:
         raise CoscoutError(
             f"{len(lists[0]):,} applicants and {len(lists[1]):,} reviewers are more than "
             f"{MOST_PAIRS:,} pairs. Check one panel at a time."
         )
     ours, theirs = (match_panel(corpus, *side) for side in zip(lists, SIDES, strict=True))
-    parties = party_of(corpus, ours, final), party_of(corpus, theirs, final)
+    parties = (party_of(corpus, panel.filter("sought"), final) for panel in (ours, theirs))
     found = find_conflicts(corpus, *parties, window.since)
-    rows = _evidence(corpus, found)
+    rows = _evidence(corpus, found, ours, theirs)
     people = pl.concat([ours, theirs])
     window = _announced(window, people)
     return Conflicts(
@@ -106,18 +111,25 @@ def free_of_conflicts(
     is not found still bars the organisation at which they are listed.
     """
     window, count = Window.of(corpus, years), len(corpus.ids)
-    panel = match_panel(corpus, read_roster(applicants, "applicant"), "applicant")
-    ours = replace(
-        party_of(corpus, panel, final),
-        people=panel["candidates"].explode().drop_nulls(),
-        stated=panel.select(
-            pl.col("person").fill_null(count), organisation="listed_at"
-        ).drop_nulls(),
-    )
-    found = find_conflicts(corpus, ours, Party(np.arange(count)), window.since)
-    free = np.ones(count, np.bool_)
-    free[found["reviewer"].to_numpy()] = False
-    return free, panel.filter(~pl.col("checked"))["written"].to_list(), _announced(window, panel)
+    panel = match_panel(corpus, corpus.lists.resolve(applicants, "applicant"), "applicant")
+    ours = party_of(corpus, panel, final)
+    found = find_conflicts(corpus, ours, Party.of_people(corpus, np.arange(count)), window.since)
+    barred = _named_beside(corpus, ours, window.since)
+    if final is not None:
+        barred &= ~final
+    barred[found["reviewer"].to_numpy()] = True
+    return ~barred, panel.filter(~pl.col("checked"))["written"].to_list(), _announced(window, panel)
+
+
+def _named_beside(corpus: Corpus, party: Party, since: int) -> Mask:
+    """By person, whether a byline that could be theirs stands beside one of the party's."""
+    theirs = bylines_of(corpus, party, since).select("paper", "position").unique()
+    beside = corpus.authorships.join(theirs, on="paper")
+    beside = beside.filter(pl.col("position") != pl.col("position_right"))
+    named = np.zeros(len(corpus.ids), np.bool_)
+    for name in beside["name"].unique():
+        named[[p for p, one in corpus.matcher.people(name).items() if one.fit < Fit.TYPO]] = True
+    return named
 
 
 def _announced(window: Window, people: pl.DataFrame) -> Window:
@@ -130,7 +142,7 @@ def _announced(window: Window, people: pl.DataFrame) -> Window:
     return window
 
 
-def _evidence(corpus: Corpus, found: pl.DataFrame) -> pl.DataFrame:
+def _evidence(corpus: Corpus, found: pl.DataFrame, *panels: pl.DataFrame) -> pl.DataFrame:
     """Conflicts by id and name. A pair with only uncertain or hidden ones is left unchecked."""
     shown = ~pl.col("hidden")
     sure = shown & ~pl.col("uncertain")
@@ -139,8 +151,21 @@ def _evidence(corpus: Corpus, found: pl.DataFrame) -> pl.DataFrame:
     found = found.filter(sure | (shown & ~sure.any().over(SIDES)))
     found = pl.concat([found, withheld], how="diagonal").sort("uncertain", maintain_order=True)
 
+    listed = {side: panel[found[side]] for side, panel in zip(SIDES, panels, strict=True)}
+
     def told(side: str, column: str) -> pl.Series:
-        return corpus.people[column].gather(found[side])
+        """Of the listed person or, for an open name, of the one who has the conflict."""
+        return corpus.people[column].gather(listed[side]["person"].fill_null(found[f"{side}_as"]))
+
+    def condition(side: str) -> pl.Expr:
+        people, person = found[f"{side}_as"], listed[side]["person"]
+        others = people.filter(people.ne_missing(person)).drop_nulls().unique()
+        texts = describe(corpus.people[others])
+        who = people.replace_strict(others, texts, default=None, return_dtype=pl.String)
+        also = pl.when(person.is_null()).then(pl.lit("")).otherwise(pl.lit("also "))
+        return pl.when(people.ne_missing(person)).then(
+            pl.format(f"if the {side} is {{}}{{}}", also, pl.lit(who.cast(pl.String)))
+        )
 
     notes = [
         pl.when(pl.col("hidden")).then(pl.lit("a possible duplicate cannot be checked")),
@@ -151,16 +176,7 @@ def _evidence(corpus: Corpus, found: pl.DataFrame) -> pl.DataFrame:
         pl.when(pl.col("authors") > MANY_AUTHORS).then(
             pl.format("a paper of {} authors", "authors")
         ),
-        *(
-            pl.when(pl.col(f"{side}_as") != pl.col(side)).then(
-                pl.format(
-                    f"if the {side} is also {{}} ({{}})",
-                    told(f"{side}_as", "name"),
-                    told(f"{side}_as", "author_id"),
-                )
-            )
-            for side in SIDES
-        ),
+        *map(condition, SIDES),
         pl.when("uncertain", pl.col("applicant_at") != pl.col("reviewer_at")).then(
             pl.format("if it and {} are one organisation", "reviewer_at")
         ),
@@ -180,6 +196,9 @@ def _evidence(corpus: Corpus, found: pl.DataFrame) -> pl.DataFrame:
         pmid="pmid",
         authors="authors",
         many_authors=pl.col("authors") > MANY_AUTHORS,
+        **{
+            f"{side}_{part}": listed[side][part] for part in ("written", "number") for side in SIDES
+        },
     )
 
 
@@ -188,6 +207,7 @@ def _unchecked(people: pl.DataFrame) -> pl.DataFrame:
     return people.filter(~pl.col("checked")).select(
         "note",
         *(pl.when(role=role).then("written").alias(role) for role in SIDES),
+        *(pl.when(role=role).then("written").alias(f"{role}_written") for role in SIDES),
         kind=pl.lit(UNCHECKED),
     )
 
@@ -197,18 +217,18 @@ def _pairs(ours: pl.DataFrame, theirs: pl.DataFrame, rows: pl.DataFrame) -> pl.D
         listed.select(
             pl.col("author_id").alias(f"{role}_id"),
             pl.coalesce("name", "written").alias(role),
-            pl.col("line").alias(f"{role}_line"),
+            pl.col("line", "written", "number", "checked").name.prefix(f"{role}_"),
         )
         for listed, role in ((ours, "applicant"), (theirs, "reviewer"))
     ]
     kind = pl.col("kind")
-    sums = rows.group_by(_PAIR).agg(
+    sums = rows.group_by(PAIR).agg(
         certain=(kind != UNCHECKED).any(),
         same_person=(kind == SAME_PERSON).any(),
         joint_papers=(kind == COAUTHOR).sum(),
         organisations=pl.col("evidence").filter(kind == AFFILIATION),
     )
-    unknown = pl.any_horizontal(pl.col(*_PAIR).is_null()) | ~pl.col("certain")
+    unknown = ~pl.all_horizontal("^.*_checked$") | ~pl.col("certain")
     result = (
         pl.when("certain")
         .then(pl.lit(CONFLICT))
@@ -219,9 +239,10 @@ def _pairs(ours: pl.DataFrame, theirs: pl.DataFrame, rows: pl.DataFrame) -> pl.D
     return (
         sides[0]
         .join(sides[1], how="cross", maintain_order="left_right")
-        .join(sums, on=_PAIR, how="left", maintain_order="left")
+        .join(sums, on=PAIR, how="left", maintain_order="left")
         .select(
-            *_PAIR,
+            "applicant_id",
+            "reviewer_id",
             "applicant",
             "reviewer",
             result.alias("result"),
@@ -230,5 +251,8 @@ def _pairs(ours: pl.DataFrame, theirs: pl.DataFrame, rows: pl.DataFrame) -> pl.D
             "organisations",
             "applicant_line",
             "reviewer_line",
+            "applicant_written",
+            "reviewer_written",
+            *PAIR,
         )
     )

@@ -1,0 +1,125 @@
+"""Weighing the people whom a name may mean, and deciding whether one of them clearly is meant."""
+
+from collections.abc import Collection, Mapping
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from coscout.corpus.corpus import Corpus
+from coscout.names.compare import Fit
+from coscout.names.match import Bearer
+from coscout.places.match import people_at
+from coscout.records import parse_orcid
+
+# How much less likely each departure makes it that a person is the one meant.
+LIKELIHOOD = {
+    Fit.VARIANT: 0.1,
+    Fit.PART: 0.2,
+    Fit.FORM: 0.1,
+    Fit.INITIALS: 0.1,
+    Fit.DOUBTFUL: 0.2,
+}
+DOMINANT = 0.8  # of all the weight, counting a person's probable duplicates with them
+ADDRESSES = 40  # of a person's latest, in which a place is sought
+
+Bearers = dict[int, Bearer]
+
+
+class Verdict(NamedTuple):
+    """`shares` has every candidate's part of the weight, the likeliest first."""
+
+    person: int | None
+    shares: dict[int, float]
+
+
+def identified(corpus: Corpus, key: str) -> list[int]:
+    """The people with this id, former id or ORCID."""
+    key = key.strip()
+    if (person := corpus.numbers.get(key)) is not None:
+        return [person]
+    return corpus.by_orcid.get(orcid, []) if (orcid := parse_orcid(key)) else []
+
+
+def named(corpus: Corpus, typed: str, *, begun: bool = False, typos: bool = False) -> Bearers:
+    """Whom an id, an ORCID, a name, or a name followed by a place may mean."""
+    if (known := identified(corpus, typed)) or parse_orcid(typed):
+        return dict.fromkeys(known, Bearer(Fit.FULL, 1, False))
+    found = corpus.matcher.people(typed, begun=begun, typos=typos)
+    if any(bearer.fit <= Fit.VARIANT for bearer in found.values()):
+        return found
+    words = typed.replace("(", " ").replace(")", " ").split()
+    for cut in range(min(len(words) - 1, 4), 1, -1):
+        place = " ".join(words[cut:])
+        bearers = corpus.matcher.people(" ".join(words[:cut]).rstrip(",")) if place[2:] else {}
+        bearers = {person: one for person, one in bearers.items() if one.fit < Fit.BEGUN}
+        if bearers and (there := working_at(corpus, {place: bearers})[place]):
+            return {person: bearers[person] for person in there}
+    return found
+
+
+def working_at(corpus: Corpus, asked: Mapping[str, Collection[int]]) -> dict[str, set[int]]:
+    """For each typed place, those of its people who have an address there."""
+    everyone = pl.Series(list({p for some in asked.values() for p in some}), dtype=pl.UInt32)
+    places = corpus.affiliations.filter(pl.col("person").is_in(everyone.implode()))
+    # An organisation's latest address stands for the others, unless there are few.
+    places = places.reverse().filter(
+        (pl.int_range(pl.len()).over("person") < ADDRESSES)
+        | pl.struct("person", "organisation").is_first_distinct()
+    )
+    places = places.sort("person")
+    starts = np.searchsorted(places["person"].to_numpy(), np.arange(len(corpus.ids) + 1))
+
+    def at(place: str, people: Collection[int]) -> set[int]:
+        rows = [row for person in people for row in range(starts[person], starts[person + 1])]
+        return people_at(place, places[rows]) if rows else set()
+
+    return {place: at(place, people) for place, people in asked.items()}
+
+
+def weight(bearer: Bearer) -> float:
+    """One byline more than they have, so that four papers against one decide nothing."""
+    return (bearer.bylines + 1) * _likelihood(bearer.fit)
+
+
+def decide(corpus: Corpus, bearers: Bearers, odds: Mapping[int, float] | None = None) -> Verdict:
+    """Weigh each by their bylines, their fit and any further `odds`; take one who dominates."""
+    weights = {person: weight(one) * (odds or {}).get(person, 1) for person, one in bearers.items()}
+    total = sum(weights.values())
+    shares = {p: weights[p] / total for p in sorted(weights, key=lambda p: (-weights[p], p))}
+    if not shares:
+        return Verdict(None, shares)
+    first = next(iter(shares))
+    held = sum(shares.get(person, 0) for person in {first, *corpus.duplicates.get(first, ())})
+    return Verdict(first if held >= DOMINANT else None, shares)
+
+
+def needs_support(bearer: Bearer) -> bool:
+    """Whether a stranger would fit as well, were the one who is meant not in the project."""
+    return bearer.fit >= (Fit.FORM if bearer.common else Fit.DOUBTFUL)
+
+
+def closest(bearers: Bearers) -> Bearers:
+    """Those who fit as typed; or else those who fit with a typo; or else the rest."""
+    best = min((bearer.fit // Fit.TYPO for bearer in bearers.values()), default=0)
+    return {person: one for person, one in bearers.items() if one.fit // Fit.TYPO == best}
+
+
+def describe(people: pl.DataFrame) -> list[str]:
+    """Each row of `Corpus.people`, so that two of one name can be told apart."""
+    return [
+        f"{person['name']} ({person['organisation'] or 'no address'}; {_career(person)})"
+        for person in people.iter_rows(named=True)
+    ]
+
+
+def _career(person: Mapping[str, object]) -> str:
+    first, last, papers = person["first_year"], person["last_year"], person["papers"]
+    years = first if first == last else f"{first}-{last}"
+    return f"{papers:,} {'paper' if papers == 1 else 'papers'}, {years}"
+
+
+@cache
+def _likelihood(fit: Fit) -> float:
+    return float(np.prod([value for flag, value in LIKELIHOOD.items() if flag in fit]))
