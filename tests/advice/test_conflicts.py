@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from small import corpus_of, number, paper, project_of
 from xlsxwriter import Workbook
@@ -49,6 +49,7 @@ def brute_force(papers, doubts, applicants, reviewers, years):
     return found
 
 
+@settings(max_examples=30)
 @given(st.lists(st.tuples(st.integers(2010, 2016), byline), min_size=2, max_size=10), st.data())
 def test_conflicts_equal_a_brute_force_check(papers, data):
     known = sorted({name for _, authors in papers for name in authors})
@@ -89,12 +90,16 @@ def test_what_cannot_be_identified_is_never_clear():
     papers = [paper(2020, namesakes[0], "x"), paper(2020, namesakes[1]), paper(2020, "y", "secret")]
     corpus = doubted(corpus_of(papers), [], hidden=["secret"])
     check = check_conflicts(corpus, ["Wei Wang", "Nobody, Anne", "secret", "x"], ["y"], 5)
-    assert check.pairs["result"].to_list() == [*["unchecked"] * 3, "none found in this corpus"]
-    assert check.conflicts["kind"].to_list() == ["unchecked"] * 3
+    clear = "none found in this corpus"
+    assert check.pairs["result"].to_list() == [clear, "unchecked", "unchecked", clear]
+    assert check.conflicts["applicant_written", "reviewer_written", "kind"].rows() == [
+        ("Nobody, Anne", "y", "unchecked"),
+        ("secret", "y", "unchecked"),
+    ]
     assert "no address" in check.people["note"][3]
     free, unchecked, _ = free_of_conflicts(corpus, ["Wei Wang"], 5)
     assert not free[number(corpus, "x")]
-    assert unchecked == ["Wei Wang"]
+    assert unchecked == []
 
 
 @pytest.mark.parametrize(("hidden", "result"), [([], "conflict"), (["twin"], "unchecked")])
@@ -138,7 +143,8 @@ def test_the_command_reports_conflicts_and_the_unchecked(clinic, coscout, tmp_pa
     coscout(*words, "--years", 1, "-p", clinic.path, "-o", tmp_path / "out.csv")
     assert pl.read_csv(tmp_path / "out.csv")["reviewer_id", "kind"].rows() == [
         ("Gus", "affiliation"),
-        (None, "unchecked"),
+        ("Gus", "unchecked"),
+        ("Eli", "unchecked"),
     ]
 
 

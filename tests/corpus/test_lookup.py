@@ -109,8 +109,6 @@ def test_a_stranger_is_never_taken_for_somebody_else(lookalikes, typed, tmp_path
         ("Mustapha Kassem", "kassem"),
         (SECOND_ORCID, "kassem"),
         ("Thomas D", "thomas"),
-        ("David Thomas", "thomas"),
-        ("Thomas, David", "thomas"),
     ],
 )
 def test_order_and_initials_still_find_their_person(lookalikes, typed, expected):
@@ -126,10 +124,11 @@ def test_a_row_whose_name_and_orcid_disagree_is_nobody(lookalikes, tmp_path):
     assert matched["status"].to_list() == ["mismatched", "mismatched", "found"]
 
 
-def test_a_match_on_initials_alone_is_marked(lookalikes, tmp_path):
-    (tmp_path / "list.txt").write_text("David Thomas\nD. P. Thomas")
-    matched = match_roster(lookalikes, read_roster(tmp_path / "list.txt"))
-    assert matched["loosely"].to_list() == [True, False]
+def test_initials_under_a_common_family_name_may_be_a_stranger(lookalikes):
+    matched = match_roster(lookalikes, read_roster(["David Thomas", "D. P. Thomas"]))
+    assert matched["status"].to_list() == ["uncertain", "found"]
+    with pytest.raises(AmbiguousName, match=r"If this person is meant.*\n.*Thomas, D\. P\."):
+        find_person(lookalikes, "Thomas, David")
 
 
 @pytest.fixture(scope="module")

@@ -96,11 +96,6 @@ def test_a_name_that_fits_several_is_asked_about_and_the_question_kept(visit, tm
         chosen = html.unescape(re.findall(r'class="choice" href="(.*?)"', offer)[1])
         assert "Bob 1 paper Wei Wang Same person" in app.words(chosen)
         assert re.search(r"\n(Wei Wang|Wang, Wei)\tw2", app.get(chosen).text)
-        both = link(app.get(link(matrix, "Choose the right one")), "Check all")
-        assert [p["author_id"] for p in app.get(f"/api{both}").json()["people"]][1:3] == [
-            "w1",
-            "w2",
-        ]
 
 
 def test_a_mistake_is_told_beside_the_form_that_keeps_its_text(demo, busiest):

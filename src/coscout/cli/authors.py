@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import coscout
-from coscout.cli.options import DEFAULT_PROJECT, Output, ProjectFolder, Top, project_flag
+from coscout.cli.options import DEFAULT_PROJECT, Output, ProjectFolder, Top, flag, project_flag
 from coscout.cli.output import print_table, say, show
 from coscout.cli.overwriting import protecting_inputs
+from coscout.errors import CoscoutError
 from coscout.report import wording
 
 if TYPE_CHECKING:
@@ -18,7 +19,8 @@ authors = typer.Typer(name="authors", help="Look people up and correct them.", n
 
 Person = Annotated[str, typer.Argument(metavar="PERSON", help="A name, ORCID or id.")]
 Other = Annotated[str, typer.Argument(metavar="OTHER", help="A name, ORCID or id.")]
-SHOWN_COAUTHORS = 8
+ListName = Annotated[str, typer.Argument(metavar="NAME", help="The name of a kept list.")]
+SHOWN_COAUTHORS, SHOWN_DOUBTS, SHOWN_CANDIDATES = 8, 30, 4
 
 
 @authors.command()
@@ -34,6 +36,74 @@ def search(
     columns = ["author_id", "name", "organisation", "papers", "years", "recent_title"]
     empty = "Nobody matches. Try the family name alone, or its first letters."
     show(found, output, lambda people: print_table(_with_years(people)[columns]), empty)
+
+
+@authors.command()
+@protecting_inputs
+def match(
+    people: Annotated[Path, typer.Argument(metavar="LIST", help="A file, or a kept list's name.")],
+    keep: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Keep the list in the project by this name.")
+    ] = None,
+    project: ProjectFolder = DEFAULT_PROJECT,
+    output: Output = None,
+) -> None:
+    """Who each line of a list of people is, with the evidence.
+
+    Every option that takes a list takes the name of a kept one.
+    """
+    opened = coscout.Project(project)
+    matched = opened.match(people, keep=keep)
+    columns = ["number", "written", "author_id", "name", "organisation", "papers", "evidence"]
+    show(matched, output, lambda table: print_table(table[columns]))
+    doubtful = matched.filter("doubtful")
+    for line in [] if output else doubtful.head(SHOWN_DOUBTS).iter_rows(named=True):
+        say(f"\n{line['number']}. {line['written']}: {line['evidence']}", "bold")
+        for who in line["candidates"][:SHOWN_CANDIDATES]:
+            place = who["organisation"] or "no address"
+            say(f"  {who['author_id']}  {who['name']}; {place}; {wording.career(who)}")
+    found = matched["author_id"].count()
+    say(f"\nFound {found:,} of {len(matched):,}; {len(doubtful):,} to look at.")
+    name, where = keep or opened.list_named(str(people)), project_flag(project)
+    if len(doubtful) and name:
+        say(f'Settle one with: coscout authors choose "{name}" NUMBER ID{where}', "dim")
+    elif len(doubtful):
+        say("To settle them once, keep the list: add --keep NAME.", "dim")
+
+
+@authors.command()
+def choose(
+    name: ListName,
+    line: Annotated[str, typer.Argument(metavar="LINE", help="Its number, or the name as listed.")],
+    person: Annotated[str | None, typer.Argument(metavar="PERSON", help="Who is meant.")] = None,
+    nobody: Annotated[bool, flag("--nobody", "They are not in the project.")] = False,
+    reopen: Annotated[bool, flag("--reopen", "Withdraw the choice.")] = False,
+    project: ProjectFolder = DEFAULT_PROJECT,
+) -> None:
+    """Say who a line of a kept list is."""
+    if (person is not None) + nobody + reopen != 1:
+        raise CoscoutError("Give one of PERSON, --nobody and --reopen.")
+    opened = coscout.Project(project)
+    if reopen:
+        opened.reopen(name, line)
+    else:
+        opened.choose(name, line, person)
+    say(f"Saved. {wording.counted(int(opened.match(name)['doubtful'].sum()), 'line')} to look at.")
+
+
+@authors.command()
+@protecting_inputs
+def lists(project: ProjectFolder = DEFAULT_PROJECT, output: Output = None) -> None:
+    """The lists of people that the project keeps."""
+    empty = "No list is kept yet. `coscout authors match FILE --keep NAME` keeps one."
+    show(coscout.Project(project).lists(), output, empty=empty)
+
+
+@authors.command()
+def forget(name: ListName, project: ProjectFolder = DEFAULT_PROJECT) -> None:
+    """Delete a kept list with its choices."""
+    coscout.Project(project).forget_list(name)
+    say(f"The list {name} is deleted.")
 
 
 @authors.command("show")

@@ -34,7 +34,7 @@ def conflicts(
     check = coscout.Project(project).conflicts(applicants, reviewers, years)
     if output is not None:
         save_sheets(check.sheets(), output)
-    elif len(found := check.conflicts.drop_nulls("applicant_number")):
+    elif len(found := check.findings):
         print_table(_by_pair(found))
     for person in check.people.filter(pl.col("note").is_not_null()).iter_rows(named=True):
         state = "Look at" if person["checked"] else "Unchecked"

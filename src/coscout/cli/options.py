@@ -80,7 +80,7 @@ _FILTERS = {
     "other_organisation": Annotated[
         bool, _filter("--other-organisation", "", "Works elsewhere than the person asking.")
     ],
-    "roster": Annotated[Path, _filter("--roster", "FILE", "Is on this list of people.")],
+    "roster": Annotated[Path, _filter("--roster", "LIST", "Is in this file or kept list.")],
     "active_since": Annotated[int, _filter("--active-since", "YEAR", "Has a paper since then.")],
     "stage": Annotated[Stage, _filter("--stage", "STAGE", "Career stage: early, mid or senior.")],
     "exclude": Annotated[list[str], _filter("--exclude", "PERSON", "Leave out. Repeatable.")],

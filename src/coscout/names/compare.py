@@ -69,8 +69,8 @@ def given_fit(wanted: Sequence[str], written: Sequence[str], east_asian: bool) -
 def form_fit(wanted: Sequence[str], written: Sequence[str], east_asian: bool) -> Fit | None:
     """How given names that `given_fit` refuses may yet be one person's.
 
-    >>> form_fit(["neale"], ["m", "neale"], False).name, form_fit(["steve"], ["stephen"], False).name
-    ('FORM', 'FORM')
+    >>> form_fit(["neale"], ["m", "neale"], False).name, form_fit(["bob"], ["robert"], False).name
+    ('FORM', 'FORM|DOUBTFUL')
     """
     one, word = wanted[0], written[0]
     if min(len(one), len(word)) > 1 and not east_asian and are_forms(sound(one), sound(word)):

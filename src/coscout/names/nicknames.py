@@ -12,7 +12,7 @@ ESTABLISHED = 5
 
 @cache
 def other_forms() -> dict[str, frozenset[str]]:
-    """For the `sound` of a first name, those of its nicknames, or of the names that it is short for.
+    """For the `sound` of a first name, those of its nicknames, or of the names it is short for.
 
     Two spellings with a nickname in common are forms of one name too, if only an inner letter
     differs: Stephen and Steven, but not Christine and Christina.

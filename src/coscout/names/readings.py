@@ -69,7 +69,7 @@ def is_common(family: str) -> bool:
 def _with_comma(family: list[Word], given: list[Word]) -> Iterator[Reading]:
     yield _reading(family, given, False)
     if not given[-1].initials:
-        yield _reading(given, family, False, Fit.FORM, unusual=True)
+        yield _reading(given, family, False, Fit.PART | Fit.VARIANT, unusual=True)
     yield from _halves(family, given)
 
 

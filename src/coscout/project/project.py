@@ -19,7 +19,7 @@ from coscout.corpus.growth import growth
 from coscout.errors import CoscoutError, as_tuple, whole_number
 from coscout.identity import read_corrections
 from coscout.notebooks import explain_to_pandas
-from coscout.project import contents, corrections, frames, profiles, shortlists, store
+from coscout.project import contents, corrections, frames, lists, profiles, shortlists, store
 from coscout.project.folder import Folder
 from coscout.project.frames import Frame
 from coscout.project.manifest import CORRECTIONS
@@ -200,6 +200,38 @@ class Project:
         """A person's names, organisations, papers and co-authors, and why the papers are theirs."""
         snapshot = self._snapshot()
         return profiles.profile(snapshot, find_person(snapshot.corpus, who))
+
+    def match(self, people: People, *, keep: str | None = None, role: str = "") -> pl.DataFrame:
+        """Who each line of a list is: `written`, `author_id` (null while open), then the evidence.
+
+        `doubtful` marks the lines worth a look, and `candidates` has whom they may mean. With
+        `keep`, the project keeps the list under that name, which every argument that takes a list
+        then takes. `role`, "applicant" or "reviewer", picks one side of a file with both.
+        """
+        return lists.match(self._snapshot().corpus, people, keep, role)
+
+    def choose(self, name: str, line: int | str, person: str | None) -> None:
+        """Say who a line of a kept list is, or with None that they are not in the project.
+
+        The line is given by its `number` in `match`, or as it is written.
+        """
+        lists.choose(self._snapshot().corpus, name, line, person)
+
+    def reopen(self, name: str, line: int | str) -> None:
+        """Withdraw the choice for a line of a kept list."""
+        self._snapshot().corpus.lists.choose(name, line, None)
+
+    def lists(self) -> pl.DataFrame:
+        """The kept lists: `name`, `people`, and how many are `chosen` by hand."""
+        return lists.overview(self._snapshot().corpus.lists)
+
+    def list_named(self, text: str) -> str | None:
+        """The name of the kept list that the text names, in whatever letter case."""
+        return self._snapshot().corpus.lists.name_of(text)
+
+    def forget_list(self, name: str) -> None:
+        """Delete a kept list with its choices."""
+        self._snapshot().corpus.lists.forget(name)
 
     def review(self, top: int = 10) -> pl.DataFrame:
         """Pairs of people who may be one person, those with most papers at stake first.
@@ -448,8 +480,8 @@ class Project:
     ) -> coscout.Conflicts:
         """Joint papers and shared organisations in the corpus's last `years` years.
 
-        Each side is a list of names, ORCIDs or ids, or a file of them. A name that is ambiguous
-        or not found is unchecked, never clear.
+        Each side is a list of names, ORCIDs or ids, a file of them, or a kept list's name. An
+        ambiguous name is checked against all whom it may mean; one not found is never clear.
         """
         from coscout.advice import check_conflicts
 

@@ -31,7 +31,10 @@ Listed = Iterator[tuple[int, Fields]]  # people, each with their line
 
 
 People = str | os.PathLike[str] | Sequence[str]
-"""Names, ORCIDs or ids, or a file of them. A `str` is one person unless it ends as a file does."""
+"""Names, ORCIDs or ids, or a file of them.
+
+A `str` is a file if it ends as one does, a kept list if it names one, and else one person.
+"""
 
 _LIST_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 

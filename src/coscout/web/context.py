@@ -122,6 +122,20 @@ class RequestContext(progress.Listener):
         path.write_text(text, "utf-8-sig", errors="replace")
         return path
 
+    def list_of(self, name: str, text: str) -> Path | str:
+        """A box of people as `Project` takes it: the name of a kept list, or else a file."""
+        return self.project.list_named(text) or self.file_of(name, text)
+
+    def open_lines(self, box: str, role: str) -> list[dict[str, Any]]:
+        """The lines of the request's `box` of people that leave a choice."""
+        text = self.request.query_params.get(box, "")
+        if self.problem or not text.strip():
+            return []
+        with progress.listening(progress.Silent()), suppress(CoscoutError):
+            matched = self.project.match(self.list_of(box, text), role=role)
+            return [row for row in matched.iter_rows(named=True) if row["doubtful"]]
+        return []
+
     def page(self, template: str, **shown: object) -> Response:
         bare = template in BEFORE_A_PROJECT and not self.site.project.exists()
         common = {
@@ -130,6 +144,9 @@ class RequestContext(progress.Listener):
             "running": self.site.jobs.running,
             "notes": self.notes,
             "problem": self.problem,
+            "people_by_id": self.people_by_id,
+            "open_lines": self.open_lines,
+            "list_names": lambda: self.project.lists()["name"].to_list(),
         }
         return render(self.request, template, common | shown)
 

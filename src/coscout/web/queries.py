@@ -13,7 +13,11 @@ LONGEST_LIST = 500_000  # characters: a list travels in an address, which browse
 Who = Annotated[str, Field(max_length=500, description="A name, an ORCID or an id.")]
 Text = Annotated[str, Field(max_length=100_000)]
 People = Annotated[
-    str, Field(max_length=LONGEST_LIST, description="People, one a line, or a sheet's text.")
+    str,
+    Field(
+        max_length=LONGEST_LIST,
+        description="People, one a line, a sheet's text, or a kept list's name.",
+    ),
 ]
 
 
@@ -51,7 +55,7 @@ class FilterQuery(QueryParameters):
             countries=_items(self.country),
             organisations=_items(self.organisation),
             other_organisation=self.elsewhere,
-            roster=context.file_of("your list", self.roster) if self.roster else None,
+            roster=context.list_of("your list", self.roster) if self.roster else None,
             active_since=self.since,
             stage=self.stage,
             exclude=_items(self.without),

@@ -31,6 +31,7 @@ CONFLICT, UNCHECKED, NONE_FOUND = "conflict", "unchecked", "none found in this c
 MANY_AUTHORS = 100
 MOST_PAIRS = 4_000_000
 
+_UNKNOWN = "not checked: "
 PAIR = ("applicant_number", "reviewer_number")  # the two entries, each counted from 1 on its list
 
 
@@ -39,15 +40,20 @@ class Conflicts(Displayed):
     """The result of a check over the years from `since` to `until`."""
 
     conflicts: pl.DataFrame
-    """One row a conflict, then one of kind "unchecked" for each name or pair that is."""
+    """One row a conflict, then one of kind "unchecked" for each pair that is."""
     pairs: pl.DataFrame
     """Every applicant with every reviewer: result, joint_papers, organisations."""
     people: pl.DataFrame
-    """Every entry of both lists: role, number, written, checked, author_id, name, note, and more."""
+    """Every entry of both lists: role, number, written, checked, author_id, name, note and more."""
     since: int
     until: int
     caveats: tuple[str, ...]
     """What the check cannot have seen, such as the years since the corpus ends."""
+
+    @property
+    def findings(self) -> pl.DataFrame:
+        """The `conflicts` that rest on a paper, a place or a person, not on an unknown name."""
+        return self.conflicts.filter(~pl.col("note").fill_null("").str.starts_with(_UNKNOWN))
 
     def sheets(self) -> dict[str, pl.DataFrame]:
         return {"conflicts": self.conflicts, "pairs": self.pairs, "people": self.people}
@@ -74,7 +80,7 @@ def check_conflicts(
     people = pl.concat([ours, theirs])
     window = _announced(window, people)
     return Conflicts(
-        window.stamp(pl.concat([rows, _unchecked(people)], how="diagonal")),
+        window.stamp(pl.concat([rows, _unchecked(ours, theirs)], how="diagonal")),
         window.stamp(_pairs(ours, theirs, rows)).drop("caveat"),
         people.drop(INNER),
         window.since,
@@ -202,13 +208,23 @@ def _evidence(corpus: Corpus, found: pl.DataFrame, *panels: pl.DataFrame) -> pl.
     )
 
 
-def _unchecked(people: pl.DataFrame) -> pl.DataFrame:
-    """So that a file of conflicts alone cannot read as clearing these people."""
-    return people.filter(~pl.col("checked")).select(
-        "note",
-        *(pl.when(role=role).then("written").alias(role) for role in SIDES),
-        *(pl.when(role=role).then("written").alias(f"{role}_written") for role in SIDES),
-        kind=pl.lit(UNCHECKED),
+def _unchecked(ours: pl.DataFrame, theirs: pl.DataFrame) -> pl.DataFrame:
+    """A row for each pair with an unknown name, so that the file alone clears nobody."""
+    sides = [
+        listed.select(
+            pl.col("author_id").alias(f"{role}_id"),
+            pl.coalesce("name", "written").alias(role),
+            pl.col("written", "number").name.prefix(f"{role}_"),
+            pl.when(~pl.col("checked"))
+            .then(pl.format("{} ({})", "written", "note"))
+            .alias(f"why_{role}"),
+        )
+        for listed, role in ((ours, "applicant"), (theirs, "reviewer"))
+    ]
+    pairs = sides[0].join(sides[1], how="cross", maintain_order="left_right")
+    why = pl.concat_str("^why_.*$", separator="; ", ignore_nulls=True)
+    return pairs.filter(why != "").select(
+        pl.exclude("^why_.*$"), kind=pl.lit(UNCHECKED), note=_UNKNOWN + why
     )
 
 

@@ -35,7 +35,7 @@ class Expert(PersonPlace):
 @endpoints(router, "experts", Expert)
 def experts(asked: Annotated[ExpertQuery, Query()], context: Context) -> pl.DataFrame:
     """Who knows most about a text, with their best papers on it."""
-    applicants = context.file_of("Applicants", asked.applicants) if asked.applicants else None
+    applicants = context.list_of("Applicants", asked.applicants) if asked.applicants else None
     return context.project.experts(
         asked.text, asked.top, filters=asked.filters(context), no_conflicts_with=applicants
     )

@@ -106,6 +106,12 @@ on("change", "input[data-fills]", async (input, event) => {
   box.dispatchEvent(new Event("change", { bubbles: true }));
 });
 
+on("click", "[data-puts]", (button) => {
+  const box = document.getElementById(button.dataset.puts);
+  box.value = button.value;
+  box.dispatchEvent(new Event("change", { bubbles: true }));
+});
+
 // A part of a page that cannot be renewed must not stay as if it were the new answer.
 document.addEventListener("htmx:error", ({ detail }) => {
   if (detail.error instanceof TypeError) document.getElementById("offline").hidden = false;
