@@ -11,7 +11,8 @@ from coscout.records import Records
 from coscout.text import Bags, make_bags
 
 BULKY_COLUMNS = ("abstract", "references")
-BYLINE_COLUMNS = ("paper", "position", "name", "family", "given", "orcid")
+BYLINE_COLUMNS = ("paper", "position", "name", "family", "given", "orcid", "corresponding")
+_FROM_THE_FUTURE = ("citations",)  # counted after any cutoff
 _DOUBT = pl.Schema({"probability": pl.Float32(), "reason": pl.String()})
 
 
@@ -72,7 +73,7 @@ def link_tables(
     year = papers["year"]
     sizes = authorships["paper"].unique_counts()
     return (
-        papers.drop(BULKY_COLUMNS, strict=False).with_columns(size=sizes),
+        papers.drop(*BULKY_COLUMNS, *_FROM_THE_FUTURE, strict=False).with_columns(size=sizes),
         authorships.select(*BYLINE_COLUMNS, year=year.gather(authorships["paper"]), person=person),
         places.with_columns(
             year=year.gather(places["paper"]), person=person.gather(places["authorship"])

@@ -30,8 +30,8 @@ OPENALEX = Provider(
 PER_PAGE = 100  # also the most values in one filter, and the most authors that a list gives
 FIRST_PAGE = "*"
 FIELDS = (
-    "id,doi,ids,title,publication_year,publication_date,type,is_retracted,primary_location,"
-    "authorships,keywords,mesh,referenced_works,abstract_inverted_index"
+    "id,doi,ids,title,publication_year,publication_date,type,is_retracted,cited_by_count,"
+    "primary_location,authorships,keywords,mesh,referenced_works,abstract_inverted_index"
 )
 DEEPEST_PAGE = 100  # that a page number reaches
 # Requests a second, without a key and with one.

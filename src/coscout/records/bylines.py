@@ -42,6 +42,7 @@ def read_bylines(draft: pl.DataFrame) -> Bylines:
     addresses = _addresses(authors, mentions)
     authors = _with_identifiers(authors, mentions)
     authors = _with_one(authors, _emails(authors, draft, addresses, mentions), "email")
+    authors = _with_corresponding(authors, mentions, addresses)
     return Bylines(
         authors.select(AUTHORS.names()),
         _tidy_addresses(addresses),
@@ -161,6 +162,30 @@ def _emails(
         "record", position="holder", value="value"
     )
     return pl.concat([by_name, by_place.join(by_name, on=AUTHOR, how="anti")])
+
+
+def _with_corresponding(
+    authors: pl.DataFrame, mentions: pl.DataFrame, addresses: pl.DataFrame
+) -> pl.DataFrame:
+    """Those whom the export marks, or else those whose own address holds an e-mail address.
+
+    Some journals print everybody's, which then singles out nobody.
+    """
+    key = pl.col("record").cast(pl.Int64) * (1 << 16) + pl.col("position")
+
+    def among(rows: pl.DataFrame) -> pl.Expr:
+        return key.is_in(rows.select(key).to_series().drop_nulls().implode())
+
+    emailed = addresses.filter(pl.col("address").str.contains("@", literal=True))
+    flags = authors.select(
+        "record",
+        marked=among(mentions.filter(kind="contacts")) | pl.col("corresponding_mark").is_not_null(),
+        emailed=among(emailed) & pl.col("email").is_not_null(),
+    )
+    marked, few = pl.col("marked"), pl.col("emailed").sum() <= (pl.len() // 2).clip(2)
+    if not emailed.is_empty():
+        marked |= pl.col("emailed") & (few & ~marked.any()).over("record")
+    return authors.hstack(flags.select(corresponding=pl.when(marked).then(True)))
 
 
 def _with_one(authors: pl.DataFrame, values: pl.DataFrame, column: str) -> pl.DataFrame:

@@ -5,7 +5,10 @@ import polars as pl
 from coscout.records.linking import link_names
 from coscout.records.source import ADDRESSES, AUTHOR, AUTHORS, gathered
 
-_IDENTIFIERS = ("orcid", "researcher_id", "scopus_id", "openalex_id", "inferred_orcid", "email")
+_INHERITED = (
+    *("suffix", "orcid", "researcher_id", "scopus_id", "openalex_id", "inferred_orcid", "email"),
+    "corresponding",
+)
 
 
 def combined_records(records: pl.DataFrame, copies: pl.DataFrame) -> pl.DataFrame:
@@ -14,6 +17,7 @@ def combined_records(records: pl.DataFrame, copies: pl.DataFrame) -> pl.DataFram
     fields = gathered(records, copies["record"]).with_columns(best=copies["best"])
     return fields.group_by("best", maintain_order=True).agg(
         pl.col("own_id", "doi", "pmid", "title", "venue").drop_nulls().first(),
+        pl.col("citations").max(),
         pl.col("abstract").get(pl.col("abstract").str.len_bytes().fill_null(0).arg_max()),
         *(
             pl.col(name).get(pl.col(name).list.len().arg_max())
@@ -36,7 +40,7 @@ def enriched(
     donors = _donors(authors, lesser)
     letters = pl.col("given").str.count_matches(r"\p{Ll}|\p{Lo}").fill_null(0)
     offered = donors.group_by("best", "heir").agg(
-        pl.col("suffix", *_IDENTIFIERS).drop_nulls().first(), pl.col("given").get(letters.arg_max())
+        pl.col(_INHERITED).drop_nulls().first(), pl.col("given").get(letters.arg_max())
     )
     inherits = pl.col("record").is_in(lesser["best"].implode())
     heirs = authors.filter(inherits).join(
@@ -44,7 +48,7 @@ def enriched(
     )
     fuller = pl.col("given_right").str.count_matches(r"\p{Ll}|\p{Lo}") > letters
     heirs = heirs.with_columns(
-        *(pl.coalesce(name, f"{name}_right") for name in ("suffix", *_IDENTIFIERS)),
+        *(pl.coalesce(name, f"{name}_right") for name in _INHERITED),
         given=pl.when(fuller).then("given_right").otherwise("given"),
     )
     others = authors.with_columns(pl.when(~inherits).then("record"))

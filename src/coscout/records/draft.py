@@ -24,6 +24,7 @@ PARALLEL = (
     "openalex_ids",
     "inferred_orcids",
     "affiliations",
+    "corresponding_marks",  # anything, for a corresponding author
 )
 # Lists in any order, whose items say whom they belong to.
 CLAIMS = (
@@ -35,7 +36,7 @@ CLAIMS = (
     "organisations",  # see `stated_organisations`
 )
 STRINGS = (
-    *("own_id", "source_id", "doi", "pmid", "year", "revised", "names"),
+    *("own_id", "source_id", "doi", "pmid", "year", "revised", "citations", "names"),
     *PROSE,
     *LISTS,
     *PARALLEL,

@@ -1,4 +1,4 @@
-"""ORCIDs, DOIs, PMIDs and years, however they are written."""
+"""ORCIDs, DOIs, PMIDs, years and counts, however they are written."""
 
 import re
 
@@ -52,6 +52,11 @@ def year(text: pl.Expr) -> pl.Expr:
     """The first year from 1500 to 2099 in the text: 1998 for "1998 Dec-1999 Jan" or "19981224"."""
     pattern = r"(?:^|[^0-9])(1[5-9][0-9]{2}|20[0-9]{2})(?:[^0-9]|$|[01][0-9][0-3][0-9])"
     return _plain_number(text).str.extract(pattern).cast(pl.Int16)
+
+
+def count(text: pl.Expr) -> pl.Expr:
+    """A whole number, also as a spreadsheet writes one."""
+    return _plain_number(text).str.extract(r"^([0-9]{1,9})(?:[.,]0+)?$").cast(pl.UInt32)
 
 
 def _plain_number(text: pl.Expr) -> pl.Expr:

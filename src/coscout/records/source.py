@@ -21,6 +21,7 @@ RECORDS = pl.Schema(
         "title": pl.String(),
         "abstract": pl.String(),
         "venue": pl.String(),
+        "citations": pl.UInt32(),
         "types": TEXTS,
         "keywords": TEXTS,
         "mesh": TEXTS,
@@ -35,6 +36,7 @@ AUTHORS = pl.Schema(
     {"record": pl.UInt32(), "position": pl.UInt16()}
     | dict.fromkeys(("family", "given", "suffix", "own_id", "orcid", "researcher_id"), pl.String())
     | dict.fromkeys(("scopus_id", "openalex_id", "inferred_orcid", "email"), pl.String())
+    | {"corresponding": pl.Boolean()}
 )
 ADDRESSES = pl.Schema({"record": pl.UInt32(), "position": pl.UInt16(), "address": pl.String()})
 

@@ -15,6 +15,7 @@ PAPERS = pl.Schema(
         "venue": pl.String(),
         "doi": pl.String(),
         "pmid": pl.String(),
+        "citations": pl.UInt32(),  # as of the export, so from after any cutoff: never a feature
         "types": TEXTS,
         "keywords": TEXTS,
         "mesh": TEXTS,
@@ -40,6 +41,7 @@ AUTHORSHIPS = pl.Schema(
         "openalex_id": pl.String(),  # this and the next come from OpenAlex's own clustering
         "inferred_orcid": pl.String(),
         "email": pl.String(),  # evidence for identity, never shown or exported
+        "corresponding": pl.Boolean(),  # true where an export marks the author so, and else null
     }
 )
 

@@ -42,6 +42,7 @@ def tidy(draft: pl.DataFrame) -> Tables:
         doi=identifiers.doi(pl.col("doi").str.replace_all("%2[Ff]", "/")),
         pmid=identifiers.pmid(pl.col("pmid")),
         year=identifiers.year(pl.col("year")),
+        citations=identifiers.count(pl.col("citations")),
         title=one_line(_less_markup(draft["title"])),
         abstract=filled(pl.lit(composed(abstracts))),
         venue=one_line(_less_markup(draft["venue"])),

@@ -10,6 +10,7 @@ _ACCESSIONS = {
     "lens": r"lens\.org/((?:\d{3}-){4}\d\d[\dX])",
 }
 _ACCESSION = re.compile("|".join(_ACCESSIONS.values()))
+_CITATIONS = re.compile(r"(?:[Cc]ited [Bb]y|Times Cited(?: in [A-Za-z ]+)?) ?:? *(\d+)")
 _DATABASES = tuple(_ACCESSIONS)
 _PMID = re.compile(r"(?:pubmed\.ncbi\.nlm\.nih\.gov/|/pubmed/|PUBMED |PMID: ?|MEDLINE:)(\d{1,9})\b")
 
@@ -24,6 +25,12 @@ def find_source_id(text: str) -> str | None:
 
 def find_pmid(text: str) -> str | None:
     match = _PMID.search(text)
+    return match[1] if match else None
+
+
+def find_citations(note: str) -> str | None:
+    """The count in a note such as "Cited By: 12"."""
+    match = _CITATIONS.search(note)
     return match[1] if match else None
 
 

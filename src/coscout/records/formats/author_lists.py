@@ -11,6 +11,7 @@ _QUOTED = re.compile(r"""(['"])(.{1,200}?)\1(?=[,\]])""")
 _FOOTNOTE = re.compile("[*†‡§]")
 _ET_AL = re.compile(r"[, ]et\.? al\.?$")
 _EMBASE_ENTRY = re.compile(r"(?:^|\n|\s, {1,3})\((?=[^().]{0,200}+\.)")
+_EMBASE_CONTACT = re.compile(r"^ *((?:\w\.-?){1,4} [^,\n]{1,60}), (.+)", re.MULTILINE)
 _EMAIL = re.compile(r"(?<![^\s,])[^\s,;@]++@[^\s,;]++")
 
 
@@ -47,6 +48,11 @@ def _is_family_name(text: str, following: str) -> bool:
     if "," in text or (others and continues_name(last)):
         return False
     return not others or starts_with_particle(text) or " " not in following
+
+
+def embase_contacts(cell: str) -> str:
+    """Write "X. Li, address. Email: li@a.org" as a draft's `contacts`."""
+    return items(f"[{name}] {address}" for name, address in _EMBASE_CONTACT.findall(cell))
 
 
 def embase_addresses(cell: str) -> str:

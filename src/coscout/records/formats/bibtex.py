@@ -7,7 +7,12 @@ import polars as pl
 
 from coscout.records.draft import CUT_OFF, ITEM, Row, drafted, items
 from coscout.records.formats import scopus
-from coscout.records.formats.accessions import database_of, find_pmid, find_source_id
+from coscout.records.formats.accessions import (
+    database_of,
+    find_citations,
+    find_pmid,
+    find_source_id,
+)
 from coscout.records.formats.bibtex_entries import entries
 from coscout.records.formats.latex import plain_text
 from coscout.records.pieces import Format, Piece
@@ -70,6 +75,7 @@ def _record(kind: str, fields: dict[str, str]) -> Row:
         "pmid": text("pmid", "pubmed_id") or find_pmid(links),
         "year": text("year", "date", "earlyaccessdate"),
         "title": text("title"),
+        "citations": text("times-cited") or find_citations(text("note")),
         "abstract": text("abstract"),
         "venue": text("journal", "journaltitle", "booktitle"),
         "types": (source_id and text("document_type", "type").replace(";", ITEM)) or kind,
@@ -84,6 +90,7 @@ def _record(kind: str, fields: dict[str, str]) -> Row:
     return row | {
         "addresses": text("affiliations", "affiliation").replace(";", ITEM),
         "references": scopus.references(text("references")),
+        "contacts": scopus.contacts(text("correspondence_address", "correspondence_address1")),
     }
 
 

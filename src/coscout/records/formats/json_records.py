@@ -124,7 +124,7 @@ def _paper(paper: dict[str, Any]) -> Row:
         "own_id": text(paper, "id"),
         **{
             name: text(paper, name)
-            for name in ("doi", "pmid", "year", "title", "abstract", "venue")
+            for name in ("doi", "pmid", "year", "title", "abstract", "venue", "citations")
         },
         **{name: items(texts(paper, name)) for name in ("keywords", "references")},
         "types": items(texts(paper, "type")),
@@ -132,6 +132,9 @@ def _paper(paper: dict[str, Any]) -> Row:
             text(author, "name") or id_ for author, id_ in zip(authors, ids, strict=True)
         ),
         "own_ids": items(ids),
+        "corresponding_marks": items(
+            "yes" if author.get("corresponding") is True else None for author in authors
+        ),
         "orcids": items(text(author, "orcid") for author in authors),
         "affiliations": items(items(texts(author, "affiliations"), PART) for author in authors),
     }

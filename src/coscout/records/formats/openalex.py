@@ -45,6 +45,7 @@ def work(record: Object) -> Row:
         "doi": text(record, "doi"),
         "pmid": text(child(record, "ids"), "pmid"),
         "year": text(record, "publication_year") or text(record, "publication_date"),
+        "citations": text(record, "cited_by_count"),
         "title": text(record, "title") or text(record, "display_name"),
         "abstract": _abstract(child(record, "abstract_inverted_index")),
         "venue": text(child(child(record, "primary_location"), "source"), "display_name"),
@@ -60,6 +61,9 @@ def work(record: Object) -> Row:
             for each, profile in zip(authorships, profiles, strict=True)
         ),
         "orcids": items(text(each, "raw_orcid") for each in authorships),
+        "corresponding_marks": items(
+            "yes" if each.get("is_corresponding") else None for each in authorships
+        ),
         "openalex_ids": items(author_id(text(profile, "id")) for profile in profiles),
         "inferred_orcids": items(text(profile, "orcid") for profile in profiles),
         "affiliations": items(items(_addresses(each), PART) for each in authorships),

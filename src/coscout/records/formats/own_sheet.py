@@ -10,7 +10,7 @@ from coscout.records.formats.wos import ADDRESS_IN_CELL
 
 DraftedRows = list[tuple[Row, Cells]]
 
-_COPIED = ("own_id", "doi", "pmid", "year", "title", "abstract", "venue")
+_COPIED = ("own_id", "doi", "pmid", "year", "title", "abstract", "venue", "citations")
 _PAPER_KEYS = ("own_id", "doi", "pmid", "number", "title")
 _ADDRESS = re.compile(ADDRESS_IN_CELL)
 _HABIT = 0.2  # what this share of the rows does is the sheet's way of writing
@@ -30,6 +30,7 @@ OWN_SHEET = Vendor(
         "title": "title | article title | paper title | document title | titel | titre | título",
         "abstract": "abstract | abstract note",
         "venue": "venue | journal | source title | publication title | journal name | source",
+        "citations": "citations | times cited | cited by | cites | citation count",
         "doi": "doi",
         "pmid": "pmid | pubmed id",
         "own_id": "paper_id",

@@ -10,11 +10,20 @@ from coscout.records.formats.author_lists import split_authors
 _NAME_AND_ID = re.compile(r"(.*) \((\d*+)\)")
 # Since 2025 semicolons also stand between a reference's authors, each after an initial.
 _BETWEEN_REFERENCES = re.compile(r"; (?<![A-Z]\.; )")
+_CONTACT = re.compile(
+    r"(?:^|; )([^;,@:]{1,60}, (?:\w\.-?){1,4}|(?:\w\.-?){1,4} [^;,@:]{1,60})"
+    r"(?:; (?!email:)([^;]*)|(?=;|email:|$))"
+)
 _AFTER_NAME = 3  # how many authors an entry may skip: some have none
 
 
 def references(cell: str) -> str:
     return items(_BETWEEN_REFERENCES.split(cell))
+
+
+def contacts(cell: str) -> str:
+    """Write "A. Li; address; email: li@a.org; B. Wu; address" as a draft's `contacts`."""
+    return items(f"[{name}] {address or '.'}" for name, address in _CONTACT.findall(cell))
 
 
 def finish(cells: dict[str, str]) -> Row:
@@ -37,6 +46,7 @@ def finish(cells: dict[str, str]) -> Row:
         ),
         "addresses": items(known),
         "references": references(cells["references"]),
+        "contacts": contacts(cells["contact"]),
         "emails": cells["contact"],
     }
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from coscout.records.draft import ITEM, Row, items
 from coscout.records.formats import openalex, scopus
-from coscout.records.formats.author_lists import embase_addresses, split_authors
+from coscout.records.formats.author_lists import embase_addresses, embase_contacts, split_authors
 from coscout.records.kinds import RETRACTED
 
 Cells = dict[str, str]
@@ -55,6 +55,7 @@ def _embase(cells: Cells) -> Row:
         "source_id": cells["source_id"] and f"embase:{cells['source_id']}",
         "names": items(split_authors(cells["authors"])),
         "addresses": embase_addresses(cells["addresses"]),
+        "contacts": embase_contacts(cells["contact"]),
         "keywords": _BETWEEN_TERMS.sub(
             ITEM, items(cells[name] for name in ("keywords", "index", "drugs"))
         ),
@@ -106,6 +107,9 @@ def _openalex(cells: Cells) -> Row:
         "source_id": openalex.work_id(cells["source_id"]),
         "names": items(map(openalex.family_first, names)),
         "openalex_ids": items(map(openalex.author_id, listed("author_ids"))),
+        "corresponding_marks": items(
+            "yes" if each.lower() == "true" else None for each in listed("corresponding")
+        ),
         "inferred_orcids": items(listed("inferred_orcids")),
         "addresses": items(listed("addresses")),
         "types": items([cells["types"], retracted]),
@@ -121,7 +125,7 @@ _WOS_HEADINGS = {
     "TI": "Article Title", "AB": "Abstract", "SO": "Source Title", "DT": "Document Type",
     "DE": "Author Keywords", "ID": "Keywords Plus", "CR": "Cited References",
     "CA": "Group Authors", "GP": "Book Group Authors", "AU": "Authors", "AF": "Author Full Names",
-    "C3": "Affiliations",
+    "C3": "Affiliations", "TC": "Times Cited, WoS Core | Times Cited, All Databases",
     "C1": "Addresses", "RP": "Reprint Addresses", "EM": "Email Addresses", "OI": "ORCIDs",
     "RI": "Researcher Ids",
 }  # fmt: skip
@@ -153,7 +157,7 @@ VENDORS = (
             "title": "Title | Titles | Document title", "year": "Year", "venue": "Source title",
             "doi": "DOI", "pmid": "PubMed ID", "source_id": "EID", "link": "Link",
             "abstract": "Abstract", "keywords": "Author Keywords", "index": "Index Keywords",
-            "references": "References", "types": "Document Type",
+            "references": "References", "types": "Document Type", "citations": "Cited by",
         },
         _scopus,
         ("authors", "full_names"),
@@ -176,6 +180,7 @@ VENDORS = (
             "doi": "DOI", "pmid": "Medline PMID", "source_id": "PUI", "abstract": "Abstract",
             "types": "Publication Type", "keywords": "Author Keywords",
             "index": "Emtree Medical Index Terms (Major Focus)",
+            "contact": "Correspondence Address",
             "drugs": "Emtree Drug Index Terms (Major Focus)",
         },
         _embase,
@@ -187,7 +192,7 @@ VENDORS = (
             "authors": "Author/s", "title": "Title", "year": "Publication Year | Date Published",
             "venue": "Source Title", "doi": "DOI", "pmid": "PMID", "source_id": "Lens ID",
             "abstract": "Abstract", "types": "Publication Type", "keywords": "Keywords",
-            "mesh": "MeSH Terms", "references": "References",
+            "mesh": "MeSH Terms", "references": "References", "citations": "Citing Works Count",
         },
         _lens,
     ),
@@ -199,7 +204,7 @@ VENDORS = (
             "linked": "Authors (Raw Affiliation) | Authors Affiliations",
             "venue": "Source title | Source title/Anthology title", "doi": "DOI", "pmid": "PMID",
             "source_id": "Publication ID", "abstract": "Abstract", "mesh": "MeSH terms",
-            "types": "Document Type | Publication Type",
+            "types": "Document Type | Publication Type", "citations": "Times cited",
         },
         _dimensions,
     ),
@@ -219,6 +224,8 @@ VENDORS = (
             "pmid": "ids.pmid | PMID | PubMed ID", "source_id": "id | Work ID",
             "abstract": "abstract", "types": "type", "retracted": "is_retracted | Retracted",
             "keywords": "keywords.display_name | Keyword", "references": "referenced_works",
+            "citations": "cited_by_count | Citation count",
+            "corresponding": "authorships.is_corresponding",
         },
         _openalex,
         ("authors", "raw_names"),

@@ -11,14 +11,14 @@ from coscout.records.pieces import Format, Piece
 
 TAGS = (
     *("UT", "DI", "PM", "PY", "EA", "EY", "TI", "AB", "SO", "DT", "DE", "ID", "CR"),
-    *("CA", "GP", "AU", "AF", "C1", "C3", "RP", "EM", "OI", "RI"),
+    *("CA", "GP", "AU", "AF", "C1", "C3", "RP", "EM", "OI", "RI", "TC"),
 )
 ADDRESS_IN_CELL = r"(?:\[[^\[\]]*\]|[^;])+"  # semicolons also part the names in brackets
 
 _DIALECT = Dialect(
     re.compile(rb"([A-Z][A-Z0-9])(?=[ \t\n])"), 3, b"\n   ", "PT", "ER", ("AB", "CR")
 )
-_BRIEF_TAGS = tuple(tag for tag in TAGS if tag not in ("DE", "ID", "C3", "EM", "OI", "RI"))
+_BRIEF_TAGS = tuple(tag for tag in TAGS if tag not in ("DE", "ID", "C3", "EM", "OI", "RI", "TC"))
 _SIGNATURE = re.compile(
     r"^(?:FN [^\t\n]*\n+(?:VR|PT)|FN .*VR 1|PT [A-Z] *\n+[A-Z][A-Z0-9] [^ ])", re.MULTILINE
 )
@@ -75,7 +75,7 @@ def from_tags(records: pl.DataFrame, between: str) -> pl.DataFrame:
         records.select(
             "piece", "line", "problem",
             source_id=_accession(pl.col("UT")),
-            doi="DI", pmid="PM",
+            doi="DI", pmid="PM", citations="TC",
             year=pl.coalesce(filled(pl.col(tag)) for tag in ("PY", "EY", "EA")),
             title="TI", abstract="AB", venue="SO",
             types=semicolons("DT"),
