@@ -160,7 +160,8 @@ def test_a_failed_download_of_a_list_can_be_tried_again(fresh, pubmed):
 
 def test_a_cut_off_export_is_not_offered_as_a_list(fresh):
     cut = (
-        b'Authors,Year,PMID,Title,Journal\n"Ashby, A",2020,1001,Heart,BMJ\n"Fenn, B",2021,1002,"Lu'
+        b"PMID,Title,Authors,Citation,First Author,Journal/Book,Publication Year,DOI\n"
+        b"1001,Heart,Ashby A.,BMJ,Ashby A,BMJ,2020,\n1002,Lu"
     )
     page = upload(fresh, ("cut.csv", cut)).text
     assert "ends in the middle" in page and "from PubMed" not in page
