@@ -154,8 +154,8 @@ def at(name, place):
 
 def test_a_part_of_an_organisation_is_never_clear_of_it():
     places = {
-        "a": "University College London",
-        "b": "UCL Institute of Neurology",
+        "a": "Varnholt College",
+        "b": "Varnholt College Institute of Neurology",
         "c": "University of Leeds",
         "d": "University",
     }

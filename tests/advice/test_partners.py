@@ -92,7 +92,7 @@ def test_a_suggestion_names_its_introducers_and_their_papers(project):
         ("di", "Dison, Di", 1, "ad", 1, "dc"),
     ]
     assert (cy["shared_topics"], cy["brings"]) == (["heart failure"], ["machine learning"])
-    assert cy["also"] == ["Both work at Univ Oslo.", "Both have written on heart failure."]
+    assert cy["also"] == ["Both work at University of Oslo.", "Both have written on heart failure."]
     assert (cy["model"], cy["chance"]) == (WALK, None)
 
 
@@ -114,7 +114,7 @@ def test_reasons_follow_what_raised_the_score(project):
     assert facts["reasons"] == [
         "Both have written on heart failure.",
         "They have 3 papers here, 2 since 2019.",
-        "Both work at Univ Oslo.",
+        "Both work at University of Oslo.",
     ]
     assert facts["also"][0].startswith("Bo Boson")
 
@@ -152,7 +152,7 @@ def test_a_newcomer_is_introduced_by_a_colleague(project):
     found = project.recommend_newcomer("machine learning", "Univ Oslo", filters=elsewhere)
     assert set(found["candidate_id"]) == {"di", "ed", "fay"}
     ed = found.filter(candidate_id="ed").row(0, named=True)
-    assert ed["reasons"][1] == "Cy Cyson at Univ Oslo has written with them."
+    assert ed["reasons"][1] == "Cy Cyson at University of Oslo has written with them."
     assert ed["chain"] == [{"author_id": "cy", "name": "Cyson, Cy"}]
 
 
@@ -207,7 +207,7 @@ def test_a_pair_has_the_papers_behind_each_claim(project):
         "other": "machine learning",
     }
     assert [p["paper_id"] for p in pair.topics["papers"][0]] == ["ab2", "ad"]
-    assert pair.places.row(0) == ("organisation", "Univ Oslo", 2015, 2021, 2016, 2021)
+    assert pair.places.row(0) == ("organisation", "University of Oslo", 2015, 2021, 2016, 2021)
 
     together, apart = project.pair("ann", "bo"), project.pair("ann", "gus")
     assert together.joint_papers["paper_id"].to_list() == ["ab2", "ab1"]

@@ -6,7 +6,7 @@ from polars.testing import assert_frame_equal
 from small import paper, project_of, room_for, write_jsonl
 
 from coscout import CoscoutError, Project
-from coscout.places import addresses
+from coscout.places import analysis
 
 OLD = [paper(2019, "ann", "bo"), paper(2020, "bo", "cy")]
 NEW = [paper(2021, "cy", "di")]
@@ -147,8 +147,8 @@ def test_an_update_that_reuses_stored_work_gives_what_a_fresh_build_gives(
     demo_project, demo_files, tmp_path, monkeypatch
 ):
     grown = Project(tmp_path / "grown").build(*demo_files[1:])
-    analysed, parse = [], addresses.parse_addresses
-    monkeypatch.setattr(addresses, "parse_addresses", lambda a: analysed.extend(a) or parse(a))
+    analysed, parse = [], analysis.parse_addresses
+    monkeypatch.setattr(analysis, "parse_addresses", lambda a: analysed.extend(a) or parse(a))
     before = set(grown._snapshot().corpus.affiliations["address"])
     grown.build(demo_files[0])
 

@@ -3,8 +3,14 @@ import pytest
 from records.samples import json_lines
 
 from coscout.errors import CoscoutError
-from coscout.places.addresses import parse_addresses
+from coscout.places.analysis import locate
+from coscout.places.registry.table import load_registry
 from coscout.records import parse_country
+
+
+def parse_addresses(addresses):
+    return locate(load_registry(), addresses)
+
 
 US, UK = "United States", "United Kingdom"
 ADDRESSES = {
@@ -121,6 +127,8 @@ def test_spellings_of_an_organisation_become_the_commonest(organisations):
         "The University of Tokyo, Japan",
     ]
     assert organisations(*spellings) == ["The University of Tokyo"] * 4
+    spellings = ["UNIV VARNHOLT", "Varnholt Univ", "University of Varnholt", "Varnholt Univ, Japan"]
+    assert organisations(*spellings) == ["Varnholt Univ"] * 4
     campus = ["Univ Calif San Diego, La Jolla, CA USA", "University of California, San Diego, CA"]
     assert len(set(organisations(*campus))) == 1
 
@@ -128,7 +136,7 @@ def test_spellings_of_an_organisation_become_the_commonest(organisations):
 @pytest.mark.parametrize(
     "addresses",
     [
-        ("Soochow Univ, Affiliated Hosp 3", "The Third Affiliated Hospital of Soochow University"),
+        ("Fudan Univ, Affiliated Hosp 3", "The Third Affiliated Hospital of Fudan University"),
         ("UCL, London", "UCL Institute of Neurology", "University College London Medical School"),
         ("Johns Hopkins Univ", "Johns Hopkins Bloomberg School of Public Health, Baltimore"),
         ("Lund Univ, Malmo", "Skåne University Hospital, Lund University, Malmö"),
@@ -142,7 +150,7 @@ def test_a_part_of_a_university_is_that_university(organisations, addresses):
 
 def test_a_note_in_place_of_an_address_is_no_organisation(organisations):
     note = "Author affiliations are provided at the end of the article."
-    assert organisations(note, "Univ Lyon") == ["Univ Lyon"]
+    assert organisations(note, "Univ Lyon") == ["Université de Lyon"]
 
 
 def test_like_names_stay_apart(organisations):
@@ -163,7 +171,7 @@ def test_aliases_join_organisations(organisations):
     aliases = {"Ullevål Hospital": "Rikshospitalet", "RIKSHOSPITALET": "Oslo University Hospital"}
     addresses = ["Ulleval Hosp, Oslo", "Rikshospitalet, Oslo", "Oslo Univ Hosp, Oslo", "Univ Lyon"]
     assert organisations(*addresses, aliases=aliases) == ["Oslo University Hospital"] * 3 + [
-        "Univ Lyon"
+        "Université de Lyon"
     ]
     with pytest.raises(CoscoutError, match="circle"):
         organisations("Alpha", aliases={"Alpha": "Beta", "Beta": "Alpha"})

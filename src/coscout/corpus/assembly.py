@@ -57,6 +57,7 @@ def assemble(
         numbered(doubts, _DOUBT, a="author_id", b="other_id"),
         numbered(dismissed, pl.Schema(), person="author_id", candidate="candidate_id"),
         find_acquaintances(records, person, ids["author_id"], names),
+        records.registered,
     )
 
 

@@ -12,6 +12,7 @@ from coscout.arrays import Float32s, Int16s, Int32s, Int64s, Mask
 from coscout.corpus.calendar import paper_ages, present_year
 from coscout.corpus.leadership import Leadership
 from coscout.corpus.lists import Lists
+from coscout.corpus.organisations import Organisations
 from coscout.corpus.people import describe_people
 from coscout.names.index import NameIndex
 from coscout.names.match import NameMatcher
@@ -37,6 +38,7 @@ class Corpus:
     doubts: pl.DataFrame  # a, b, and probability or else reason: people who may be one person
     dismissed: pl.DataFrame  # person, candidate: suggestions that the user turned down
     acquaintances: pl.DataFrame  # who wrote the records that are not among the papers
+    registered: pl.DataFrame  # the registry's records of the organisations, and those above them
     lists: Lists = field(default_factory=Lists)  # the lists of people that the project keeps
 
     @cached_property
@@ -47,6 +49,10 @@ class Corpus:
     @cached_property
     def leadership(self) -> Leadership:
         return Leadership.of(self)
+
+    @cached_property
+    def organisations(self) -> Organisations:
+        return Organisations(self)
 
     @cached_property
     def names(self) -> NameIndex:

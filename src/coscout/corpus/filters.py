@@ -16,7 +16,7 @@ from coscout.corpus.lookup import find_person
 from coscout.corpus.matching import match_roster
 from coscout.errors import CoscoutError, as_tuple
 from coscout.places.countries import parse_country
-from coscout.places.match import organisations_named
+from coscout.places.regions import parse_countries
 from coscout.records.rosters import People, check_length, list_name, read_members
 from coscout.spelling import fold
 
@@ -53,7 +53,7 @@ class Filters:
         if self.countries:
             passes &= _in_countries(people["country"], self.countries)
         if self.organisations:
-            passes &= _at_organisations(people["organisation"], self.organisations)
+            passes &= _at_organisations(corpus, self.organisations)
         own = None if person is None else people["organisation"][person]
         if self.other_organisation and own is not None:
             passes &= people["organisation"].ne_missing(own).to_numpy()
@@ -76,28 +76,25 @@ def in_stage(corpus: Corpus, stage: Stage) -> Mask:
 
 
 def _in_countries(countries: pl.Series, wanted: Sequence[str]) -> Mask:
+    """A region or a list may hold countries where nobody works, as long as somebody does in one."""
     known = {fold(country): country for country in countries.drop_nulls().unique()}
-    chosen = []
+    chosen: list[str] = []
     for typed in wanted:
-        country = known.get(fold(parse_country(typed) or typed))
-        if country is None:
+        named = parse_countries(typed)
+        present = [known[key] for key in map(fold, named) if key in known]
+        strange = [name for name in named if fold(name) not in known and not parse_country(name)]
+        if strange or not present:
             commonest = countries.drop_nulls().value_counts(sort=True)[:5, 0].to_list()
             hint = f"Most work in {', '.join(commonest)}." if commonest else "It has no addresses."
-            raise CoscoutError(f"Nobody in this project works in {typed!r}. {hint}")
-        chosen.append(country)
+            raise CoscoutError(f"Nobody in this project works in {[*strange, typed][0]!r}. {hint}")
+        chosen += present
     return countries.is_in(chosen).fill_null(False).to_numpy()
 
 
-def _at_organisations(organisations: pl.Series, wanted: Sequence[str]) -> Mask:
-    known = organisations.drop_nulls().unique().to_list()
-    chosen: list[str] = []
-    for typed in wanted:
-        if not (named := organisations_named(typed, known)):
-            raise CoscoutError(
-                f"Nobody in this project works at {typed!r}. Try one distinctive word of the name."
-            )
-        chosen += named
-    return organisations.is_in(chosen).fill_null(False).to_numpy()
+def _at_organisations(corpus: Corpus, wanted: Sequence[str]) -> Mask:
+    places = corpus.organisations
+    there: Mask = np.any([places.people_at(places.find(typed)) for typed in wanted], axis=0)
+    return there
 
 
 def _on_roster(corpus: Corpus, people: People) -> Mask:

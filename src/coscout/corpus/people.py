@@ -16,12 +16,16 @@ def describe_people(
     first = pl.col("authorship").ne_missing(pl.col("authorship").shift())
     places = affiliations.select("person", "organisation", "country", weight=recent * (2 + first))
     places = places.drop_nulls("person")
+    organisation = _favourite(places, "organisation", people)
+    usual = organisation.gather(places["person"])
+    unnamed = places.filter(pl.col("organisation").is_null())
+    there = places.filter(pl.col("organisation").eq_missing(usual))
     return pl.DataFrame(
         [
             _favourite(authorships.with_columns(weight=1 + 999.0 * spelled_out), "name", people),
             _favourite(authorships.with_columns(weight=recent), "orcid", people),
-            _favourite(places, "organisation", people),
-            _favourite(places, "country", people),
+            organisation,
+            _favourite(there, "country", people).fill_null(_favourite(unnamed, "country", people)),
             pl.Series("papers", papers, pl.UInt32),
             _heaviest(authorships.with_columns(weight=-year), "year", people).alias("first_year"),
             _heaviest(authorships.with_columns(weight=year), "year", people).alias("last_year"),

@@ -38,6 +38,7 @@ def load_records(folder: Path, *, bulky: bool = True) -> Records:
         load_frame(folder / "authorships.parquet"),
         load_frame(folder / "affiliations.parquet"),
         load_frame(folder / "left_out.parquet"),
+        load_frame(folder / "registered.parquet"),
     )
 
 
@@ -79,6 +80,7 @@ def load_corpus(records: Path, people: Path, lists: Path | None = None) -> Corpu
         Bags.load(records),
         described.select("author_id", "hidden"),
         *(table(people, name) for name in _ABOUT_PEOPLE),
+        stored.registered,
         lists=Lists(lists),
     )
     vars(corpus).update(people=described, names=load_names(records))

@@ -9,14 +9,13 @@ from coscout.places.countries import UNITED_STATES, ending_names
 from coscout.places.parts import CENTRE, INSTITUTE, PLAIN, SUBUNIT, judge_parts
 from coscout.spelling import fold_all, replaced
 
-_CAMPUSES = "Berkeley|Davis|Irvine|Los Angeles|Riverside|San Diego|San Francisco|Santa [BC][a-z]+"
 # Where the commas are not the whole truth: (sign of the need, pattern, replacement).
 _REPUNCTUATION = (
-    (r"\(|^From the |^[0-9]\] ", r" *\([^()]*\)|^From the |^[0-9]\] ", ""),
+    (r"\(|^From |^[0-9]\] ", r" *\([^()]*\)|^From (?:the )?|^[0-9]\] ", ""),
+    (", and ", r"(National \w+), (\w+), and ", "$1 $2 and "),
     ("[;，]", "[;，]", ","),
     (", (?:Inc|Ltd|LLC|Co\\.)", r", (Inc|Ltd|LLC|Co\.)", " $1"),
     (", and ", ", and ", ", "),
-    ("California(?:,| at) ", rf"(University of California)(?:,| at) ({_CAMPUSES})", "$1 $2, $2"),
     (
         "(?:Hospital|Center|Centre|Institute|University|Academy) a(?:nd|t) ",
         r"(Hospital|Center|Centre|Institute|University|Academy) (?:and|at) (?:[Tt]he )?"
@@ -28,33 +27,24 @@ _SCHOOL = (
     r"(?:Graduate |Medical )?(?:Medical School|"
     r"(?:School|College|Faculty|Institute|Center|Centre|Department) (?:of|for) .*)"
 )
-_DONORS = "Perelman|Miller|Keck|Pritzker|Carver|Chan|Larner|Morsani"
+# After whom a school is named, as "Edwin K. Sallow".
+_DONOR = r"(?:(?: [A-Z][a-z]+ [A-Z]\.| [A-Z]\.)+ [A-Z][a-z]+)?"
 # A university's school, medical centre or affiliated hospital is that university.
 _PART_OF_UNIVERSITY = (
     rf"^.*Hospital,? (?:of|[Aa]ffiliated (?:to|with)) (?:the )?(.*University(?: of .*)?)$|"
-    rf"^(.*University (?:of .+?|College [A-Z][a-z]+))(?: (?:{_DONORS}))? {_SCHOOL}$|"
+    rf"^(.*University (?:of .+?|College [A-Z][a-z]+)){_DONOR} {_SCHOOL}$|"
     rf"^(.+ University) (?:[A-Za-z.]+ ){{0,3}}{_SCHOOL}$|"
-    r"^(.+ University|.*University of [^ ]+)(?: Irving)? Medical Cent(?:er|re)$"
+    r"^(.+ University|.*University of [^ ]+) (?:Graduate School|(?:[A-Z][\w']+ ){1,3}"
+    r"(?:Hospital|Cent(?:er|re))(?: (?:&|and) (?:Research )?Institute)?)$"
 )
 # From the name in an address to its organisation's: (sign of the need, pattern, replacement).
 _RENAMING = (
     ("[0-9]", r"(?: [A-Z]{1,2}[0-9][0-9A-Z]? [0-9][A-Z]{2}| [0-9]{5,6})$", ""),
     ("University", _PART_OF_UNIVERSITY, "$1$2$3$4"),
-    ("^(?:UC|NYU|Mayo)", r"^(UCLA|UCSF|UCSD|UCL|NYU|Mayo Clin(?:ic)?) .*", "$1"),
-    (
-        "^(?:Harvard|Yale|Stanford|Johns)",
-        r"^(Harvard|Yale|Stanford|Johns Hopkins) (?:.* )?(?:School|Sch)(?: .*)?$",
-        "$1 University",
-    ),
 )
 _CITY_STATES = ("Singapore", "Hong Kong", "Macao", "Monaco", "Luxembourg")
 
 _RANK, _AT, _ROW = pl.col("rank"), pl.col("at"), pl.col("row")
-
-
-def analyse_addresses(distinct: pl.DataFrame) -> pl.DataFrame:
-    """A table of distinct `address` values, with the columns of `parse_addresses` added."""
-    return distinct.hstack(parse_addresses(distinct["address"]))
 
 
 def parse_addresses(addresses: pl.Series) -> pl.DataFrame:

@@ -15,6 +15,7 @@ _OTHER_NAMES = {
     "Hong Kong": "hong kong sar, hksar",
     "Macao": "macau, macau sar, macao sar",
     "South Korea": "korea, republic of korea, rep of korea, korea south",
+    "North Korea": "dpr korea, d p r korea, dprk, korea dpr, korea north, dem peoples r korea",
     "Russia": "russian federation, ussr",
     "Türkiye": "turkey",
     "Czechia": "czech republic, czechoslovakia",
@@ -34,7 +35,7 @@ _OTHER_NAMES = {
     "North Macedonia": "macedonia",
     "Côte d'Ivoire": "ivory coast, cote ivoire",
     "Democratic Republic of the Congo": "dem rep congo, dr congo, democratic republic of congo, "
-    "congo the democratic republic of the, zaire",
+    "congo the democratic republic of the, zaire, drc, rd congo, d r congo, congo kinshasa",
     "Congo": "rep congo",
     "Papua New Guinea": "papua n guinea",
     "Trinidad and Tobago": "trinidad tobago",
@@ -43,7 +44,7 @@ _OTHER_NAMES = {
     "Palestine": "palestine state of",
     "Brunei": "brunei darussalam",
     "Eswatini": "swaziland",
-    "Kosovo": "kosova",
+    "Kosovo": "kosova, xk",
     "Vatican": "holy see vatican city state",
 }
 # Where addresses put a state or province between the city and the country.
@@ -56,39 +57,12 @@ _OTHER_REGIONS = (
     "cambs, middx, dorset, norfolk, suffolk, cheshire, merseyside, midlothian, lanark, antrim, "
     "tyne wear, w midlands, w yorkshire, s yorkshire, n yorkshire, s glam, e sussex"
 )
-
-
-# Journals leave out the country after a well-known city or province. None here has a well-known
-# namesake abroad that addresses would leave so bare.
-_PLACES = {
-    UNITED_STATES: "ann arbor, atlanta, baltimore, berkeley, bethesda, boston, chapel hill, "
-    "cincinnati, cleveland, columbus, dallas, denver, detroit, gainesville, houston, indianapolis, "
-    "chicago, iowa city, la jolla, los angeles, madison, miami, milwaukee, minneapolis, nashville, "
-    "new haven, new orleans, oklahoma city, philadelphia, phoenix, pittsburgh, portland, "
-    "sacramento, salt lake city, san antonio, san diego, san francisco, seattle, st louis, "
-    "stanford, tampa, tucson, new england",
-    "Canada": "calgary, edmonton, montreal, ottawa, toronto, vancouver, winnipeg, alberta, "
-    "british columbia, manitoba, nova scotia, ontario, quebec, saskatchewan, on, qc, bc",
-    "United Kingdom": "cardiff, edinburgh, glasgow, leeds, london, manchester, oxford, sheffield",
-    "Australia": "adelaide, brisbane, melbourne, sydney, new south wales, nsw, queensland",
-    "China": "beijing, chengdu, guangzhou, hangzhou, nanjing, shanghai, shenzhen, tianjin, wuhan",
-    "Japan": "kyoto, nagoya, osaka, tokyo",
-    "South Korea": "seoul",
-    "Taiwan": "taipei",
-    "India": "chennai, mumbai, new delhi",
-    "Germany": "berlin, bonn, hamburg, leipzig, munchen, munich",
-    "France": "lille, lyon, marseille, paris, toulouse",
-    "Italy": "bologna, milan, milano, roma, rome, turin",
-    "Spain": "barcelona, madrid",
-    "Netherlands": "amsterdam, groningen, leiden, maastricht, nijmegen, rotterdam, utrecht",
-    "Sweden": "gothenburg, lund, malmo, stockholm, uppsala",
-    "Denmark": "aarhus, copenhagen",
-    "Norway": "oslo",
-    "Finland": "helsinki",
-    "Switzerland": "basel, bern, geneva, lausanne, zurich",
-    "Austria": "vienna, wien",
-    "Brazil": "rio de janeiro, sao paulo",
-    "Georgia": "tbilisi, tbilisi georgia",
+# Provinces after which journals leave out the country.
+_PROVINCES = {
+    UNITED_STATES: "new england",
+    "Canada": "alberta, british columbia, manitoba, nova scotia, ontario, quebec, saskatchewan, "
+    "on, qc, bc",
+    "Australia": "new south wales, nsw, queensland",
 }
 _NO_PLACES = ("beth israel", "prince of wales")
 
@@ -131,7 +105,7 @@ def ending_names() -> dict[str, str | None]:
     """The country that each folded name implies where it ends an address."""
     states = {name: country for name, country in region_names().items() if country}
     named = {name: country for name, country in (country_names() | states).items() if name[2:]}
-    places = {name: country for country, names in _PLACES.items() for name in names.split(", ")}
+    places = {name: country for country, names in _PROVINCES.items() for name in names.split(", ")}
     return {**named, **places, "uk": named["england"], **dict.fromkeys(_NO_PLACES)}
 
 

@@ -1,7 +1,6 @@
-"""Which spellings are one organisation.
+"""Which spellings are one organisation, where the registry does not know it.
 
-That depends on the address and the user's aliases alone, never on other papers, so later papers
-cannot regroup earlier ones. Only the spelling that is shown is put to the vote.
+That depends on the address alone. Only the spelling that is shown is put to the vote.
 """
 
 import re
@@ -33,32 +32,6 @@ _STOP_WORD = re.compile(
     "the|of|and|at|in|for|de|del|della|degli|di|da|do|du|des|la|le|les|d|y|e|et|fur|zu|der|studi|"
     "inc|ltd|llc|gmbh|co|corp|corporation"
 )
-_TOWNS = {
-    "munchen": "munich", "koln": "cologne", "wien": "vienna", "torino": "turin", "milano": "milan",
-    "roma": "rome", "padova": "padua", "napoli": "naples", "firenze": "florence", "genova": "genoa",
-    "geneve": "geneva", "lisboa": "lisbon", "goteborg": "gothenburg", "gent": "ghent",
-    "goettingen": "gottingen", "tuebingen": "tubingen", "muenster": "munster",
-    "wuerzburg": "wurzburg", "duesseldorf": "dusseldorf", "zuerich": "zurich",
-}  # fmt: skip
-_OTHER_NAMES = {
-    "eth": "eth zurich",
-    "harvard med sch": "univ harvard",
-    "ku leuven": "katholieke univ leuven",
-    "ludwig maximilians univ": "univ munich",
-    "ludwig maximilians univ munich": "univ munich",
-    "mayo clin coll med": "mayo clin",
-    "mayo clin fdn": "mayo clin",
-    "mit": "massachusetts inst technol",
-    "nci": "natl canc inst",
-    "nih": "natl inst hlth",
-    "nyu": "new york univ",
-    "ucl": "univ coll london",
-    "ucla": "univ calif los angeles",
-    "ucsd": "univ calif san diego",
-    "ucsf": "univ calif san francisco",
-    "univ calif jolla": "univ calif san diego",
-    "washington univ st louis": "washington univ",
-}
 # Washington University is not the University of Washington.
 _ORDER_MATTERS = frozenset({"washington", "miami", "york", "victoria", "georgia", "soochow"})
 # A name of such words alone, as "University Hospital", needs its place to tell it from others.
@@ -74,7 +47,6 @@ _GENERIC = _COMMON.union(
 )
 _NATIONAL = frozenset({"natl", "minist", "acad"})
 _WITH_CAMPUSES = frozenset({"univ calif", "univ texas", "calif state univ", "state univ new york"})
-_ONE_OF_A_KIND = frozenset({"natl inst hlth", "natl canc inst"})
 
 
 def organisation_key(name: str) -> str:
@@ -88,7 +60,7 @@ def organisation_key(name: str) -> str:
 
 def is_generic(key: str) -> bool:
     """Whether an `organisation_key` names no organisation on its own."""
-    return _GENERIC.issuperset(key.split()) and key not in _ONE_OF_A_KIND
+    return _GENERIC.issuperset(key.split())
 
 
 @lru_cache(1 << 17)
@@ -96,8 +68,7 @@ def _key(folded: str) -> str:
     words = [short for short in map(abbreviate, folded.split()) if short]
     if len(words) == 2 and words[1] == "univ" and words[0] not in _ORDER_MATTERS:
         words.reverse()
-    key = " ".join(words) or folded
-    return _OTHER_NAMES.get(key, key)
+    return " ".join(words) or folded
 
 
 @cache
@@ -114,28 +85,23 @@ def abbreviate(word: str) -> str:
         return ""
     pattern, short = _beginnings()
     match = pattern.fullmatch(word)
-    return short[match[1]] if match else _TOWNS.get(word, word)
+    return short[match[1]] if match else word
 
 
-def unify(places: pl.DataFrame, aliases: Mapping[str, str]) -> pl.Series:
+def unify(places: pl.DataFrame) -> pl.Series:
     """One spelling of `organisation` for each row of (organisation, city, country, uses)."""
     written = pl.col("organisation")
-    places = places.with_columns(bare=_keys(places["organisation"]))
+    places = places.with_columns(bare=organisation_keys(places["organisation"]))
     within = {key: _within(key) for key in places["bare"].drop_nulls().unique().to_list()}
     scope = pl.col("bare").replace_strict(within, default=None, return_dtype=pl.String)
     place = pl.when(scope == "city").then("city").when(scope == "country").then("country")
     places = places.select("bare", "uses", spelling=pl.coalesce(written + ", " + place, written))
-    places = places.with_columns(key=_keys(places["spelling"]))
-    preferred = _preferred(aliases)
-    chosen = (
-        pl.col(key).replace_strict(preferred, default=None, return_dtype=pl.String)
-        for key in ("key", "bare")
-    )
+    places = places.with_columns(key=organisation_keys(places["spelling"]))
     places = places.join(_elected(places), on="key", how="left", maintain_order="left")
-    return places.select(organisation=pl.coalesce(*chosen, "elected")).to_series()
+    return places.select(organisation="elected").to_series()
 
 
-def _keys(names: pl.Series) -> pl.Series:
+def organisation_keys(names: pl.Series) -> pl.Series:
     distinct = names.drop_nulls().unique()
     keys = [_key(folded) for folded in fold_all(distinct).to_list()]
     return names.replace(distinct, pl.Series(keys, dtype=pl.String))
@@ -153,12 +119,12 @@ def _within(key: str) -> str | None:
     if key in _WITH_CAMPUSES:
         return "city"
     words = set(key.split())
-    if not words or not words <= _COMMON or key in _ONE_OF_A_KIND:
+    if not words or not words <= _COMMON:
         return None
     return "country" if words & _NATIONAL and "med" not in words else "city"
 
 
-def _preferred(aliases: Mapping[str, str]) -> dict[str, str]:
+def preferred_names(aliases: Mapping[str, str]) -> dict[str, str]:
     """The user's name for each key, following aliases of aliases."""
     direct = {organisation_key(alias): name.strip() for alias, name in sorted(aliases.items())}
     for name in sorted(direct.values()):

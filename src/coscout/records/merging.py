@@ -1,19 +1,20 @@
 """From sources to one set of papers, and the account of how it came about."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import polars as pl
 
 from coscout import progress
 from coscout.files.memo import Memo
-from coscout.places.addresses import analyse_addresses
-from coscout.places.organisations import unify
+from coscout.places.affiliations import place_addresses
+from coscout.places.registry.table import REGISTERED, load_registry
 from coscout.records.account import Account, draw_up
 from coscout.records.combining import combined_records, enriched
 from coscout.records.reading import Paths, read_with_skipped
 from coscout.records.selection import KEPT, Selection, decide, fingerprints
 from coscout.records.source import Source, Tables, gathered, stack
+from coscout.records.stated_organisations import stated_rows
 from coscout.records.tables import AFFILIATIONS, AUTHORSHIPS, LEFT_OUT, PAPERS, Records
 
 _EVERYTHING = Selection()
@@ -41,7 +42,7 @@ def merge(
     sources = list(sources)
     with progress.task("Merging records"):
         tables, decided = _decided(sources, selection)
-        records = _assembled(tables, decided, selection.aliases, memo or Memo())
+        records = _assembled(tables, decided, selection, memo or Memo())
         return records, draw_up(sources, decided)
 
 
@@ -58,9 +59,7 @@ def _decided(sources: list[Source], selection: Selection) -> tuple[Tables, pl.Da
     return tables, decide(distinct, tables, selection)
 
 
-def _assembled(
-    tables: Tables, decided: pl.DataFrame, aliases: Mapping[str, str], memo: Memo
-) -> Records:
+def _assembled(tables: Tables, decided: pl.DataFrame, selection: Selection, memo: Memo) -> Records:
     records, authors, addresses = tables
     kept = decided.filter(fate=KEPT)
     members = decided.filter(pl.col("best").is_in(kept["record"].implode()))
@@ -77,14 +76,21 @@ def _assembled(
         paper=rows["paper"],
         name=pl.concat_str("family", "given", separator=", ", ignore_nulls=True),
     )
-    affiliations = _affiliations(
-        addresses.join(numbers, on="record", maintain_order="left"), authorships, aliases, memo
+    stated = members.select("record", "best").join(numbers, left_on="best", right_on="record")
+    stated = stated.select("paper", records["organisations"].gather(stated["record"]))
+    affiliations, registered = _affiliations(
+        addresses.join(numbers, on="record", maintain_order="left"),
+        authorships,
+        stated,
+        selection,
+        memo,
     )
     return Records(
         papers.select(PAPERS.names()),
         authorships.select(AUTHORSHIPS.names()),
         affiliations,
         _left_out(decided, tables[1]),
+        registered,
     )
 
 
@@ -163,13 +169,19 @@ def _made_ids(papers: pl.DataFrame, tables: Tables) -> pl.DataFrame:
 
 
 def _affiliations(
-    addresses: pl.DataFrame, authorships: pl.DataFrame, aliases: Mapping[str, str], memo: Memo
-) -> pl.DataFrame:
+    addresses: pl.DataFrame,
+    authorships: pl.DataFrame,
+    stated: pl.DataFrame,
+    selection: Selection,
+    memo: Memo,
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The affiliations, and the registry's records about them."""
+    if addresses.is_empty():
+        return AFFILIATIONS.to_frame(), REGISTERED.to_frame()
     rows = authorships.select("paper", "position").with_row_index("authorship")
     addresses = addresses.join(rows, on=["paper", "position"], how="left", maintain_order="left")
     addresses = addresses.sort("paper", "authorship", nulls_last=True, maintain_order=True)
-    distinct = addresses.group_by("address").len("uses")
-    places = memo.apply(analyse_addresses, distinct.select("address"))
-    places = places.with_columns(distinct["uses"])
-    places = places.with_columns(unify(places, aliases))
-    return addresses.join(places, on="address", maintain_order="left").select(AFFILIATIONS.names())
+    registry = load_registry(selection.registry)
+    placed = place_addresses(addresses, stated_rows(stated), selection.aliases, memo, registry)
+    named = placed["named"].unique().str.split(" ").explode()
+    return placed.select(AFFILIATIONS.names()), registry.about(pl.concat([placed["ror"], named]))

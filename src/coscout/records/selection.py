@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import polars as pl
 
 from coscout.errors import CoscoutError
+from coscout.places.registry.table import SHIPPED
 from coscout.records import kinds
 from coscout.records.duplicates import group_copies, suspects
 from coscout.records.retractions import is_retracted
@@ -23,6 +25,7 @@ class Selection:
     keep_retracted: bool = False
     keep_errata: bool = False
     aliases: Mapping[str, str] = field(default_factory=dict)  # a spelling, and its organisation
+    registry: Path = SHIPPED  # the table of organisations that addresses are matched to
 
     def __post_init__(self) -> None:
         types = self.types or ()

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from coscout.places.registry.table import REGISTERED
+
 TEXTS = pl.List(pl.String)
 
 PAPERS = pl.Schema(
@@ -51,7 +53,10 @@ AFFILIATIONS = pl.Schema(
         "authorship": pl.UInt32(),  # row in `authorships`; null if the export ties it to nobody
         "address": pl.String(),  # as written, less any e-mail address
         "department": pl.String(),
-        "organisation": pl.String(),  # one spelling for each organisation
+        "spelling": pl.String(),  # the organisation as the address writes it
+        "organisation": pl.String(),  # one name for each institution; a school is its university
+        "ror": pl.String(),  # that institution's id in the registry, if it has one
+        "named": pl.String(),  # the ids of all records that the address names, between spaces
         "city": pl.String(),
         "country": pl.String(),
     }
@@ -77,3 +82,4 @@ class Records:
     authorships: pl.DataFrame
     affiliations: pl.DataFrame
     left_out: pl.DataFrame = field(default_factory=LEFT_OUT.to_frame)
+    registered: pl.DataFrame = field(default_factory=REGISTERED.to_frame)

@@ -183,9 +183,8 @@ def _evidence(corpus: Corpus, found: pl.DataFrame, *panels: pl.DataFrame) -> pl.
             pl.format("a paper of {} authors", "authors")
         ),
         *map(condition, SIDES),
-        pl.when("uncertain", pl.col("applicant_at") != pl.col("reviewer_at")).then(
-            pl.format("if it and {} are one organisation", "reviewer_at")
-        ),
+        pl.col("relation"),
+        pl.when("guessed").then(pl.format("if it and {} are one organisation", "reviewer_at")),
     ]
     papers = cited_records(corpus).rename({"size": "authors"})
     return found.hstack(papers[found["paper"]]).select(

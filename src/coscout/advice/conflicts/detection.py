@@ -6,7 +6,6 @@ from coscout.advice.conflicts.parties import Party
 from coscout.corpus import Corpus
 from coscout.corpus.candidates import DOMINANT
 from coscout.errors import whole_number
-from coscout.places.match import parent_organisations
 
 COAUTHOR, AFFILIATION, SAME_PERSON = "coauthor", "affiliation", "same person"
 SIDES = ("applicant", "reviewer")
@@ -25,17 +24,19 @@ def find_conflicts(corpus: Corpus, applicants: Party, reviewers: Party, since: i
     people's last years there), and for each side `_as` (who exactly has the conflict: the person,
     a possible duplicate or a namesake) and `_at` (their organisation). A row is `uncertain` if it
     rests on a namesake, on a left-out byline that fits several people, or on two organisations of
-    which one's name holds the other's. It is `hidden` if it involves someone who is.
+    which one's name holds the other's (`guessed`). `relation` says how two organisations belong
+    together. A row is `hidden` if it involves someone who is.
     """
     parties = applicants, reviewers
     worked = [_worked(corpus, party, since) for party in parties]
-    known = corpus.affiliations["organisation"].drop_nulls().unique()
-    parents = parent_organisations(pl.concat([rows["at"] for rows in worked]), known)
+    typed = [name for party in parties for name in party.stated["organisation"]]
+    related = corpus.organisations.related(worked[0]["at"], worked[1]["at"], typed)
+    worked = [worked[0].join(related, on="at"), worked[1].with_columns(other_at="at")]
     selves = [p.selves.with_columns(who="other", sure=pl.col("share") >= DOMINANT) for p in parties]
     kinds = {
         SAME_PERSON: _join_sides(selves, "who"),
         COAUTHOR: _join_sides([bylines_of(corpus, party, since) for party in parties], "paper"),
-        AFFILIATION: _join_sides([rows.join(parents, on="at") for rows in worked], "parent"),
+        AFFILIATION: _join_sides(worked, "other_at").drop("other_at"),
     }
     found = pl.concat(
         [rows.with_columns(kind=pl.lit(kind)) for kind, rows in kinds.items()], how="diagonal"
@@ -52,8 +53,8 @@ def find_conflicts(corpus: Corpus, applicants: Party, reviewers: Party, since: i
             hidden=pl.any_horizontal(
                 pl.col("applicant_as", "reviewer_as").is_in(hidden).fill_null(False)
             ),
-            uncertain=~pl.all_horizontal("^sure.*$")
-            | pl.col("key").ne_missing(pl.col("key_right")),
+            uncertain=~pl.all_horizontal("^sure.*$") | pl.col("guessed").fill_null(False),
+            key="applicant_at",
             doubtful=-pl.sum_horizontal("^own.*$").cast(pl.Int8),
         )
         .sort(
@@ -61,14 +62,24 @@ def find_conflicts(corpus: Corpus, applicants: Party, reviewers: Party, since: i
             "uncertain",
             "doubtful",
             "^.*_as$",
+            pl.col("relation").is_not_null(),
             "year",
             "^.*_at$",
-            "parent",
             nulls_last=True,
         )
         .unique([*SIDES, "kind", "paper", "key"], keep="first")
         .sort(*SIDES, "kind", "paper", "key", descending=[False, False, True, True, False])
-        .select(*SIDES, "kind", "paper", "year", "^.*_a[st]$", "uncertain", "hidden")
+        .select(
+            *SIDES,
+            "kind",
+            "paper",
+            "year",
+            "^.*_a[st]$",
+            "relation",
+            "guessed",
+            "uncertain",
+            "hidden",
+        )
     )
 
 
@@ -110,8 +121,8 @@ def _worked(corpus: Corpus, party: Party, since: int) -> pl.DataFrame:
     close = close.select("entry", other=corpus.authorships["person"].gather(close["row"])).unique()
     selves = pl.concat([party.selves, close.with_columns(share=0.0, own=False)], how="diagonal")
     current = (
-        corpus.affiliations.select("year", other="person", at="organisation")
-        .filter(pl.col("other").is_in(selves["other"].implode()), pl.col("at").is_not_null())
+        corpus.organisations.employers(selves["other"])
+        .rename({"person": "other"})
         .group_by("other", "at")
         .agg(year.max())
         .filter(year >= pl.min_horizontal(since, year.max().over("other")))

@@ -1,0 +1,1 @@
+"""The Research Organization Registry (ROR), and matching addresses to it offline."""
