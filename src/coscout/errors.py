@@ -16,6 +16,8 @@ class Remedy(Enum):
     ADD_AGAIN = "Give that file to `build` again, or take it out with `remove`."
     SOURCES = "`sources()` lists them."
     INSPECT = "`coscout.inspect` tells what became of each record."
+    FETCH_PUBMED = "`coscout.fetch_pubmed(pmids=FILE)` gets the full records."
+    FETCH_OPENALEX = "`coscout.fetch_openalex` gets all that OpenAlex has."
     SEARCH = "`search` lists them all."
     PAPERS = "`person` lists their papers."
     CORRECTIONS = "`corrections()` lists them."

@@ -70,7 +70,7 @@ def test_skipped_in_a_folder_are_named_and_passed_over(save, tmp_path, caplog):
     [
         ("", "is empty"),
         ("Dear colleague,\n", "is no export that coscout knows"),
-        (b"%PDF-1.7\n\x81\x8d", "is not text"),
+        (b"%PDF-1.7\n\x81\x8d", "is a PDF"),
         (pubmed_set(""), "holds no records"),
         ("Authors,Year\n", "holds no records"),
         (zipped({"readme": "Hello"}), "readme is no export"),

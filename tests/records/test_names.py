@@ -29,7 +29,7 @@ from coscout.records.formats.author_lists import split_authors
         ("Kozlov, Serguei, V", ("Kozlov", "Serguei V", None)),
         ("V. Kozlov, Serguei", ("Kozlov", "Serguei V.", None)),
         ("Madonna", ("Madonna", None, None)),
-        ("王伟", ("王伟", None, None)),
+        ("王伟", ("王", "伟", None)),
     ],
 )
 def test_names_are_split(written, parts):

@@ -11,7 +11,7 @@ from small import paper, project_of
 
 from coscout import Filters
 from coscout.names.display import display_name
-from coscout.records.gaps import FETCH_PUBMED
+from coscout.records.gaps import Gap
 from coscout.web.network_layout import LINE, draw
 from coscout.web.pages import field
 from coscout.web.template_filters import code_spans, page_remedy
@@ -244,5 +244,7 @@ def test_names_in_the_picture_have_a_line_each(tmp_path, coauthors):
 
 
 def test_the_data_page_points_to_its_own_form_and_not_to_a_command():
-    remedy = page_remedy(f"Embase has only initials. {FETCH_PUBMED}")
+    remedy = page_remedy(
+        Gap("Embase", "names", 1, 1, "", "Embase has only initials.", "FETCH_PUBMED")
+    )
     assert remedy == "Embase has only initials. “Search PubMed” gets the full records."

@@ -43,6 +43,7 @@ ADVICE = {
     Remedy.ADD_AGAIN: "Give that file to `coscout build` again, or take it out with --remove ID.",
     Remedy.SOURCES: "`coscout sources` lists them.",
     Remedy.INSPECT: "`coscout inspect` tells what became of each record.",
+    **inspect.DOWNLOADS,
     Remedy.SEARCH: "`coscout authors search` lists them all.",
     Remedy.PAPERS: "`coscout authors show` lists their papers.",
     Remedy.CORRECTIONS: "`coscout authors corrections` lists them.",

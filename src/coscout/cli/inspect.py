@@ -10,10 +10,15 @@ import typer
 import coscout
 from coscout.cli.options import flag
 from coscout.cli.output import say
+from coscout.errors import Remedy
 from coscout.report.wording import counted, percent, years
 
 SHOWN_LINES = 10
 SHOWN_TYPES = 6
+DOWNLOADS = {
+    Remedy.FETCH_PUBMED: "`coscout fetch pubmed --pmids FILE` gets the full records.",
+    Remedy.FETCH_OPENALEX: "`coscout fetch openalex` gets all that OpenAlex has.",
+}
 
 
 def inspect(
@@ -40,9 +45,15 @@ def print_account(account: "coscout.Account", in_full: bool = False) -> None:
         _print_contents(account)
     _print_list("Unreadable", account.problems)
     _print_list("Passed over", account.passed_over)
+    for download in sorted({file.download for file in account.passed_over if file.download}):
+        say(f"  {DOWNLOADS[Remedy[download]]}")
+    if strays := account.not_names:
+        more = f" and {len(strays) - SHOWN_TYPES:,} more" if strays[SHOWN_TYPES:] else ""
+        shown = "; ".join(text.strip(" ,") for text in strays[:SHOWN_TYPES])
+        say(f"Left out of bylines, as no person's name: {shown}{more}.", "yellow")
     by_remedy = defaultdict(list)  # so that each remedy is printed once
     for gap in account.lacking:
-        by_remedy[gap.remedy].append(f"{gap} {gap.cost}")
+        by_remedy[gap.advised(DOWNLOADS)].append(f"{gap} {gap.cost}")
     for remedy, gaps in by_remedy.items():
         say("\n".join(gaps), "yellow")
         say(f"  {remedy}")

@@ -31,6 +31,11 @@ _LAST_DEGREE = re.compile(
     rf"[ ,/-]\(?(?:(?P<plain>{_DEGREE.pattern})|{_SHORT_DEGREE}|"
     r"[OCM]BE|FRSE?|DDS|DVM|(?<=, )[MB]A)\)?$"
 )
+# The family name comes first: up to a space, a compound one, half of four characters, or one.
+_EAST_ASIAN = re.compile(
+    r"(?=[一-鿿々가-힣 ]+,?$)(?:(\w{1,4}) (\w{1,4})|"
+    r"(欧阳|歐陽|司马|司馬|诸葛|諸葛|上官|司徒|皇甫|夏侯|令狐|慕容|\w\w(?=\w\w)|\w)(\w\w?)),?"
+)
 _LONGEST_SIGNATURE = 200
 _AFFIX = re.compile(rf"(?i)(?:{_TITLE}|{_SUFFIX}|{_DEGREE.pattern}|{_SHORT_DEGREE})\.?")
 # Words that no person's name holds, and words that name a group only within a longer phrase.
@@ -63,6 +68,8 @@ def parse_name(text: str, *, given_first: bool = False) -> Name:
     Name(family='Smith', given='JA', suffix='Jr')
     """
     text = " ".join(text.split())
+    if not text.isascii() and (whole := _EAST_ASIAN.fullmatch(text)):
+        return Name(*filter(None, whole.groups()))
     if (titles := _TITLES.match(text)) and re.match(r"\S+,? \S", text[titles.end() :]):
         text = text[titles.end() :]
     parts = [part.strip() for part in text.split(",") if part.strip()]

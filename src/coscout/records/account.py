@@ -15,6 +15,7 @@ from coscout.records.source import Problem, Source
 # The fields of `Account` that, with `papers`, add up to `records`.
 LEFT_OUT = {
     "merged": "merged with another copy",
+    "not_papers": "peer reviews, covers and other paratext",
     "without_authors": "without a named author",
     "undated": "without a year",
     "errata": "errata and retraction notices",
@@ -40,6 +41,7 @@ class Account:
     papers: int
     authorships: int  # named persons in all the records found
     merged: int
+    not_papers: int
     without_authors: int
     undated: int
     errata: int
@@ -58,6 +60,7 @@ class Account:
     files: list[FileSummary]
     problems: list[Problem]
     passed_over: list[SkippedFile]
+    not_names: list[str]  # what stood in bylines and cannot be a person's name
 
     def left_out(self) -> dict[str, int]:
         """The records that are not among the papers, counted by reason in words."""
@@ -107,10 +110,11 @@ def draw_up(
         **{fate: fates[fate] for fate in (KEPT, *LEFT_OUT)},
         **described.row(0, named=True),
         types=dict(types.sort(-pl.col("len").cast(pl.Int64), "types").iter_rows()),
-        lacking=find_gaps(kept),
+        lacking=find_gaps(kept, sources),
         files=[FileSummary(source.name, source.format, source.found) for source in sources],
         problems=problems,
         passed_over=sorted(skipped, key=str),
+        not_names=sorted({text for source in sources for text in source.not_names}),
     )
 
 

@@ -10,6 +10,7 @@ from coscout.records.draft import ITEM, PARALLEL, PART, filled, listed, one_line
 from coscout.records.emails import out_of_addresses
 from coscout.records.joint_addresses import separate
 from coscout.records.linking import link_emails, link_names
+from coscout.records.name_checks import check_names
 from coscout.records.source import ADDRESSES, AUTHOR, AUTHORS
 from coscout.spelling import replaced
 
@@ -24,12 +25,14 @@ class Bylines:
     addresses: pl.DataFrame
     groups: pl.DataFrame  # (record, group): those that stood among the names
     shortened: pl.Series  # records whose names end in "et al."
+    rejected: pl.DataFrame  # (piece, written): what stood among the names and is none
 
 
 def read_bylines(draft: pl.DataFrame) -> Bylines:
     """The people, groups and addresses of a draft whose rows are numbered in `record`."""
     written, unowned = pl.col("written"), pl.col("own_id").is_null()
-    named = _named(draft).with_columns(
+    named, rejected = check_names(_named(draft))
+    named = named.with_columns(
         group=is_group(written) & unowned,
         others=is_others(written) & unowned,
         nobody=is_placeholder(written) & unowned,
@@ -48,15 +51,20 @@ def read_bylines(draft: pl.DataFrame) -> Bylines:
         _tidy_addresses(addresses),
         named.filter("group").select("record", group="written"),
         named.filter("others")["record"],
+        rejected,
     )
 
 
 def _named(draft: pl.DataFrame) -> pl.DataFrame:
     """A row for each name, with its item of each parallel list that is of the right length."""
     present = [name for name in PARALLEL if draft[name].is_not_null().any()]
-    lists = draft.drop_nulls("names").select("record", pl.col("names", *present).str.split(ITEM))
+    lists = draft.drop_nulls("names").select(
+        "record", "piece", pl.col("names", *present).str.split(ITEM)
+    )
     count = pl.col("names").list.len()
-    named = lists.select("record", "names", position=pl.int_ranges(1, count + 1, dtype=pl.UInt16))
+    named = lists.select(
+        "record", "piece", "names", position=pl.int_ranges(1, count + 1, dtype=pl.UInt16)
+    )
     named = named.explode("names", "position")
     for name in PARALLEL:
         column = pl.repeat(None, named.height, dtype=pl.String, eager=True)

@@ -48,6 +48,7 @@ STRINGS = (
 DRAFT = pl.Schema({"piece": pl.UInt32(), "line": pl.Int64()} | dict.fromkeys(STRINGS, pl.String()))
 
 CUT_OFF = "the file ends in the middle of this record"
+UNENDED = "the file ends without its closing line EF, so it is probably cut off"
 
 _BLANK = r"\x00-\x1f\u00a0\u2000-\u200b\u202f\u3000"
 _ODD_SPACE = f"[ {_BLANK}]{{2,}}|[{_BLANK}]"

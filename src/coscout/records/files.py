@@ -43,6 +43,7 @@ class SkippedFile:
 
     file: str
     reason: str
+    download: str | None = None  # the name of the `Remedy` that gets the papers that it lists
 
     def __str__(self) -> str:
         return f"{self.file} {self.reason}"

@@ -1,9 +1,16 @@
 """What an export lacks, what that costs, and how to get it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import polars as pl
+
+from coscout.errors import Remedy
+from coscout.records.source import Source
+from coscout.records.unread import ABSTRACTS, ADDRESSES, FULL_NAMES, REFERENCES
+
+_Advice = tuple[str, Remedy | None]
 
 
 class _Want(NamedTuple):
@@ -13,10 +20,10 @@ class _Want(NamedTuple):
 
 
 _HALF = pl.col("authors") / 2
-_NAMES, _LINKS = "full given names", "links from authors to addresses"
+_NAMES, _LINKS = FULL_NAMES, "links from authors to addresses"
 _WANTS = {
     _NAMES: _Want(pl.col("full_names") < _HALF, 0.3, "Namesakes are harder to tell apart."),
-    "addresses": _Want(
+    ADDRESSES: _Want(
         ~pl.col("any_address"),
         0.3,
         "Filters and conflicts know no organisation or country, and namesakes are harder to tell "
@@ -27,8 +34,8 @@ _WANTS = {
         0.3,
         "Most of their authors get no organisation from them.",
     ),
-    "abstracts": _Want(~pl.col("abstract"), 0.5, "Topics rest on titles and keywords alone."),
-    "references": _Want(~pl.col("references"), 0.9, "Shared reading cannot point to a partner."),
+    ABSTRACTS: _Want(~pl.col("abstract"), 0.5, "Topics rest on titles and keywords alone."),
+    REFERENCES: _Want(~pl.col("references"), 0.9, "Shared reading cannot point to a partner."),
     "part of the byline": _Want(pl.col("shortened"), 0, "Those left out miss these co-authors."),
     "proper family names": _Want(
         pl.col("one_letter") > _HALF, 0, "Most are one letter, so the list was probably misread."
@@ -36,30 +43,36 @@ _WANTS = {
 }
 
 _WOS = 'Export as "Plain text file" with "Full Record and Cited References".'
-FETCH_PUBMED = "`coscout fetch pubmed --pmids FILE` gets the full records."
-_OLD_PUBMED = {
-    _NAMES: "PubMed has only initials before 2002.",
-    _LINKS: "PubMed has only first authors' addresses before 2014.",
+_OVID = 'Export as RIS with "Complete Reference".'
+_PUBMED = Remedy.FETCH_PUBMED
+_OLD_PUBMED: dict[str, _Advice] = {
+    _NAMES: ("PubMed has only initials before 2002.", None),
+    _LINKS: ("PubMed has only first authors' addresses before 2014.", None),
 }
+_NO_MORE = "PubMed has no more. Add an export from another database."
 # By the beginning of a format's name, and then by what is lacking; "" stands for anything else.
-_REMEDIES = {
+_REMEDIES: dict[str, dict[str, _Advice]] = {
     "Web of Science": {
-        _NAMES: f"{_WOS} Records before 2006 have only initials.",
-        _LINKS: f"{_WOS} Records before 2008 have no such links.",
-        "": _WOS,
+        _NAMES: (f"{_WOS} Records before 2006 have only initials.", None),
+        _LINKS: (f"{_WOS} Records before 2008 have no such links.", None),
+        "": (_WOS, None),
     },
-    "PubMed XML": _OLD_PUBMED | {"": "PubMed has no more. Add an export from another database."},
-    "PubMed MEDLINE": _OLD_PUBMED | {"": FETCH_PUBMED},
-    "PubMed": {"": FETCH_PUBMED},
-    "Scopus": {"": 'Export as CSV with all fields and "Include references", not truncated.'},
-    "OpenAlex": {"": "`coscout fetch openalex` gets all that OpenAlex has."},
+    "PubMed XML": _OLD_PUBMED | {"": (_NO_MORE, None)},
+    "PubMed MEDLINE": _OLD_PUBMED | {"": ("", _PUBMED)},
+    "PubMed": {"": ("", _PUBMED)},
+    "Scopus": {
+        "": ('Export as CSV with all fields and "Include references", not truncated.', None)
+    },
+    "OpenAlex": {"": ("", Remedy.FETCH_OPENALEX)},
     "Embase": {
-        _NAMES: f"Embase has only initials. {FETCH_PUBMED}",
-        "": 'Export as CSV with "Full record".',
+        _NAMES: ("Embase has only initials.", _PUBMED),
+        "": ('Export as CSV with "Full record".', None),
     },
-    "JSON Lines": {"": "Add them to the file if you have them."},
-    "": {"": f"Use a database's own full export. For papers with a PMID, {FETCH_PUBMED}"},
+    "Ovid": {"": (f"{_OVID} PubMed may have more.", _PUBMED)},
+    "JSON Lines": {"": ("Add them to the file if you have them.", None)},
+    "": {"": ("Use a database's own full export, or the papers' PMIDs or DOIs.", _PUBMED)},
 }
+_HEADINGS = {ADDRESSES: "Affiliations", ABSTRACTS: "Abstract", FULL_NAMES: "Author full names"}
 
 
 @dataclass(frozen=True)
@@ -70,24 +83,46 @@ class Gap:
     of: int  # the kept papers from this format
     cost: str
     remedy: str
+    download: str | None = None  # the name of the `Remedy` that gets fuller records
+    unread: str | None = None  # the tags or columns, not read, that seem to hold it
 
     def __str__(self) -> str:
-        verb = "lacks" if self.papers == 1 else "lack"
-        return f"{self.format}: {self.papers:,} of {self.of:,} {verb} {self.lacking}."
+        counts = f"{self.papers:,} of {self.of:,}"
+        if self.unread:
+            return (
+                f"{self.format}: no {self.lacking} were read for {counts}, though {self.unread} "
+                "seems to hold some."
+            )
+        return f"{self.format}: {counts} {'lacks' if self.papers == 1 else 'lack'} {self.lacking}."
+
+    def advised(self, advice: Mapping[Remedy, str]) -> str:
+        """The remedy, followed by an interface's own words for the download."""
+        return f"{self.remedy} {advice[Remedy[self.download]] if self.download else ''}".strip()
 
 
-def find_gaps(papers: pl.DataFrame) -> list[Gap]:
+def find_gaps(papers: pl.DataFrame, sources: Sequence[Source]) -> list[Gap]:
     """The gaps worth telling of, among the kept rows of `selection.decide`."""
     tallies = (want.test.sum().alias(name) for name, want in _WANTS.items())
     counts = papers.group_by("format").agg(pl.len(), *tallies).sort("format")
     return [
-        Gap(row["format"], name, row[name], row["len"], want.cost, _remedy(row["format"], name))
+        _gap(row["format"], name, row[name], row["len"], sources)
         for row in counts.iter_rows(named=True)
         for name, want in _WANTS.items()
         if row[name] > want.share * row["len"]
     ]
 
 
-def _remedy(format: str, lacking: str) -> str:
+def _gap(format: str, lacking: str, papers: int, of: int, sources: Sequence[Source]) -> Gap:
     remedies = next(each for name, each in _REMEDIES.items() if format.startswith(name))
-    return remedies.get(lacking, remedies[""])
+    remedy, download = remedies.get(lacking, remedies[""])
+    fields = {
+        f"“{field}”"
+        for source in sources
+        for kind, field in source.unread
+        if (source.format, kind) == (format, lacking)
+    }
+    if fields and format == "own sheet" and lacking in _HEADINGS:
+        remedy, download = f'To have that column read, head it "{_HEADINGS[lacking]}".', None
+    unread = " or ".join(sorted(fields)) or None
+    cost = _WANTS[lacking].cost
+    return Gap(format, lacking, papers, of, cost, remedy, download and download.name, unread)

@@ -36,7 +36,7 @@ def orcids(texts: pl.Series) -> pl.Series:
 
 def doi(text: pl.Expr) -> pl.Expr:
     """The first DOI in the text, in lower case. A space inside one was a hyphen once."""
-    found = text.str.extract(r"10\.[0-9]{4,9}/[^\x00- ,\]]+(?: [0-9A-Za-z][^\x00- ,\]]*)*", 0)
+    found = text.str.extract(r"10\.[0-9]{4,9}/[^\x00- ,|\]]+(?: [0-9A-Za-z][^\x00- ,|\]]*)*", 0)
     return (
         found.str.strip_chars_end(".;").str.replace_all(" ", "-", literal=True).str.to_lowercase()
     )

@@ -12,6 +12,7 @@ from coscout.records import limits
 from coscout.records.decoding import plain_lines, substituted, to_text
 from coscout.records.draft import ITEM, PART
 from coscout.records.files import Readable, Stream
+from coscout.records.unread import Unread
 
 PIECE_BYTES = 16 * limits.MEGABYTE
 _NO_BREAK_SPACE = "\u00a0"
@@ -25,6 +26,7 @@ class Format:
     boundary: re.Pattern[bytes] | None  # a match ends where a record begins; None: never cut
     quoted: bool = False  # boundaries within double quotes do not count
     in_python: bool = True  # whether reading holds the interpreter lock
+    unread: Unread = ()
 
 
 @dataclass(frozen=True)

@@ -11,18 +11,21 @@ import polars as pl
 
 from coscout import progress
 from coscout.blocks import map_blocks
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, Remedy
 from coscout.records import limits, pieces
-from coscout.records.draft import CUT_OFF, ITEM
+from coscout.records.draft import CUT_OFF, ITEM, UNENDED
 from coscout.records.files import SkippedFile, files_under, streams
 from coscout.records.formats import recognise
-from coscout.records.pieces import Piece
+from coscout.records.name_checks import SINGLE_LETTERS, is_spelt_out
+from coscout.records.pieces import Format, Piece
 from coscout.records.source import Problem, Source, stack
 from coscout.records.tidying import tidy
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
+_TO_USE_THE_REST = {CUT_OFF: "delete that record", UNENDED: "add that line"}
 _NOTED_SKIPPED = 10
+_SHOWN_LETTERS = 80
 _BLOCKS_FOR_PROCESSES = 3
 _NOT_IN_ACCOUNTS = (
     *("keywords", "mesh", "emails"),
@@ -39,6 +42,7 @@ class _Part:
     addresses: pl.DataFrame
     problems: list[Problem]
     deleted: list[str]
+    not_names: list[str]
 
 
 @dataclass
@@ -46,7 +50,7 @@ class _Export:
     """A file on its way to becoming a source."""
 
     name: str
-    format: str
+    format: Format
     digest: str = ""
     pieces: list[int] = field(default_factory=list)
 
@@ -59,10 +63,8 @@ def read(paths: Paths) -> list[Source]:
     """
     sources, skipped = read_with_skipped(paths)
     for problem in (problem for source in sources for problem in source.problems):
-        if problem.reason == CUT_OFF:
-            raise CoscoutError(
-                f"{problem}. Export it again, or delete that record to use the rest."
-            )
+        if mend := _TO_USE_THE_REST.get(problem.reason):
+            raise CoscoutError(f"{problem}. Export it again, or {mend} to use the rest.")
     for stray in skipped[:_NOTED_SKIPPED]:
         progress.note(f"Passed over: {stray}.")
     if len(skipped) > _NOTED_SKIPPED:
@@ -108,7 +110,7 @@ def _pieces(
             if isinstance(format, SkippedFile):
                 found[path].append(format)
                 continue
-            export, digest = _Export(stream.name, format.name), hashlib.sha256()
+            export, digest = _Export(stream.name, format), hashlib.sha256()
             found[path].append(export)
             for data, line, last in pieces.cut(stream, format):
                 digest.update(data)
@@ -152,7 +154,8 @@ def _read_block(_: None, block: list[Piece]) -> dict[int, _Part]:
     )
     crowded = pl.col("names").str.count_matches(ITEM, literal=True) >= limits.MAX_AUTHORS
     too_many = pl.when(crowded).then(pl.lit(f"it has over {limits.MAX_AUTHORS:,} authors"))
-    draft = draft.with_columns(pl.col("problem").fill_null(too_many))
+    spelt = pl.when(is_spelt_out(pl.col("names")), pl.col("own_id").is_null())
+    draft = draft.with_columns(pl.coalesce("problem", too_many, spelt.then(pl.lit(SINGLE_LETTERS))))
     if block[0].brief:
         draft = draft.with_columns(
             pl.col("abstract", "references").str.head(12),
@@ -166,7 +169,10 @@ def _read_block(_: None, block: list[Piece]) -> dict[int, _Part]:
     for number, pmids in draft.select("piece", "deleted").drop_nulls().iter_rows():
         deleted[number] += pmids.split(ITEM)
     draft = draft.filter(pl.col("problem").is_null(), pl.col("deleted").is_null())
-    records, authors, addresses = tidy(draft)
+    (records, authors, addresses), rejected = tidy(draft)
+    not_names: dict[int, list[str]] = {piece.number: [] for piece in block}
+    for number, written in rejected.iter_rows():
+        not_names[number].append(written[:_SHOWN_LETTERS])
     starts = draft["piece"].search_sorted(pl.Series(list(files), dtype=pl.UInt32), "left").to_list()
     return {
         number: _Part(
@@ -175,6 +181,7 @@ def _read_block(_: None, block: list[Piece]) -> dict[int, _Part]:
             _of_records(addresses, start, stop),
             problems[number],
             deleted[number],
+            not_names[number],
         )
         for number, start, stop in zip(files, starts, [*starts[1:], draft.height], strict=True)
     }
@@ -196,7 +203,11 @@ def _source(export: _Export, parts: dict[int, _Part]) -> Source | SkippedFile:
     if records.is_empty() and not problems and not deleted:
         return SkippedFile(export.name, "holds no records")
     return Source(
-        export.name, export.digest, export.format, records, authors, addresses, problems, deleted
+        *(export.name, export.digest, export.format.name, records, authors, addresses),
+        problems,
+        deleted,
+        not_names=tuple(text for part in own for text in part.not_names),
+        unread=export.format.unread,
     )
 
 
@@ -206,9 +217,8 @@ def _check_any_export(path: Path, held: Iterable[Source | SkippedFile]) -> None:
         return
     if problems := [each.problems[0] for each in held if isinstance(each, Source)]:
         raise CoscoutError(f"No record of {path} can be read. {problems[0]}.")
-    if len(held) == 1 and not path.is_dir():
-        raise CoscoutError(f"{held[0]}.")
-    examples = list({each.reason: each for each in held if isinstance(each, SkippedFile)}.values())[
-        :3
-    ]
-    raise CoscoutError(" ".join([f"{path} holds no export.", *(f"{each}." for each in examples)]))
+    by_reason = {each.reason: each for each in held if isinstance(each, SkippedFile)}
+    examples = list(by_reason.values())[:3]
+    remedy = next((Remedy[each.download] for each in examples if each.download), None)
+    opening = [] if len(held) == 1 and not path.is_dir() else [f"{path} holds no export."]
+    raise CoscoutError(" ".join([*opening, *(f"{each}." for each in examples)]), remedy)

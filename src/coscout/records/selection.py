@@ -171,11 +171,12 @@ def _fate(selection: Selection, records: pl.DataFrame) -> pl.Expr:
     reasons = {
         "deleted": pl.col("withdrawn"),
         "merged": pl.col("best") != pl.col("record"),
+        "not_papers": kinds.is_only([kind for kind in kinds.NOT_PAPERS if kind not in wanted]),
         "without_authors": pl.col("authors") == 0,
         "undated": pl.col("year").is_null(),
         "errata": pl.col("erratum") & (not selection.keep_errata),
         "retracted": pl.col("retracted") & ~pl.col("erratum") & (not selection.keep_retracted),
-        "other_types": ~typed if wanted else pl.lit(False),
+        "other_types": ~typed if wanted else kinds.is_only(kinds.BY_PRODUCTS),
     }
     return pl.coalesce(
         *(pl.when(test).then(pl.lit(fate)) for fate, test in reasons.items()), pl.lit(KEPT)

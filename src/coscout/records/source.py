@@ -9,6 +9,7 @@ import polars as pl
 
 from coscout.files.stored import load_frame, save_frame
 from coscout.records.tables import TEXTS
+from coscout.records.unread import Unread
 
 RECORDS = pl.Schema(
     {
@@ -76,6 +77,8 @@ class Source:
     problems: tuple[Problem, ...] = ()
     deleted: tuple[str, ...] = ()  # PMIDs that a PubMed update file withdraws
     background: bool = False  # its papers tell about people without widening the field
+    not_names: tuple[str, ...] = ()  # what stood in its bylines and cannot be a name
+    unread: Unread = ()
 
     @property
     def found(self) -> int:
@@ -94,6 +97,8 @@ class Source:
         fields = json.loads((folder / _DESCRIPTION).read_text(encoding="utf-8"))
         fields["problems"] = tuple(Problem(**problem) for problem in fields["problems"])
         fields["deleted"] = tuple(fields["deleted"])
+        fields["not_names"] = tuple(fields.get("not_names", ()))
+        fields["unread"] = tuple(map(tuple, fields.get("unread", ())))
         for table in _TABLES:
             fields[table] = load_frame(folder / f"{table}.parquet")
         return cls(**fields)

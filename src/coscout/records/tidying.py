@@ -16,11 +16,15 @@ _MARKUP = (
     r"</?(?i:i|b|u|em|strong|sub|sup|inf|scp|p|span|italic|bold|(?:jats|mml):[a-z-]+)"
     r"(?: [^<>]*)?>"
 )
+_ENTITY = (
+    r"&(?:amp|lt|gt|quot|apos|nbsp|szlig|#[0-9]{2,5}|#x[0-9A-Fa-f]{2,4}|"
+    r"[A-Za-z](?:acute|grave|uml|circ|tilde|cedil|slash|ring|caron));"
+)
 _SHOWN = ("title", "abstract", "venue", "types", "keywords", "mesh", "groups", "references")
 
 
-def tidy(draft: pl.DataFrame) -> Tables:
-    """The records, authors and addresses of a draft's readable rows."""
+def tidy(draft: pl.DataFrame) -> tuple[Tables, pl.DataFrame]:
+    """The tables of a draft's readable rows, and (piece, written) of what was no name."""
     draft = draft.with_row_index("record")
     draft = draft.with_columns(_less_markup(draft[name]) for name in ("names", "affiliations"))
     beside_names = pl.col("names").str.extract_all(emails.EMAIL).list.join(ITEM).replace("", None)
@@ -55,7 +59,7 @@ def tidy(draft: pl.DataFrame) -> Tables:
         organisations=tidy_stated(draft),
         shortened=pl.col("cut").is_not_null() | pl.col("record").is_in(bylines.shortened.implode()),
     )
-    return records.match_to_schema(RECORDS), bylines.authors, bylines.addresses
+    return (records.match_to_schema(RECORDS), bylines.authors, bylines.addresses), bylines.rejected
 
 
 def _list(joined: pl.Expr, each: pl.Expr) -> pl.Expr:
@@ -68,5 +72,5 @@ def _less_markup(texts: pl.Series) -> pl.Series:
     def unescaped(some: pl.Series) -> pl.Series:
         return pl.Series([html.unescape(text) for text in some.to_list()], dtype=pl.String)
 
-    texts = rewritten(texts, r"&(?:amp|lt|gt|quot|nbsp|#[0-9]{2,5}|#x[0-9A-Fa-f]{2,4});", unescaped)
+    texts = rewritten(texts, _ENTITY, unescaped)
     return replaced(texts, "</", _MARKUP, "")

@@ -16,6 +16,7 @@ from coscout.web.access import Access
 from coscout.web.examples import example_people
 from coscout.web.jobs import Jobs, Work
 from coscout.web.rendering import render
+from coscout.web.template_filters import DOWNLOADS
 
 Answer = TypeVar("Answer")
 BEFORE_A_PROJECT = ("start.html", "job.html")  # other pages then lead to the start
@@ -26,6 +27,7 @@ ADVICE = {
     Remedy.ADD_AGAIN: "Upload that file again under Data, or take it out there.",
     Remedy.SOURCES: "The Data page lists them.",
     Remedy.INSPECT: "Check that the files have authors and years.",
+    **DOWNLOADS,
     Remedy.SEARCH: "Type more of the name.",
     Remedy.PAPERS: "Their Papers tab lists their papers.",
     Remedy.CORRECTIONS: "The Review page lists them.",

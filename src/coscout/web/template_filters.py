@@ -8,10 +8,16 @@ from urllib.parse import quote, urlencode
 
 from markupsafe import Markup, escape
 
+from coscout.errors import Remedy
 from coscout.names.display import display_name
-from coscout.records.gaps import FETCH_PUBMED
+from coscout.records.gaps import Gap
 from coscout.report.letters import Letter, first_approach
 from coscout.report.wording import shortened
+
+DOWNLOADS = {
+    Remedy.FETCH_PUBMED: "“Search PubMed” gets the full records.",
+    Remedy.FETCH_OPENALEX: "Whoever runs coscout can download all that OpenAlex has.",
+}
 
 
 def short_name(name: str, most: int = 17) -> str:
@@ -37,9 +43,9 @@ def code_spans(text: str) -> Markup:
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
 
 
-def page_remedy(remedy: str) -> str:
-    """Point to the Data page's own PubMed form in place of the command."""
-    return remedy.replace(FETCH_PUBMED, "“Search PubMed” gets the full records.")
+def page_remedy(gap: Gap) -> str:
+    """A gap's remedy, which points to the Data page's own PubMed form."""
+    return gap.advised(DOWNLOADS)
 
 
 def file_name(source: str) -> str:

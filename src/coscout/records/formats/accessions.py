@@ -37,4 +37,6 @@ def find_citations(note: str) -> str | None:
 def database_of(text: str) -> str:
     """What stands before a format's name, such as "Scopus "; empty if no id tells."""
     names = {"WOS": "Web of Science ", "scopus": "Scopus ", "embase": "Embase "}
-    return names.get((find_source_id(text) or "").partition(":")[0], "")
+    platforms = {"ovidweb.cgi": "Ovid ", "EBSCOhost": "EBSCO "}
+    platform = next((name for sign, name in platforms.items() if sign in text), "")
+    return names.get((find_source_id(text) or "").partition(":")[0], platform)

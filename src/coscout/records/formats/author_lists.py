@@ -5,11 +5,13 @@ import re
 from coscout.names.parse import continues_name, less_degrees, starts_with_particle
 from coscout.records.draft import items
 
-_BETWEEN_NAMES = re.compile(r"[;|\n]")
+_BETWEEN_NAMES = re.compile(r"[;|\n；、]")
 _AND = re.compile(r" (?:and|&) ")
 _QUOTED = re.compile(r"""(['"])(.{1,200}?)\1(?=[,\]])""")
 _FOOTNOTE = re.compile("[*†‡§]")
-_ET_AL = re.compile(r"[, ]et\.? al\.?$")
+_ET_AL = re.compile(r"[,; ]et\.? al\.?$|(?<![^\s,;])\. ?\. ?\.|\.\.\.$|…")
+_DEGREES = re.compile(r"(?:,? (?:M\.?D|Ph\.? ?D|MPH|[BM]Sc|MBBS|FACS|FRC[PS]|RN)\.?)+(?=[A-Z]|$)")
+_PREFIXES = ("Mac", "De", "Del", "Di", "Da", "Du", "La", "Le", "Lo", "Van", "Fitz", "El", "Al")
 _EMBASE_ENTRY = re.compile(r"(?:^|\n|\s, {1,3})\((?=[^().]{0,200}+\.)")
 _EMBASE_CONTACT = re.compile(r"^ *((?:\w\.-?){1,4} [^,\n]{1,60}), (.+)", re.MULTILINE)
 _EMAIL = re.compile(r"(?<![^\s,])[^\s,;@]++@[^\s,;]++")
@@ -23,19 +25,55 @@ def split_authors(cell: str, commas_within: bool = False) -> list[str]:
     if cell.startswith(("['", '["')):  # a list, as pandas writes one into a cell
         return [name for _, name in _QUOTED.findall(cell)]
     cell, shortened = _ET_AL.subn("", less_degrees(_FOOTNOTE.sub("", cell)))
+    cell = cell.replace("，", ";" if " " not in cell else ", ")
     names = _BETWEEN_NAMES.split(cell)
     if len(names) == 1:
         names = _AND.split(cell)
         if not commas_within:
             names = [name for part in names for name in _at_commas(part)]
     names = [name.strip(", ").removeprefix("and ").removeprefix("& ") for name in names]
-    return [*filter(None, names)] + ["et al."] * shortened
+    return [*filter(None, names)] + ["et al."] * bool(shortened)
 
 
-def _at_commas(text: str) -> list[str]:
+def split_short_names(cell: str) -> list[str]:
+    """The names of a database that gives only initials, so that a lone word is a whole name."""
+    return split_authors(cell) if ";" in cell else _at_commas(cell, short=True)
+
+
+def ends_in_initials(name: str) -> bool:
+    family, _, last = name.rpartition(" ")
+    return bool(family) and continues_name(last) and not continues_name(family)
+
+
+def split_run_together(cell: str) -> list[str]:
+    """The names in "Jan BergAnn McKayXin Li", as SpringerLink writes them."""
+    names, pending = [""], ""
+    for part in re.split(";", _DEGREES.sub(";", cell)):
+        starts = [at for at in range(1, len(part)) if part[at].isupper() and part[at - 1].islower()]
+        for start, end in zip([0, *starts], [*starts, len(part)], strict=True):
+            piece, prefix = part[start:end], names[-1].rpartition(" ")[2]
+            ends_name = " " not in piece and (prefix in _PREFIXES or end == len(part))
+            if start and not pending and (ends_name or prefix == "Mc"):
+                names[-1] += piece
+            elif " " in piece or end == len(part):
+                names, pending = [*names, pending + piece], ""
+            else:
+                pending += piece
+    return [name.strip(", ") for name in names if name.strip(", ")]
+
+
+def _are_short(parts: list[str]) -> bool:
+    """Whether most are like "Li X", so that none is a given name."""
+    return 2 * sum(map(ends_in_initials, parts[:20])) > len(parts[:20])
+
+
+def _at_commas(text: str, short: bool = False) -> list[str]:
     names: list[str] = []
-    for part in filter(None, map(str.strip, text.split(","))):
-        if names and (continues_name(part) or _is_family_name(names[-1], part)):
+    parts = [*filter(None, map(str.strip, text.split(",")))]
+    for part in parts:
+        if (names and continues_name(part)) or (
+            names and _is_family_name(names[-1], part) and not (short or _are_short(parts))
+        ):
             names[-1] += f", {part}"
         else:
             names.append(part)

@@ -10,9 +10,10 @@ import polars as pl
 
 from coscout.errors import CoscoutError
 from coscout.records.draft import CUT_OFF, PART, Row, drafted, items
-from coscout.records.formats import openalex
+from coscout.records.formats import csl, openalex
 from coscout.records.formats.json_fields import Malformed, text, texts
 from coscout.records.pieces import LINE_END, Format, Piece
+from coscout.records.unread import Unread, find_unread
 
 _NEXT_WORK = re.compile(rb'\}\s*,\s*(?=\{\s*"id"\s*:\s*"https:\\?/\\?/openalex\.org\\?/W)')
 _ONE_A_LINE = re.compile(r'^[ \t]*\{[ \t]*".*(?:\}[, \t]*$|\Z)', re.MULTILINE)
@@ -20,6 +21,11 @@ _PAGE = re.compile(r'\{\s*"(?:meta|results)"\s*:')
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _RESERVED = re.compile(rb"(\\\\)|\\u001[ef]")
 _NOT_A_NUMBER = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|NaN|-?Infinity')
+_KEYED_TEXT = re.compile(r'"([\w -]{1,40})"\s*:\s*\[?\s*"([^"]*)"')
+_KEYS = (
+    *("id", "doi", "pmid", "year", "type", "title", "abstract", "venue", "keywords", "references"),
+    *("authors", "name", "orcid", "affiliations"),
+)
 _BETWEEN = re.compile(r"[\s,\[\]]*")
 
 
@@ -30,13 +36,23 @@ def recognise(head: str) -> Format | None:
         re.search(r'"authorships"\s*:', head)
         or (_PAGE.match(head.lstrip()) and '"results"' in head)
     )
-    if not works and not re.search(r'"authors"\s*:', head):
+    if works:
+        name = "OpenAlex JSON"
+    elif re.search(r'"authors"\s*:', head):
+        name = "JSON Lines"
+    elif re.search(r'"(?:issued|container-title)"\s*:', head) and '"message-type"' not in head:
+        name = "CSL JSON"
+    else:
         return None
-    name = "OpenAlex JSON" if works else "JSON Lines"
+    unread = _unread_keys(head) if name == "JSON Lines" else ()
     if _ONE_A_LINE.search(head) and not re.match(r"\s*(?:\[|\{\s*\n)", head):
-        return Format(name, read_lines, LINE_END)
+        return Format(name, read_lines, LINE_END, unread=unread)
     paged = not head.lstrip().startswith("[")
-    return Format(name, read_document, _NEXT_WORK if works and not paged else None)
+    return Format(name, read_document, _NEXT_WORK if works and not paged else None, unread=unread)
+
+
+def _unread_keys(head: str) -> Unread:
+    return find_unread(field for field in _KEYED_TEXT.findall(head) if field[0] not in _KEYS)
 
 
 def read_lines(pieces: Sequence[Piece]) -> pl.DataFrame:
@@ -107,9 +123,16 @@ def _rows(record: Any, place: Row, reserved: bool) -> Iterator[Row]:
         try:
             if not isinstance(each, dict):
                 raise Malformed("it is not a JSON object")
-            yield place | (openalex.work(each) if "authorships" in each else _paper(each))
+            yield place | _record(each)
         except Malformed as error:
             yield place | {"problem": str(error)}
+
+
+def _record(record: dict[str, Any]) -> Row:
+    if "authorships" in record:
+        return openalex.work(record)
+    is_csl = "authors" not in record and not csl.KEYS.isdisjoint(record)
+    return csl.item(record) if is_csl else _paper(record)
 
 
 def _paper(paper: dict[str, Any]) -> Row:

@@ -8,6 +8,8 @@ from coscout.records.formats.json_fields import Malformed, Object, child, childr
 from coscout.records.kinds import RETRACTED
 
 LISTED_AUTHORS = 100  # where lists of works cut a byline, without saying so
+ORGANISATION = "organization"
+NOT_PEOPLE = (ORGANISATION, "software-agent")  # types of author
 
 _PLACEHOLDERS = frozenset({"A9999999999", "A5317838346"})
 _ID = re.compile(r"(?:https?://openalex\.org/)?([AW]\d+)")
@@ -36,10 +38,12 @@ def family_first(name: str | None) -> str | None:
 
 def work(record: Object) -> Row:
     authorships = children(record, "authorships")
-    profiles = [child(each, "author") for each in authorships]
     unfinished = (
         len(authorships) == LISTED_AUTHORS and authorships[-1].get("author_position") != "last"
     )
+    groups = [_written(each) for each in authorships if _type(each) == ORGANISATION]
+    authorships = [each for each in authorships if _type(each) not in NOT_PEOPLE]
+    profiles = [child(each, "author") for each in authorships]
     return {
         "source_id": work_id(text(record, "id")),
         "doi": text(record, "doi"),
@@ -55,11 +59,8 @@ def work(record: Object) -> Row:
             dict.fromkeys(text(each, "descriptor_name") for each in children(record, "mesh"))
         ),
         "references": references(texts(record, "referenced_works")),
-        "names": items(
-            # The profile may be the wrong person's, so the paper's own spelling comes first.
-            family_first(text(each, "raw_author_name") or text(profile, "display_name"))
-            for each, profile in zip(authorships, profiles, strict=True)
-        ),
+        "names": items(family_first(_written(each)) for each in authorships),
+        "groups": items(groups),
         "orcids": items(text(each, "raw_orcid") for each in authorships),
         "corresponding_marks": items(
             "yes" if each.get("is_corresponding") else None for each in authorships
@@ -70,6 +71,15 @@ def work(record: Object) -> Row:
         "organisations": items(item for each in authorships for item in _ror_ids(each)),
         "cut": "yes" if unfinished or record.get("is_authors_truncated") else None,
     }
+
+
+def _type(authorship: Object) -> object:
+    return child(authorship, "author").get("type") or authorship.get("author_type")
+
+
+def _written(authorship: Object) -> str | None:
+    """The profile may be the wrong person's, so the paper's own spelling comes first."""
+    return text(authorship, "raw_author_name") or text(child(authorship, "author"), "display_name")
 
 
 def _addresses(authorship: Object) -> list[str | None]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from coscout.records.draft import ITEM, PART, Row, items
 from coscout.records.formats.author_lists import split_authors
-from coscout.records.formats.vendors import Cells, Vendor
+from coscout.records.formats.sheet_rows import Cells
+from coscout.records.formats.vendors import Vendor
 from coscout.records.formats.wos import ADDRESS_IN_CELL
 
 DraftedRows = list[tuple[Row, Cells]]
@@ -13,6 +14,9 @@ DraftedRows = list[tuple[Row, Cells]]
 _COPIED = ("own_id", "doi", "pmid", "year", "title", "abstract", "venue", "citations")
 _PAPER_KEYS = ("own_id", "doi", "pmid", "number", "title")
 _ADDRESS = re.compile(ADDRESS_IN_CELL)
+_COMMA = re.compile(",? (?:and|&) |, ?")
+_WORD = r"[^\W\d_][a-zß-ÿ'’][\w'’-]*+(?<!\b[JS]r)"
+_SINGLE_WORDS = re.compile(rf"{_WORD}(?:(?:{_COMMA.pattern}){_WORD}){{2,}}")
 _HABIT = 0.2  # what this share of the rows does is the sheet's way of writing
 
 OWN_SHEET = Vendor(
@@ -20,26 +24,30 @@ OWN_SHEET = Vendor(
     "",
     {
         "authors": "author full names | authors | author | author names | author name | "
-        "author list | autoren | auteurs | autores | name",
+        "author(s) | author list | autoren | auteurs | autores | 作者 | 著者 | авторы | "
+        "name",
         "family": "last name | family name | surname",
         "given": "first name | given name | given names | forename",
         "first": "first author | lead author",
         "others": "co-authors | other authors",
         "year": "year | publication year | pub year | year published | year of publication | "
-        "jahr | année | año | date | publication date | published",
-        "title": "title | article title | paper title | document title | titel | titre | título",
+        "published year | jahr | année | año | ano | 年份 | год | date | "
+        "publication date | published",
+        "title": "title | article title | paper title | document title | titel | titre | título | "
+        "题名 | 标题 | название",
         "abstract": "abstract | abstract note",
-        "venue": "venue | journal | source title | publication title | journal name | source",
+        "venue": "venue | journal | source title | publication title | journal name | "
+        "journal title | source",
         "citations": "citations | times cited | cited by | cites | citation count",
         "doi": "doi",
         "pmid": "pmid | pubmed id",
         "own_id": "paper_id",
         # Every sheet counts from 1, so a plain id holds only within its own.
         "number": "id | paper | article id | publication id | record",
-        "types": "type | types | document type | publication type",
+        "types": "type | types | document type | publication type | item type",
         "keywords": "keywords | author keywords | manual tags",
         "addresses": "affiliations | affiliation | addresses | address | organisation | "
-        "organization | institution",
+        "organization | institution | author affiliations | author address | institutions",
         "author_ids": "author_id | author ids",
         "orcids": "orcid | orcids",
     },
@@ -51,7 +59,8 @@ OWN_SHEET = Vendor(
 def papers(rows: DraftedRows) -> Iterator[Row]:
     """The draft's rows. Where rows hold one author each, those of one paper are its byline."""
     semicolons = sum(";" in cells["authors"] for _, cells in rows) > _HABIT * len(rows)
-    bylines = [_names(cells, semicolons) for _, cells in rows]
+    families = _listed_families([cells["authors"] for _, cells in rows])
+    bylines = [_names(cells, semicolons, families) for _, cells in rows]
     for (_, cells), names in zip(rows, bylines, strict=True):
         cells["authors"] = cells["authors"] or "; ".join(names)
     for group in _gathered(rows, bylines):
@@ -63,7 +72,19 @@ def papers(rows: DraftedRows) -> Iterator[Row]:
             yield rows[at][0] | _paper(cells) | _byline_of_cells(cells, bylines[at])
 
 
-def _names(cells: Cells, semicolons: bool) -> list[str]:
+def _listed_families(cells: list[str]) -> set[str]:
+    """The names in cells like "Berg, Li, Wu", if the sheet lists family names alone.
+
+    "Berg, Jan, Li, Xin" looks the same, but never has an odd number of words.
+    """
+    lists = [_COMMA.split(cell) for cell in cells if _SINGLE_WORDS.fullmatch(cell)]
+    odd = sum(len(words) % 2 for words in lists)
+    return {word for words in lists for word in words} if odd > _HABIT * len(lists) else set()
+
+
+def _names(cells: Cells, semicolons: bool, families: set[str]) -> list[str]:
+    if families and families.issuperset(words := _COMMA.split(cells["authors"])):
+        return words
     if cells["authors"]:
         return split_authors(cells["authors"], commas_within=semicolons)
     if cells["family"]:

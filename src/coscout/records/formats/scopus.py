@@ -2,10 +2,10 @@
 
 import re
 
-from coscout.names.parse import continues_name
+from coscout.names.parse import continues_name, starts_with_particle
 from coscout.records.draft import PART, Row, items
 from coscout.records.formats.accessions import find_source_id
-from coscout.records.formats.author_lists import split_authors
+from coscout.records.formats.author_lists import split_authors, split_short_names
 
 _NAME_AND_ID = re.compile(r"(.*) \((\d*+)\)")
 # Since 2025 semicolons also stand between a reference's authors, each after an initial.
@@ -30,12 +30,14 @@ def finish(cells: dict[str, str]) -> Row:
     short = split_authors(cells["authors"])
     full = [name for name in cells["full_names"].split("; ") if name]
     ids = [each.strip() for each in cells["author_ids"].rstrip("; ").split(";")]
+    if not full and (len(ids) > len(short) or not cells["author_ids"]):
+        short = split_short_names(cells["authors"])
     if len(full) >= len(short):
         found = [_NAME_AND_ID.fullmatch(name) for name in full]
         names = [match[1] if match else name for match, name in zip(found, full, strict=True)]
         ids = [match[2] if match else "" for match in found] if any(found) else ids
     else:
-        names = short
+        names = [_family_first(name) for name in short]
     known = [each for each in cells["addresses"].split("; ") if each]
     return {
         "source_id": find_source_id(f"{cells['source_id']} {cells['link']}"),
@@ -49,6 +51,14 @@ def finish(cells: dict[str, str]) -> Row:
         "contacts": contacts(cells["contact"]),
         "emails": cells["contact"],
     }
+
+
+def _family_first(name: str) -> str:
+    """Old records may have a given name in the place of the initials."""
+    family, _, given = name.rpartition(" ")
+    is_person = (" " not in family and not continues_name(family)) or starts_with_particle(family)
+    is_plain = family and "," not in name and given.istitle() and given[-1] != "." and is_person
+    return f"{family}, {given}" if is_plain and not continues_name(given) else name
 
 
 def _affiliations(cell: str, names: list[str], known: list[str]) -> list[list[str]]:

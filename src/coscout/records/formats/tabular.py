@@ -12,9 +12,11 @@ import polars as pl
 from coscout.records.draft import CUT_OFF, DRAFT, Row, drafted
 from coscout.records.formats import own_sheet, wos
 from coscout.records.formats.own_sheet import OWN_SHEET, DraftedRows
-from coscout.records.formats.vendors import VENDORS, WOS_TAB, Vendor
+from coscout.records.formats.unsupported import SCOPUS_IN_ENGLISH
+from coscout.records.formats.vendors import SCOPUS, VENDORS, WOS_TAB, Vendor
 from coscout.records.pieces import LINE_END, Format, Piece
 from coscout.records.sheets import SEPARATORS, heading_key, split_rows
+from coscout.records.unread import SAMPLED_RECORDS, Unread, find_unread
 
 _HEADER_ROWS = 30
 _MAX_COLUMNS, _MAX_HEADING = 1000, 80
@@ -94,14 +96,34 @@ def recognise(head: str) -> Format | str | None:
             layout = Layout(vendor, separator, keys, line)
             # The rows of an own sheet are judged all together, so it is never cut.
             boundary = None if vendor == OWN_SHEET else LINE_END
-            return Format(vendor.name, layout, boundary, layout.quoted)
+            unread = _unread_columns(head, layout, cells)
+            return Format(vendor.name, layout, boundary, layout.quoted, unread=unread)
         if refusal is None and len(fields) > 1 and (vendor.marks or named or "title" in fields):
             lacking, heading = ("year", "Year") if named else ("author", "Authors")
             refusal = (
                 f"has no {lacking} column, and a paper needs both authors and a year. Export "
                 f'the full record again, or head that column "{heading}"'
             )
+            if vendor == SCOPUS and not "".join(cells).isascii():
+                refusal = SCOPUS_IN_ENGLISH
     return refusal
+
+
+def _unread_columns(head: str, layout: Layout, headings: list[str]) -> Unread:
+    """A second choice for a field that is read, such as Lens's other dates, does not count."""
+    known = {key for each in layout.vendor.columns.values() for key in _keys(each)}
+    known = known if layout.vendor != OWN_SHEET else set()
+    read = _places(layout.vendor, layout.keys).values()
+    others = [at for at, key in enumerate(layout.keys) if at not in read and key not in known]
+    if layout.vendor.finish is None and layout.vendor != OWN_SHEET:
+        return ()  # all of Web of Science's columns are known
+    rows = (cells for line, cells in split_rows(head, layout.separator) if line > layout.line)
+    return find_unread(
+        (headings[at][:_MAX_HEADING], cells[at])
+        for cells in islice(rows, SAMPLED_RECORDS)
+        for at in others
+        if at < len(cells)
+    )
 
 
 def _first_rows(head: str) -> Iterator[tuple[int, str, list[str]]]:

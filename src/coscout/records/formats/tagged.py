@@ -129,7 +129,7 @@ def _records(fields: pl.DataFrame, dialect: Dialect, final_pieces: list[int]) ->
         fields=pl.len(),
     )
     # A record that lost its first line still counts, but a stray tag between records does not.
-    spans = spans.filter(pl.col("opened") | (pl.col("closed") & (pl.col("fields") > 2)))
+    spans = spans.filter(pl.col("opened") | (pl.col("fields") > 2))
     ends_file = pl.col("piece").is_in(final_pieces) & pl.col("piece").is_last_distinct()
     unclosed = f"the record has no {dialect.last} line"
     problem = pl.when(ends_file).then(pl.lit(CUT_OFF)).otherwise(pl.lit(unclosed))

@@ -1,18 +1,11 @@
-"""Each database's sheet as data: its headings, and what its cells need beyond copying."""
+"""Each database's sheet as data. A new layout is one more entry of `VENDORS`."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from coscout.records.draft import ITEM, Row, items
-from coscout.records.formats import openalex, scopus
-from coscout.records.formats.author_lists import embase_addresses, embase_contacts, split_authors
-from coscout.records.kinds import RETRACTED
-
-Cells = dict[str, str]
-
-_BETWEEN_TERMS = re.compile(r",(?!(?<=\d,)\d)")  # but not in "1,25 dihydroxyvitamin D"
-_ENDS_IN_INITIALS = re.compile(r" (?:\w{0,3}[^\Wa-z\d]|[JS]r|\d\w\w)$")
+from coscout.records.draft import Row
+from coscout.records.formats import ovid, sheet_rows
+from coscout.records.formats.sheet_rows import Cells
 
 
 @dataclass(frozen=True)
@@ -25,100 +18,14 @@ class Vendor:
     name: str
     marks: str  # headings, any of which only this vendor has
     columns: Mapping[str, str]
-    finish: Callable[[Cells], Row] | None  # None: rows are read together, not one by one
+    finish: Callable[[Cells], Row] | None = sheet_rows.plain_row  # None: rows are read together
     authors: tuple[str, ...] = ("authors",)  # fields, one of which a sheet must have
 
 
-def _semicolons(*cells: str) -> str:
-    return ";".join(cells).replace(";", ITEM)
-
-
-def _scopus(cells: Cells) -> Row:
-    return scopus.finish(cells) | {"keywords": _semicolons(cells["keywords"], cells["index"])}
-
-
-def _pubmed(cells: Cells) -> Row:
-    """Commas part persons, and a semicolon sets off a group, which may have commas of its own."""
-    names, groups = [], []
-    for run in cells["authors"].removesuffix(".").split("; "):
-        text = run.partition(". Electronic address")[0]
-        listed = split_authors(text)
-        if " " not in text or any(map(_ENDS_IN_INITIALS.search, listed[:2])):
-            names += listed
-        else:
-            groups.append(text)
-    return {"names": items(names), "groups": items(groups)}
-
-
-def _embase(cells: Cells) -> Row:
-    return {
-        "source_id": cells["source_id"] and f"embase:{cells['source_id']}",
-        "names": items(split_authors(cells["authors"])),
-        "addresses": embase_addresses(cells["addresses"]),
-        "contacts": embase_contacts(cells["contact"]),
-        "keywords": _BETWEEN_TERMS.sub(
-            ITEM, items(cells[name] for name in ("keywords", "index", "drugs"))
-        ),
-    }
-
-
-def _lens(cells: Cells) -> Row:
-    return {
-        "source_id": cells["source_id"] and f"lens:{cells['source_id']}",
-        "names": items(openalex.family_first(name.strip()) for name in cells["authors"].split(";")),
-        "keywords": _semicolons(cells["keywords"]),
-        "mesh": _semicolons(cells["mesh"]),
-        "references": items(f"lens:{each}" for each in cells["references"].split("; ") if each),
-    }
-
-
-def _dimensions(cells: Cells) -> Row:
-    """Authors are "Family, Given (address; address); …". Addresses may hold brackets too."""
-    addresses, depth, start, name = [], 0, 0, ""
-    linked = cells["linked"]
-    for bracket in re.finditer(r"[()]", linked):
-        depth += 1 if bracket[0] == "(" else -1
-        if depth == 1 and bracket[0] == "(":
-            name, start = linked[start : bracket.start()].rpartition(";")[2], bracket.end()
-        elif depth == 0:
-            addresses += [f"[{name}] {each}" for each in linked[start : bracket.start()].split(";")]
-            start = bracket.end()
-    return {
-        "source_id": cells["source_id"] and f"dimensions:{cells['source_id']}",
-        "names": _semicolons(cells["authors"]),
-        "addresses": items(addresses),
-        "mesh": _semicolons(cells["mesh"]),
-    }
-
-
-def _openalex(cells: Cells) -> Row:
-    """The author lists are parallel, but those of addresses and institutions are not."""
-
-    def listed(name: str) -> list[str]:
-        return ["" if each == "None" else each for each in cells[name].split("|")]
-
-    names, raw = listed("authors"), listed("raw_names")
-    if len(raw) == len(names) or not cells["authors"]:
-        names = [
-            written or shown for written, shown in zip(raw, names + [""] * len(raw), strict=False)
-        ]
-    retracted = RETRACTED if cells["retracted"].lower() == "true" else None
-    return {
-        "source_id": openalex.work_id(cells["source_id"]),
-        "names": items(map(openalex.family_first, names)),
-        "openalex_ids": items(map(openalex.author_id, listed("author_ids"))),
-        "corresponding_marks": items(
-            "yes" if each.lower() == "true" else None for each in listed("corresponding")
-        ),
-        "inferred_orcids": items(listed("inferred_orcids")),
-        "addresses": items(listed("addresses")),
-        "types": items([cells["types"], retracted]),
-        "keywords": items(listed("keywords")),
-        "references": openalex.references(listed("references")),
-        "cut": "yes" if len(names) == openalex.LISTED_AUTHORS else None,
-    }
-
-
+_USUAL = {
+    "authors": "Authors", "title": "Title", "year": "Year", "abstract": "Abstract", "doi": "DOI",
+    "pmid": "PMID | PubMed ID", "keywords": "Keywords",
+}  # fmt: skip
 _WOS_HEADINGS = {
     "UT": "UT (Unique WOS ID) | UT (Unique ID)", "DI": "DOI", "PM": "Pubmed Id",
     "PY": "Publication Year", "EA": "Early Access Date", "EY": "Early Access Year",
@@ -137,7 +44,43 @@ WOS_TAB = Vendor(
     None,
     ("AU", "AF"),
 )
+# In English, Chinese, Japanese and Russian, the languages of its interface.
+SCOPUS = Vendor(
+    "Scopus CSV",
+    "EID | Author(s) ID | Author Ids | Authors with affiliations | Art. No. | 来源出版物名称 | "
+    "出版物名 | Название источника",
+    {
+        "authors": "Authors | 作者 | 著者名 | 著者 | Авторы | Автор(ы) | 作者關鍵字",
+        "full_names": "Author full names | 作者全名 | 著者フルネーム | Полные имена авторов",
+        "author_ids": "Author(s) ID | Author Ids | 作者 ID | 著者ID | Идентификатор автора(ов)",
+        "linked": "Authors with affiliations | 带归属机构的作者 | 作者(包含机构) | "
+        "作者(包含单位) | 著者 + 所属機関 | Авторы организаций",
+        "addresses": "Affiliations | 归属机构 | 機構 | 著者所属機関名 | 所属機関 | Организации",
+        "contact": "Correspondence Address | 通讯地址 | 連絡先住所 | Адрес для корреспонденции",
+        "title": "Title | Titles | Document title | 文献标题 | 标题 | 書名 | タイトル | "
+        "文献タイトル | Название документа | Название",
+        "year": "Year | 年份 | 出版年 | Год",
+        "venue": "Source title | 来源出版物名称 | 出版物名 | Название источника",
+        "doi": "DOI", "pmid": "PubMed ID | Идентификатор PubMed", "source_id": "EID",
+        "link": "Link | 链接 | 連結 | リンク | Ссылка",
+        "abstract": "Abstract | 摘要 | 抄録 | Краткое описание",
+        "keywords": "Author Keywords | 作者关键字 | 著者キーワード | Ключевые слова автора",
+        "index": "Index Keywords | 索引关键字 | 索引キーワード | Ключевые слова указателя",
+        "references": "References | 参考文献 | Пристатейные ссылки",
+        "types": "Document Type | 文献类型 | 文献タイプ | Тип документа",
+        "citations": "Cited by | 施引文献 | 被引用数 | Цитирования",
+    },
+    sheet_rows.scopus_row,
+    ("authors", "full_names"),
+)  # fmt: skip
 VENDORS = (
+    Vendor(
+        "Ovid table",
+        "ORN | VN | FA",
+        {tag: tag for tag in ovid.TAGS} | {"year": "YR | DP | SO"},
+        sheet_rows.ovid_row,
+        ("AU", "FA"),
+    ),
     WOS_TAB,
     Vendor(
         "Web of Science Excel",
@@ -147,21 +90,7 @@ VENDORS = (
         None,
         ("AU", "AF"),
     ),
-    Vendor(
-        "Scopus CSV",
-        "EID | Author(s) ID | Author Ids | Authors with affiliations | Art. No.",
-        {
-            "authors": "Authors", "full_names": "Author full names",
-            "author_ids": "Author(s) ID | Author Ids", "linked": "Authors with affiliations",
-            "addresses": "Affiliations", "contact": "Correspondence Address",
-            "title": "Title | Titles | Document title", "year": "Year", "venue": "Source title",
-            "doi": "DOI", "pmid": "PubMed ID", "source_id": "EID", "link": "Link",
-            "abstract": "Abstract", "keywords": "Author Keywords", "index": "Index Keywords",
-            "references": "References", "types": "Document Type", "citations": "Cited by",
-        },
-        _scopus,
-        ("authors", "full_names"),
-    ),
+    SCOPUS,
     Vendor(
         "PubMed CSV",
         "Journal/Book | NIHMS ID",
@@ -169,7 +98,7 @@ VENDORS = (
             "authors": "Authors", "title": "Title", "year": "Publication Year",
             "venue": "Journal/Book", "doi": "DOI", "pmid": "PMID",
         },
-        _pubmed,
+        sheet_rows.pubmed_row,
     ),
     Vendor(
         "Embase table",
@@ -183,7 +112,7 @@ VENDORS = (
             "contact": "Correspondence Address",
             "drugs": "Emtree Drug Index Terms (Major Focus)",
         },
-        _embase,
+        sheet_rows.embase_row,
     ),
     Vendor(
         "Lens CSV",
@@ -194,19 +123,26 @@ VENDORS = (
             "abstract": "Abstract", "types": "Publication Type", "keywords": "Keywords",
             "mesh": "MeSH Terms", "references": "References", "citations": "Citing Works Count",
         },
-        _lens,
+        sheet_rows.lens_row,
     ),
     Vendor(
         "Dimensions table",
-        "Authors (Raw Affiliation) | Authors Affiliations | Dimensions URL",
+        "Authors (Raw Affiliation) | Authors Affiliations | Dimensions URL | "
+        "Source title/Anthology title",
         {
             "authors": "Authors", "title": "Title", "year": "PubYear | Publication Year",
-            "linked": "Authors (Raw Affiliation) | Authors Affiliations",
+            "linked": "Authors (Raw Affiliation)", "matched": "Authors Affiliations",
+            "addresses": "Authors Affiliations - Name of Research organization | "
+            "Research Organizations - standardized",
+            "countries": "Authors Affiliations - Country of Research organization | "
+            "Country of standardized research organization",
+            "contact": "Corresponding Authors | Corresponding Author",
+            "references": "Cited references",
             "venue": "Source title | Source title/Anthology title", "doi": "DOI", "pmid": "PMID",
             "source_id": "Publication ID", "abstract": "Abstract", "mesh": "MeSH terms",
             "types": "Document Type | Publication Type", "citations": "Times cited",
         },
-        _dimensions,
+        sheet_rows.dimensions_row,
     ),
     Vendor(
         "OpenAlex CSV",
@@ -226,8 +162,70 @@ VENDORS = (
             "keywords": "keywords.display_name | Keyword", "references": "referenced_works",
             "citations": "cited_by_count | Citation count",
             "corresponding": "authorships.is_corresponding",
+            "author_types": "authorships.author.type",
         },
-        _openalex,
+        sheet_rows.openalex_row,
         ("authors", "raw_names"),
+    ),
+    Vendor(
+        "Covidence CSV",
+        "Covidence #",
+        _USUAL | {"year": "Published Year", "venue": "Journal"},
+    ),
+    Vendor(
+        "RefWorks table",
+        "Authors, Primary",
+        _USUAL | {
+            "authors": "Authors, Primary", "title": "Title Primary", "year": "Pub Year",
+            "venue": "Periodical Full | Periodical Abbrev", "types": "Reference Type",
+            "addresses": "Author/Address", "link": "Links | URL",
+        },
+    ),
+    Vendor(
+        "Cochrane CSV",
+        "CENTRAL ID | Cochrane Review ID",
+        _USUAL | {"authors": "Author(s)", "venue": "Source", "types": "Publication Type"},
+    ),
+    Vendor(
+        "EBSCO CSV",
+        "Doctype | docTypes | shortDBName",
+        _USUAL | {
+            "authors": "Author | Authors | contributors", "title": "Article Title | title",
+            "year": "Publication Date | Year | coverDate", "venue": "Journal Title | source",
+            "types": "Doctype | docTypes", "keywords": "Keywords | Subjects",
+        },
+    ),
+    Vendor(
+        "ProQuest table",
+        "StoreId | digitalObjectIdentifier",
+        _USUAL | {
+            "year": "year | pubdate", "venue": "pubtitle", "doi": "digitalObjectIdentifier",
+            "types": "documentType | ArticleType", "addresses": "AuthorAffiliation",
+            "keywords": "identifierKeywords | subjectTerms",
+        },
+    ),
+    Vendor(
+        "IEEE Xplore CSV",
+        "IEEE Terms | Date Added To Xplore",
+        _USUAL | {
+            "title": "Document Title", "year": "Publication Year", "venue": "Publication Title",
+            "affiliations": "Author Affiliations", "keywords": "Author Keywords",
+            "types": "Document Identifier", "citations": "Article Citation Count",
+        },
+    ),
+    Vendor(
+        "SpringerLink CSV",
+        "Item DOI",
+        {
+            "authors": "Authors", "title": "Item Title", "year": "Publication Year",
+            "venue": "Publication Title", "doi": "Item DOI", "types": "Content Type",
+        },
+        sheet_rows.springer_row,
+    ),
+    Vendor(
+        "Publish or Perish CSV",
+        "GSRank",
+        _USUAL | {"venue": "Source", "types": "Type", "citations": "Cites"},
+        sheet_rows.publish_or_perish_row,
     ),
 )  # fmt: skip

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import polars as pl
 
-from coscout.records.draft import ITEM, completed, filled
+from coscout.records.draft import ITEM, UNENDED, Row, completed, drafted, filled
 from coscout.records.formats.tagged import Dialect, split_fields
 from coscout.records.pieces import Format, Piece
 
@@ -19,13 +20,28 @@ _DIALECT = Dialect(
     re.compile(rb"([A-Z][A-Z0-9])(?=[ \t\n])"), 3, b"\n   ", "PT", "ER", ("AB", "CR")
 )
 _BRIEF_TAGS = tuple(tag for tag in TAGS if tag not in ("DE", "ID", "C3", "EM", "OI", "RI", "TC"))
+_OWN_HEADER = re.compile(r"^FN (?:Clarivate|Thomson Reuters)", re.MULTILINE)
+_ENDS_IN_RECORD = re.compile(rb"[\r\n]ER\s*(?:[PE]\s*)?\Z")
 _SIGNATURE = re.compile(
     r"^(?:FN [^\t\n]*\n+(?:VR|PT)|FN .*VR 1|PT [A-Z] *\n+[A-Z][A-Z0-9] [^ ])", re.MULTILINE
 )
 
 
 def recognise(head: str) -> Format | None:
-    return _PLAIN_TEXT if _SIGNATURE.search(head) else None
+    if not _SIGNATURE.search(head):
+        return None
+    return replace(_PLAIN_TEXT, read=_read_closed) if _OWN_HEADER.search(head) else _PLAIN_TEXT
+
+
+def _read_closed(pieces: Sequence[Piece]) -> pl.DataFrame:
+    """Web of Science itself ends a file with EF, where converters may not."""
+    unended: list[Row] = [
+        {"piece": piece.number, "line": piece.line + piece.data.count(b"\n"), "problem": UNENDED}
+        for piece in pieces
+        if piece.last and _ENDS_IN_RECORD.search(piece.data[-200:])
+    ]
+    draft = read_plain_text(pieces)
+    return pl.concat([draft, drafted(unended)]).sort("piece", "line") if unended else draft
 
 
 def read_plain_text(pieces: Sequence[Piece]) -> pl.DataFrame:
