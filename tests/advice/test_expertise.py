@@ -8,29 +8,35 @@ from coscout.advice import Expertise
 from coscout.advice.experts.topic_overlap import compare_profiles
 
 
-def slow_compare(own, other, marks, top):
+def slow_compare(own, other, marks, synonyms, held, top):
     shared = {t: min(own[t], other[t]) for t in np.flatnonzero(own * other)}
-    brought = {t: other[t] for t in np.flatnonzero(other) if not own[t]}
+    held.update(synonyms[np.flatnonzero(own)])
+    brought = {t: other[t] for t in np.flatnonzero(other) if synonyms[t] not in held}
     listed, sides = [], []
     for weights in (shared, brought):
         side = []
         for topic in sorted(weights, key=lambda t, weights=weights: (-weights[t], t)):
             echoes = any(marks[topic] & marks[t] in (marks[topic], marks[t]) for t in listed)
-            if len(side) < top and not echoes:
+            if len(side) < top and not echoes and synonyms[topic] not in synonyms[listed]:
                 side.append(topic)
                 listed.append(topic)
         sides.append(side + [-1] * (top - len(side)))
+    held.update(synonyms[listed])
     return sides
 
 
 def test_comparing_equals_its_slow_twin():
     rng = np.random.default_rng(0)
-    weights = (rng.integers(1, 4, (12, 30)) * (rng.random((12, 30)) < 0.4)).astype(np.float32)
-    marks = rng.integers(1, 256, 30).astype(np.uint64)
-    ours, theirs = rng.integers(12, size=(2, 200))
-    found = compare_profiles(sparse.csr_array(weights), marks, ours, theirs, 3)
-    pairs = zip(weights[ours], weights[theirs], strict=True)
-    assert found.transpose(1, 0, 2).tolist() == [slow_compare(*pair, marks, 3) for pair in pairs]
+    weights = (rng.integers(1, 4, (12, 60)) * (rng.random((12, 60)) < 0.3)).astype(np.float32)
+    marks = rng.integers(1, 256, 60).astype(np.uint64)
+    synonyms = rng.integers(60, size=60).astype(np.int32)
+    ours, theirs = rng.integers(12, size=(2, 80))
+    found = compare_profiles(sparse.csr_array(weights), marks, synonyms, ours, theirs, 3)
+    held = [set() for _ in weights]
+    assert found.transpose(1, 0, 2).tolist() == [
+        slow_compare(weights[one], weights[other], marks, synonyms, held[one], 3)
+        for one, other in zip(ours, theirs, strict=True)
+    ]
 
 
 def test_topics_and_what_a_partner_brings(clinic):
@@ -109,7 +115,7 @@ def newcomers_partners(project):
 def test_a_reachable_partner_beats_a_slightly_better_stranger(clinic):
     found = clinic.recommend("Ada", needs="machine learning")
     assert found["candidate_id"][0] == "Cleo"
-    assert found.filter(candidate_id="Eli")["expertise"].item() == 1
+    assert found.filter(candidate_id="Eli")["expertise"].item() == found["expertise"].max()
 
 
 def test_co_authors_are_no_new_partners(clinic):

@@ -78,12 +78,13 @@ def test_a_team_covers_what_it_can_and_names_the_rest(clinic):
 
 
 def test_a_lead_keeps_their_partners_unless_coverage_comes_first(clinic):
-    near = clinic.team(CALL, 2, lead="Ada")
+    near = clinic.team(CALL, 2, lead="Ada", cover_first=False)
     assert near.members["author_id", "role"].rows() == [("Ada", "lead"), ("Ben", None)]
     assert near.ties["joint_papers", "last_year"].rows() == [(4, 2020)]
     wide = clinic.team(topics=["atrial fibrillation", "kidney transplantation"], size=2, lead="Ada")
     assert wide.members["author_id"].to_list() == ["Ada", "Fay"]
     assert wide.coverage == 1
+    assert clinic.team(CALL, 2, lead="Ada").coverage > near.coverage
 
 
 def test_pin_swap_and_drop(clinic):

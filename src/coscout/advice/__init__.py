@@ -3,10 +3,10 @@
 from coscout.advice.conflicts.check import Conflicts, check_conflicts, find_reviewers
 from coscout.advice.experts.expertise import Expertise
 from coscout.advice.experts.scoring import find_experts
-from coscout.advice.experts.themes import topics_of_call
 from coscout.advice.partners.ego_network import Circle, circle_of
 from coscout.advice.partners.pairs import Pair, describe_pair
 from coscout.advice.team.description import Team, describe_team
+from coscout.advice.team.requirements import topics_of_call
 from coscout.advice.team.selection import TeamRequest, choose_team, fixed_members
 
 __all__ = [

@@ -25,6 +25,14 @@ def team(
         list[str] | None,
         typer.Option(metavar="TEXT", help="A topic to cover, in place of the text's. Repeatable."),
     ] = None,
+    require: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TEXT", help="A topic to cover besides the text's. Repeatable."),
+    ] = None,
+    ignore: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TOPIC", help="A topic of the text to leave out. Repeatable."),
+    ] = None,
     include: Annotated[
         list[str] | None, typer.Option(metavar="PERSON", help="Must have a seat. Repeatable.")
     ] = None,
@@ -35,8 +43,8 @@ def team(
         bool, flag("--early-career", "Keep a seat for an early-career person.")
     ] = False,
     cover_first: Annotated[
-        bool, flag("--cover-first", "Put covering the topics well ahead of ties.")
-    ] = False,
+        bool, flag("--cover-first/--ties-first", "Cover the topics, or let ties count as much.")
+    ] = True,
     project: options.ProjectFolder = options.DEFAULT_PROJECT,
     output: options.Output = None,
     *,
@@ -55,6 +63,8 @@ def team(
         min_organisations=min_organisations,
         early_career=early_career,
         cover_first=cover_first,
+        require=require or (),
+        ignore=ignore or (),
         filters=filters,
     )
     if output is None:
@@ -63,8 +73,8 @@ def team(
         save_sheets(chosen.sheets(), output)
     if chosen.uncovered:
         say(f"\nNot covered: {'; '.join(chosen.uncovered)}.")
-        if not (cover_first or topic):
-            say("To cover more, raise --size, add --cover-first, or name each --topic.", "dim")
+        if chosen.topics.filter(covered=False)["papers_in_corpus"].sum():
+            say("To cover more, raise --size, or --ignore the topics that matter less.", "dim")
 
 
 def _print(chosen: "coscout.Team") -> None:
@@ -75,7 +85,7 @@ def _print(chosen: "coscout.Team") -> None:
         paper = pl.col("papers").list.first().map_elements(wording.citation, pl.String)
         absent = pl.lit("(no paper in this corpus has this topic)")
         topics = chosen.topics.select(
-            "topic",
+            topic=pl.when("required").then(pl.format("{} (required)", "topic")).otherwise("topic"),
             depth="coverage",
             best_member="name",
             their_paper=pl.when(papers_in_corpus=0).then(absent).otherwise(paper),

@@ -25,6 +25,10 @@ def given_text(text: str | None, file: Path | None) -> str | None:
         raise CoscoutError("Give the text or --file, not both.")
     if text is not None and _names_file(text):
         file = Path(text)
+    if file is not None and file.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        raise CoscoutError(
+            f"{file.name} is a sheet. `coscout experts --each FILE` answers each of its rows."
+        )
     return text if file is None else read_document(file)
 
 

@@ -46,6 +46,16 @@ def count_terms(stream: Stream, term_of: Int32s, weights: Sequence[int]) -> spar
     return sparse.vstack(list(map_blocks(_count_terms, shared, blocks)), format="csr")
 
 
+def count_uses(
+    uses: pl.DataFrame, kind: str, shape: tuple[int, int], weights: Sequence[int]
+) -> sparse.csr_array:
+    """Papers by the column `kind` of `uses`, where a use counts the weight of its `field`."""
+    paper, field, column = (uses[name].to_numpy() for name in ("paper", "field", kind))
+    counts = sparse.csr_array((np.array(weights, np.float32)[field], (paper, column)), shape=shape)
+    counts.eliminate_zeros()
+    return counts
+
+
 def item_counts(items: pl.Series) -> sparse.csr_array:
     """Rows by items, ignoring case. A row is a list (of references, say), one item, or null."""
     if not isinstance(items.dtype, pl.List):

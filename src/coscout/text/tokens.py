@@ -5,7 +5,8 @@ plurals and British spelling; topics are matched by words. Its *stem* is Snowbal
 for search and too loose for topics, since it takes "proven" for "provenance".
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import resources
@@ -25,6 +26,7 @@ VERSION = 3  # seeds the digests; raise it when `_TOKEN` changes, so that no sto
 TITLE, KEYWORDS, ABSTRACT = range(3)
 FIELDS = 3
 BLOCK_TEXTS = FIELDS * 4000
+CAPITALS = r"\p{Lu}.*\p{Lu}"  # the spelling of an abbreviation
 
 # A word keeps its possessive and its hyphen, so that a phrase can be spelled again from tokens.
 _TOKEN = r"\w[\w\u00ad]*(?:['’]s)?[-‐‑–/]?|[^\w\s]"
@@ -137,6 +139,34 @@ def factorise(texts: pl.Series) -> tuple[pl.Series, Int32s]:
     return distinct[order], rows[coded.to_physical().to_numpy()]
 
 
+def look_up(known: pl.Series, texts: pl.Series) -> pl.Series:
+    """Each text's row in the sorted `known`; null for "" and for unknown texts."""
+    rows = known.search_sorted(texts).clip(upper_bound=len(known) - 1).cast(pl.Int32)
+    return pl.select(pl.when((known[rows] == texts) & (texts != "")).then(rows)).to_series()
+
+
+def respell(spellings: Iterable[str]) -> str:
+    """Tokens as a text again.
+
+    >>> respell(["BMP-", "2", ",", "in", "bone-"])
+    'BMP-2, in bone'
+    """
+    return re.sub(r"(?<=\w[-‐‑–/]) | (?=,)", "", " ".join(spellings)).rstrip("-‐‑–/")
+
+
+def spelled(stream: Stream, at: pl.Series, lengths: pl.Series) -> pl.Series:
+    """`respell` for many phrases of a stream."""
+    starts = at.to_numpy()
+    tokens = stream.tokens[concat_ranges(starts, starts + lengths.to_numpy())]
+    parts = {"phrase": np.repeat(np.arange(len(at)), lengths), "text": stream.spellings[tokens]}
+    texts = (
+        pl.DataFrame(parts)
+        .group_by("phrase", maintain_order=True)
+        .agg(pl.col("text").str.join(" "))
+    )
+    return texts["text"].str.replace_all(r"([-‐‑–/]) ", "${1}")
+
+
 def words_of(spellings: pl.Series) -> pl.Series:
     """The word of each spelling; punctuation gives "".
 
@@ -164,7 +194,8 @@ def listed_words(name: str) -> pl.Series:
     "stop" words are never searched for, and "request" words ("applicants", "someone") only for
     want of others. Both end a phrase, as "filler" words ("novel") do. "generic" words
     ("expression", "humans") may be part of a topic but do not make one. "broad" words ("delivery")
-    make a topic only with other words. "admin" words ("deadline") mark a call's boilerplate.
+    make a topic only with other words. "admin" words ("deadline") mark a call's boilerplate, and
+    "paperwork" words ("letter") what it requires that is no subject.
     """
     text = (resources.files(__package__) / "word_lists" / f"{name}.txt").read_text(encoding="utf-8")
     return words_of(pl.Series(text.split())).implode()

@@ -27,16 +27,18 @@ LEAST_CLOSING = 0.15  # share of those that end a run
 LEAST_NAMED = (0.03, 0.012)  # papers that name a word, or a longer phrase, for each written use
 MARGIN = 5  # so few uses prove nothing against a phrase
 SPELLING_SAMPLE = 25
+ROOT_LETTERS = 8
 
 
 @dataclass(frozen=True)
 class Topics:
     trie: PhraseTrie
-    table: pl.DataFrame  # by topic: label, length, signature
+    table: pl.DataFrame  # by topic: label, length, signature, fragment, concept
     uses: pl.DataFrame  # at, length, topic, paper, field, alone
 
 
-def find_topics(stream: Stream) -> Topics:
+def find_topics(stream: Stream, definitions: pl.DataFrame, concepts: pl.DataFrame) -> Topics:
+    """`definitions` and `concepts` are from `find_definitions` and `tag_papers`."""
     vocabulary, word_of = stream.vocabulary
     words = word_of[stream.tokens]
     kinds = word_kinds(vocabulary)
@@ -48,14 +50,17 @@ def find_topics(stream: Stream) -> Topics:
     following = words[(uses["at"] + uses["length"]).to_numpy()]
     kept = _is_topic(uses, candidates, kinds["ends"].to_numpy()[following])
     uses = uses.filter(pl.Series(kept[uses["topic"].to_numpy()]))
-    expansion = _expansions(uses, stream, len(candidates))
+    expansion = _expansions(uses, definitions, len(candidates))
     own = kept & (expansion == np.arange(len(expansion)))
     numbers = np.where(own, np.cumsum(own) - 1, -1).astype(np.int32)
-    labels = _labels(uses.filter(pl.Series(own[uses["topic"].to_numpy()])), stream)
+    own_uses = uses.filter(pl.Series(own[uses["topic"].to_numpy()]))
+    table = _signatures(candidates.filter(own), words, vocabulary, kinds).with_columns(
+        label=_labels(own_uses, stream), concept=_concepts(own_uses, concepts)
+    )
     numbers = numbers[expansion]
     return Topics(
         trie.renumbered(numbers),
-        _signatures(candidates.filter(own), words, vocabulary, kinds).insert_column(0, labels),
+        table,
         uses.with_columns(topic=numbers[uses["topic"].to_numpy()], alone=stands_alone()),
     )
 
@@ -145,36 +150,33 @@ def _is_topic(uses: pl.DataFrame, candidates: pl.DataFrame, closes: Mask) -> Mas
     return kept
 
 
-def _expansions(uses: pl.DataFrame, stream: Stream, topics: int) -> Int32s:
-    """For an abbreviation, the topic that mostly precedes it in brackets; else the topic itself."""
-    at, tokens = uses["at"].to_numpy(), stream.tokens
-    bracket = (stream.spellings == "(").to_numpy()
-    capitals = stream.spellings.str.contains(r"\p{Lu}.*\p{Lu}").to_numpy()
-    short = uses.filter(pl.Series(bracket[tokens[at - 1]] & capitals[tokens[at]]), length=1)
-    if short.is_empty():
-        return np.arange(topics, dtype=np.int32)
-    end = at + uses["length"].to_numpy()
-    long = uses.filter(pl.Series(bracket[tokens[end]]), pl.col("length") > 1)
-    initial = stream.spellings.str.slice(0, 1).str.to_lowercase()
-    short = short.select(
-        "at", "topic", initial=initial[tokens[short["at"].to_numpy()]], all=pl.len().over("topic")
-    )
-    long = long.select(
-        at=pl.col("at") + pl.col("length") + 1,
-        expansion="topic",
-        initial=initial[tokens[long["at"].to_numpy()]],
-    )
+def _expansions(uses: pl.DataFrame, definitions: pl.DataFrame, topics: int) -> Int32s:
+    """For an abbreviation, the topic that mostly holds its long form; else the topic itself."""
+    ends = uses.select("topic", "length", end=pl.col("at") + pl.col("length"))
+    short = definitions.with_columns(end=pl.col("short_at") + pl.col("short_length"))
     defined = (
-        short.join(long, on=["at", "initial"])
+        short.join(ends.rename({"length": "topic_length"}), "end")
+        .filter(pl.col("topic_length") == pl.col("short_length"))
+        .select("topic", least="length", end=pl.col("short_at") - 1, all=pl.len().over("topic"))
+        .join(ends.rename({"topic": "expansion"}), "end")
+        .filter(pl.col("length") >= pl.col("least"))
         .group_by("topic", "expansion")
-        .agg(pl.len(), pl.col("all").first())
+        .agg(pl.len(), pl.col("all", "length").first())
         .filter(pl.col("len") >= 2, pl.col("len") > 0.6 * pl.col("all"))
-        .sort("len", "expansion")
+        .sort("len", "length")
         .unique("topic", keep="last")
     )
     expansion = np.arange(topics, dtype=np.int32)
     expansion[defined["topic"].to_numpy()] = defined["expansion"].to_numpy()
     return expansion
+
+
+def _concepts(uses: pl.DataFrame, concepts: pl.DataFrame) -> pl.Series:
+    """By topic, the concept of which it is a term."""
+    sample = uses.group_by("topic").head(SPELLING_SAMPLE)
+    near = concepts.filter(pl.col("at").is_in(sample["at"].implode()))
+    found = sample.join(near.select("at", "length", "concept"), ["at", "length"], "left")
+    return found.group_by("topic").agg(pl.col("concept").min()).sort("topic")["concept"]
 
 
 def _labels(uses: pl.DataFrame, stream: Stream) -> pl.Series:
@@ -220,13 +222,19 @@ def _labels(uses: pl.DataFrame, stream: Stream) -> pl.Series:
 def _signatures(
     topics: pl.DataFrame, words: Int32s, vocabulary: pl.Series, kinds: pl.DataFrame
 ) -> pl.DataFrame:
-    """Each topic's Bloom filter, to test whether one topic's content words include another's."""
+    """Each topic's Bloom filter, to test whether one topic's content words include another's.
+
+    Words count by their first letters, which takes "epigenome" for "epigenomic".
+    """
     at, length = topics["at"].to_numpy(), topics["length"].to_numpy()
     signatures = np.zeros(len(topics), np.uint64)
     for offset in range(MOST_WORDS):
         rows = np.flatnonzero(length > offset)
         word = words[at[rows] + offset]
-        sums = np.array([crc32(text.encode()) for text in vocabulary[word]], np.uint64)
+        sums = np.array(
+            [crc32(text[:ROOT_LETTERS].encode()) for text in vocabulary[word]], np.uint64
+        )
         bits = np.bitwise_or.reduce([1 << (sums >> shift & 63) for shift in (0, 6, 12, 18)])
         signatures[rows] |= bits * kinds["content"].to_numpy()[word]
-    return pl.DataFrame({"length": length, "signature": signatures})
+    fragment = kinds["ends"].to_numpy()[words[at]]  # such as "inhibits osteoclastogenesis"
+    return pl.DataFrame({"length": length, "signature": signatures, "fragment": fragment})

@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from coscout.arrays import Float32s, Float64s, Int32s, Int64s
+from coscout.arrays import Float32s, Float64s, Int32s, Int64s, Integers
 from coscout.arrays.lists import as_lists
 from coscout.corpus import Corpus
 from coscout.text.index import Index
@@ -19,9 +19,17 @@ DECAY = 0.85  # what is left of a paper's weight after a year
 MIDDLE = 0.7  # a middle author's part, the first and the last having 1
 CROWD = 10  # beyond this many authors, the middle ones share that many parts
 SHARPNESS = 3  # so that many passing mentions do not outweigh a few papers on the very subject
+CLOSE = 0.25  # the cosine at which a paper has a relevance of 1
 DIRICHLET_PRIOR = 1000  # words of the field added to a person's own, about five papers' worth
 LIKELIHOOD = 6  # the weight of `query_likelihood`
 FEW_TERMS = 40  # for a text of so many terms, `query_likelihood` counts half
+SLIGHT = dict.fromkeys(
+    ("editorial", "letter", "comment", "news", "news item", "interview"), 0.15
+) | {
+    "book review": 0.15,
+    "note": 0.5,
+    "meeting abstract": 0.5,
+}
 CITATION = ("title", "year", "doi", "pmid", "paper_id")
 
 
@@ -34,7 +42,7 @@ class Expertise:
 
     @cached_property
     def credit(self) -> sparse.csr_array:
-        """People by papers: DECAY^age, times the author's part in the paper."""
+        """People by papers: DECAY^age, times the paper's substance and the author's part in it."""
         corpus = self.corpus
         person, paper, position = (
             corpus.authorships[name].cast(pl.Int32).to_numpy()
@@ -43,7 +51,7 @@ class Expertise:
         size = corpus.papers["size"].to_numpy()[paper]
         middle = MIDDLE * np.minimum(1, CROWD / size)
         part = np.where((position == 1) | (position >= size), 1, middle)
-        weights = (part * self.recency[paper]).astype(np.float32)
+        weights = (part * (self.recency * self.substance)[paper]).astype(np.float32)
         return sparse.csr_array((weights, (person, paper)), (len(corpus.ids), len(corpus.papers)))
 
     @cached_property
@@ -52,9 +60,22 @@ class Expertise:
         recency: Float32s = (DECAY**self.corpus.ages).astype(np.float32)
         return recency
 
+    @cached_property
+    def substance(self) -> Float32s:
+        """By paper: 1 for research, and less for a letter, an editorial or the like."""
+        kind = pl.element().replace_strict(SLIGHT, default=1, return_dtype=pl.Float32)
+        return self.corpus.papers["types"].list.eval(kind).list.min().fill_null(1).to_numpy()
+
     def relevance(self, query: Query) -> Float32s:
-        """By paper, from 0 to 1: its cosine to the text, to the power SHARPNESS."""
-        return cosine(self.index, query, len(self.corpus.papers)) ** SHARPNESS
+        """By paper: how well it matches the best of the needs, or else the text as a whole.
+
+        A paper on the very subject has about a half, whatever the question.
+        """
+        if query.needs:
+            found = np.max([need.match for need in query.needs], axis=0)
+        else:
+            found = (cosine(self.index, query) / CLOSE) ** SHARPNESS
+        return np.asarray(found[: len(self.corpus.papers)], np.float32)
 
     def query_likelihood(self, query: Query, people: Int64s) -> Float64s:
         """How much likelier than the field each person is to use the text's terms, as a factor.
@@ -72,11 +93,23 @@ class Expertise:
 
     def topics(self, person: int, top: int = 10) -> pl.DataFrame:
         """A person's main topics: topic, papers, and weight (1 for the first)."""
-        profile = self._profiles(np.array([person]))
+        return self._main_topics(
+            self._profiles(np.array([person])), self.corpus.papers_by(person), top
+        )
+
+    def topics_of_papers(self, papers: Integers, top: int = 10) -> pl.DataFrame:
+        """`topics` for any set of papers, such as a cluster on a map."""
+        profile = (
+            sparse.csr_array(np.ones((1, len(papers)), np.float32)) @ self.index.mentions[papers]
+        )
+        profile.data *= self._interest[profile.indices]
+        return self._main_topics(profile, papers, top)
+
+    def _main_topics(self, profile: sparse.csr_array, papers: Integers, top: int) -> pl.DataFrame:
+        profile.eliminate_zeros()
         profile.sort_indices()
         order = self.index.top_topics(profile.indices, profile.data, top)
         topics, weights = profile.indices[order], profile.data[order].astype(np.float64)
-        papers = self.corpus.papers_of[[person]].indices
         counts = [
             np.isin(self.index.papers_with(self.index.first_topic + topic)[0], papers).sum()
             for topic in topics
@@ -92,15 +125,16 @@ class Expertise:
     def compare(self, persons: ArrayLike, candidates: ArrayLike, top: int = 3) -> pl.DataFrame:
         """For each pair: `shared` topics, and those that the candidate `brings`, strongest first.
 
-        A topic is brought if no paper of the person has it.
+        A topic is brought if no paper of the person is about it or a synonym, and if none of that
+        person's earlier candidates brings it.
         """
         from coscout.advice.experts.topic_overlap import compare_profiles
 
         pairs = np.stack([np.asarray(side, np.int64).ravel() for side in (persons, candidates)])
         people, rows = np.unique(pairs, return_inverse=True)
-        signatures = self.index.topics["signature"].to_numpy()
+        signatures, synonyms = (self.index.topics[c].to_numpy() for c in ("signature", "synonyms"))
         ours, theirs = rows.reshape(2, -1)
-        found = compare_profiles(self._profiles(people), signatures, ours, theirs, top)
+        found = compare_profiles(self._profiles(people), signatures, synonyms, ours, theirs, top)
         return pl.DataFrame({"shared": self._labels(found[0]), "brings": self._labels(found[1])})
 
     def best_papers(self, people: ArrayLike, relevance: Float32s, top: int = 3) -> pl.Series:
@@ -112,7 +146,7 @@ class Expertise:
             # The root lets what a paper is about count for more than its age.
             weights = np.sqrt(theirs.data[start:stop]) * relevance[papers]
             order = np.lexsort((-papers, -weights))[:top]
-            lists.append(papers[order[weights[order] > 0.05 * weights.max()]].tolist())
+            lists.append(papers[order[weights[order] > 0.05 * weights.max(initial=0)]].tolist())
         return pl.Series("papers", lists, pl.List(pl.UInt32))
 
     def cite(self, papers: pl.Series) -> pl.Series:
@@ -141,10 +175,10 @@ class Expertise:
 
     @cached_property
     def _interest(self) -> Float32s:
-        """By topic: more if it is rare, often a paper's subject, and a phrase."""
+        """By topic: more if it is rare, often a paper's subject, and telling."""
         terms = self.index.first_topic + np.arange(len(self.index.topics))
-        phrase = np.where(self.index.topics["length"].to_numpy() > 1, 1, 0.8)
-        interest = self.index.idf(terms) * np.sqrt(self.index.keyphraseness[terms]) * phrase
+        telling = self.index.topics["telling"].to_numpy()
+        interest = self.index.idf(terms) * np.sqrt(self.index.keyphraseness[terms]) * telling
         return np.asarray(interest, np.float32)
 
     def _labels(self, topics: Int32s) -> pl.Series:

@@ -1,6 +1,5 @@
-"""The themes of a call, which are the topics that it needs, and how well people know each."""
+"""The themes of a text, which are the topics that it needs, and how well people know each."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,19 +7,20 @@ import polars as pl
 
 from coscout.advice.experts.expertise import Expertise
 from coscout.arrays import Float32s, Int32s, Int64s
-from coscout.errors import CoscoutError
-from coscout.text.index import AnalysedText, Index
-from coscout.text.search import Query, checked_text, parse_query
+from coscout.spelling import fold
+from coscout.text.concepts import MESH
+from coscout.text.facets import MOST_IDF, Facet, Span
+from coscout.text.index import SHORT_TEXT, AnalysedText, Index, saturate
+from coscout.text.phrasing import Phrasing
+from coscout.text.search import Query
 from coscout.text.tokens import listed_words
 from coscout.text.topics import runs
 from coscout.text.weighting import idf
 
 THEMES = 12
-MOST_THEMES = 40
-SHORT_TEXT = 40  # tokens; so short a text has no boilerplate
 COMMON_PHRASE = 500  # words that co-occur in more papers without being a topic make no theme
 LEAST_WEIGHT = 0.25  # of the weightiest theme
-WORD = 0.6  # a single word's weight beside a phrase's
+WORD = 0.75  # a single word's weight beside a phrase's, times how telling it is
 UNLISTED_KEYPHRASENESS = 0.1  # assumed for a phrase that is no topic of the corpus
 HALF = 0.3  # the credit on a theme that gives a strength of a half
 COVERED = 0.3  # the strength from which someone covers a theme
@@ -32,6 +32,9 @@ class Theme:
     weight: float
     papers: Int32s
     amounts: Float32s  # how much each of the papers says about it
+    keys: frozenset[object]  # see `Phrasing.keys`
+    meaning: str | None = None  # the name of the concept that it is
+    required: bool = False
 
 
 def split_call(index: Index, query: Query, seats: int = 1) -> list[Theme]:
@@ -39,31 +42,47 @@ def split_call(index: Index, query: Query, seats: int = 1) -> list[Theme]:
 
     The latter stay so that a team's report can name what this field cannot supply.
     """
-    most = max(THEMES, 3 * seats // 2)
-    themes = _known(index, query.analysed, most) + _unlisted(index, query.analysed, most)
-    themes = sorted(themes, key=lambda theme: -theme.weight)[:most]
+    if query.needs:
+        return _of_needs(query)
+    most, phrasing = max(THEMES, 3 * seats // 2), query.phrasing
+    found = _known(index, query.analysed, 2 * most) + _unlisted(index, query, most)
+    themes: list[Theme] = []
+    for weight, span, label in sorted(found, key=lambda each: -each[0]):
+        if len(themes) == most:
+            break
+        keys = phrasing.keys(span)
+        if not any(_nested(keys, theme.keys) for theme in themes):
+            counts, concept = phrasing.exact(span), phrasing.concepts.get(span)
+            papers = np.flatnonzero(counts > 0).astype(np.int32)
+            meaning = None if concept is None else MESH.concepts["name"][concept]
+            themes.append(Theme(label, weight, papers, saturate(counts[papers]), keys, meaning))
     heaviest = max((theme.weight for theme in themes), default=0)
     if len(query.analysed.tokens) <= SHORT_TEXT:  # each of a few topics is meant
         return [replace(theme, weight=max(theme.weight, heaviest / 2)) for theme in themes]
     return [theme for theme in themes if theme.weight >= LEAST_WEIGHT * heaviest]
 
 
-def topics_of_call(index: Index, text: str, seats: int) -> pl.DataFrame:
-    return tabulate(split_call(index, parse_query(index, text), seats))
+def theme_of(phrasing: Phrasing, facet: Facet) -> Theme:
+    """A phrase as a theme of weight 1."""
+    papers = np.flatnonzero(facet.counts > 0).astype(np.int32)
+    amounts, keys = saturate(facet.counts[papers]), phrasing.keys(facet.span)
+    return Theme(facet.written, 1.0, papers, amounts, keys, facet.meaning)
 
 
-def listed_themes(index: Index, topics: Sequence[str]) -> list[Theme]:
-    """The user's own topics, which weigh the same."""
-    labels = list(dict.fromkeys(" ".join(checked_text(topic).split()) for topic in topics))
-    if len(labels) > MOST_THEMES:
-        raise CoscoutError(f"List at most {MOST_THEMES} topics, not {len(labels)}.")
-    return [Theme(label, 1.0, *_papers_on(index, index.analyse(label))) for label in labels]
+def overlap(one: Theme, other: Theme) -> bool:
+    """Whether one of two themes is a part of the other, in whatever words."""
+    return _nested(one.keys, other.keys) or fold(one.label) == fold(other.label)
 
 
 def tabulate(themes: list[Theme]) -> pl.DataFrame:
-    """topic, weight (as a share of all), papers_in_corpus."""
-    rows = [(theme.label, theme.weight, len(theme.papers)) for theme in themes]
-    schema = {"topic": pl.String, "weight": pl.Float64, "papers_in_corpus": pl.UInt32}
+    """topic, weight (as a share of all), papers_in_corpus, required."""
+    rows = [(theme.label, theme.weight, len(theme.papers), theme.required) for theme in themes]
+    schema = {
+        "topic": pl.String,
+        "weight": pl.Float64,
+        "papers_in_corpus": pl.UInt32,
+        "required": pl.Boolean,
+    }
     weight = pl.col("weight")
     return pl.DataFrame(rows, schema, orient="row").with_columns(weight / weight.sum())
 
@@ -104,74 +123,76 @@ def known_by(
     return pl.Series(lists, dtype=pl.List(pl.String))
 
 
-def _known(index: Index, analysed: AnalysedText, most: int) -> list[Theme]:
-    counted = analysed.topics.filter("alone").group_by("topic", maintain_order=True).len()
+def _nested(one: frozenset[object], other: frozenset[object]) -> bool:
+    return bool(one and other) and (one <= other or other <= one)
+
+
+def _of_needs(query: Query) -> list[Theme]:
+    """Each run of facets with no word between them, unless it is a part of another."""
+    phrases: list[list[Facet]] = []
+    for facet in (facet for need in query.needs for facet in need.facets):
+        if not phrases or phrases[-1][-1].span[1] < facet.span[0]:
+            phrases.append([])
+        phrases[-1].append(facet)
+    phrasing = query.phrasing
+    whole = (
+        phrasing.facet((first.span[0], rest[-1].span[1])) if rest else first
+        for first, *rest in phrases
+    )
+    themes = [theme_of(phrasing, facet) for facet in whole]
+    distinct = {theme.keys: theme for theme in themes if theme.keys}
+    return [
+        theme for keys, theme in distinct.items() if not any(keys < other for other in distinct)
+    ]
+
+
+def _known(index: Index, analysed: AnalysedText, most: int) -> list[tuple[float, Span, str]]:
+    """The weight, first place and label of the corpus's topics in a text."""
+    alone = analysed.topics.filter("alone").group_by("topic", maintain_order=True)
+    counted = alone.agg(pl.col("at", "length").first(), pl.len())
     topics = index.topics[counted["topic"]]
     terms = counted["topic"].to_numpy() + index.first_topic
     weights = (
         np.sqrt(counted["len"].to_numpy() * index.keyphraseness[terms])
-        * _capped_idf(index.idf(terms))
-        * np.where(topics["length"].to_numpy() > 1, 1, WORD)
+        * np.minimum(index.idf(terms), MOST_IDF)
+        * np.where(topics["length"].to_numpy() > 1, 1, WORD * topics["telling"].to_numpy())
     )
+    spans = [(at, at + length) for at, length in counted["at", "length"].iter_rows()]
     return [
-        Theme(topics["label"][row], float(weights[row]), *index.papers_with(terms[row]))
+        (float(weights[row]), spans[row], topics["label"][row])
         for row in index.top_topics(counted["topic"].to_numpy(), weights, most)
+        if weights[row] > 0
     ]
 
 
-def _unlisted(index: Index, analysed: AnalysedText, most: int) -> list[Theme]:
-    """Runs of words without a topic. In a long text only those of sentences that have a topic:
-    the other sentences are about money and dates.
+def _unlisted(index: Index, query: Query, most: int) -> list[tuple[float, Span, str]]:
+    """Likewise for concepts and runs of words that hold no topic. In a long text only those of
+    sentences that have a topic count: the other sentences are about money and dates.
     """
-    tokens = analysed.tokens
+    analysed, phrasing, tokens = query.analysed, query.phrasing, query.analysed.tokens
     short = len(tokens) <= SHORT_TEXT
     places = np.arange(len(tokens))
-    phrases = runs(
-        places, places.astype(np.int32), tokens.select("ends", "content", "broad", "first", "last")
-    )
+    kinds = tokens.select("ends", "content", "broad", "first", "last")
+    phrases = [(at, at + n) for at, n in runs(places, places.astype(np.int32), kinds).iter_rows()]
     sentence = tokens["sentence"].to_numpy()
     usable = np.isin(sentence, sentence[analysed.topics["at"]]) | short
     usable &= ~tokens["word"].str.contains(r"^\d+$").to_numpy()
+    usable &= ~tokens["word"].is_in(listed_words("paperwork")).to_numpy()
     for at, length in analysed.topics.select("at", "length").iter_rows():
         usable[at : at + length] = False
-    found: dict[tuple[str, ...], list[tuple[int, int]]] = {}
-    words = tokens["word"].to_list()
-    for at, length in phrases.iter_rows():
-        if usable[at : at + length].all() and (length > 1 or short):
-            found.setdefault(tuple(words[at : at + length]), []).append((at, length))
-    themes = []
-    for uses in sorted(found.values(), key=len, reverse=True)[:most]:
-        run = tokens.slice(*uses[0])
-        stems = run["stem"].to_list()
-        if not (short or None in stems) and len(index.papers_with_all(stems)[0]) > COMMON_PHRASE:
-            continue
-        papers, amount = _papers_with_phrase(index, run)
-        core = run.filter("content", ~pl.col("broad"))
-        if not len(papers) and core.is_empty():
-            continue
-        if not len(papers) and len((wider := _papers_with_phrase(index, core))[0]):
-            run, (papers, amount) = core, wider  # "stroke" for "stroke prevention"
-        capped = _capped_idf(idf(len(papers), index.postings.shape[1]))
-        weight = np.sqrt(len(uses) * UNLISTED_KEYPHRASENESS) * capped
-        label = "".join(s if s[-1] in "-‐‑–/" else f"{s} " for s in run["spelling"]).rstrip("-/ ")
-        themes.append(Theme(label, float(weight), papers, amount))
-    return themes
-
-
-def _capped_idf(idfs: Float32s) -> Float32s:
-    """At most the IDF of one paper in 50, so that very rare phrases do not dominate a call."""
-    return np.minimum(idfs, 4)
-
-
-def _papers_on(index: Index, analysed: AnalysedText) -> tuple[Int32s, Float32s]:
-    searched = analysed.tokens.filter(pl.col("word") != "")
-    whole = analysed.topics.filter(pl.col("length") >= len(searched))
-    if len(whole):
-        return index.papers_with(index.first_topic + whole["topic"][0])
-    return _papers_with_phrase(index, searched.filter(~pl.col("word").is_in(listed_words("stop"))))
-
-
-def _papers_with_phrase(index: Index, tokens: pl.DataFrame) -> tuple[Int32s, Float32s]:
-    if tokens.is_empty() or tokens["stem"].has_nulls():
-        return np.empty(0, np.int32), np.empty(0, np.float32)
-    return index.papers_with_phrase(tokens["stem"].to_list())
+    uses: dict[tuple[str, ...], list[Span]] = {}
+    for start, stop in dict.fromkeys([*phrasing.concepts, *phrases]):
+        if usable[start:stop].all() and (stop - start > 1 or short):
+            uses.setdefault(tuple(phrasing.words[start:stop]), []).append((start, stop))
+    telling = (tokens["content"] & ~tokens["broad"]).to_numpy()
+    stems, found = tokens["stem"].to_list(), []
+    for span, *more in sorted(uses.values(), key=len, reverse=True)[:most]:
+        own = stems[slice(*span)]
+        papers = 0 if None in own else len(index.papers_with_all(own)[0])
+        if span in phrasing.concepts or (
+            telling[slice(*span)].any() and (short or papers <= COMMON_PHRASE)
+        ):
+            rarity = min(float(idf(papers, len(index.norms))), MOST_IDF)
+            weight = np.sqrt((1 + len(more)) * UNLISTED_KEYPHRASENESS) * rarity
+            found.append((float(weight), span, phrasing.written(span)))
+    return found

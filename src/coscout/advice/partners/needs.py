@@ -7,10 +7,13 @@ import polars as pl
 
 from coscout.advice.experts.expertise import Expertise
 from coscout.advice.experts.scoring import (
+    FAIR,
     SHORTLIST,
+    best_for_all_needs,
     checked_relevance,
     evidence,
     expert_scores,
+    shortlist,
     top_indices,
 )
 from coscout.arrays import Float64s, Int64s, Mask
@@ -19,7 +22,7 @@ from coscout.corpus.ties import tie_strengths, tie_weights
 from coscout.ranking import Recommender
 from coscout.text.search import Query, parse_query
 
-LEAST_EXPERTISE = 0.15  # below this share of the best, being near makes nobody an answer
+LEAST_EXPERTISE = 0.4  # a weak match below this share of the best is no answer, however near
 STRANGER = 0.1  # what is left of an expert's score if they are out of reach
 FAMILIAR = 0.6  # how much of its weight a term loses if the seeker knows it well
 NEAREST = 300  # how many of the seeker's likeliest partners are looked at
@@ -43,11 +46,11 @@ def needs(
     top: int,
     open_to: Mask,
 ) -> pl.DataFrame:
-    """The best of `open_to`: rank, candidate, score, expertise, reach, chance, via, knows, papers.
+    """The best of `open_to`: rank, candidate, score, expertise, reach, chance, via, and `evidence`.
 
-    The score is expertise * (STRANGER + (1 - STRANGER) * reach), both parts from 0 to 1. Expertise
-    is the root of the expert's score, in which terms that the seeker knows count less. Reach is
-    the root of the model's chance as a share of that of the seeker's likeliest partner.
+    The score is expertise² * (STRANGER + (1 - STRANGER) * reach), both parts from 0 to 1. Expertise
+    is the expert's score, in which a longer text's terms count less if the seeker knows them. Reach
+    is the root of the model's chance as a share of that of the seeker's likeliest partner.
     """
     if isinstance(seeker, Newcomer):
         question = parse_query(expertise.index, text or seeker.about)
@@ -59,27 +62,27 @@ def needs(
     scores = (expertise.credit @ worth) * open_to
     near = reach["candidate"].to_numpy().astype(np.int64)
     people = np.union1d(
-        top_indices(scores, max(SHORTLIST, top)), near[top_indices(scores[near], SHORTLIST)]
+        shortlist(expertise, question, worth, open_to, top),
+        near[top_indices(scores[near], SHORTLIST)],
     )
-    knowing = np.sqrt(expert_scores(expertise, question, worth, people))
+    knowing = expert_scores(expertise, question, worth, people, as_list=True)
     found = (
         pl.DataFrame({"candidate": pl.Series(people, dtype=pl.UInt32), "expertise": knowing})
-        .filter(pl.col("expertise") >= LEAST_EXPERTISE)
+        .filter(pl.col("expertise") >= min(LEAST_EXPERTISE * knowing.max(initial=0), FAIR))
         .join(reach, on="candidate", how="left", maintain_order="left")
         .with_columns(pl.col("reach").fill_null(0), chance=pl.lit(None, pl.Float64))
     )
     if not isinstance(seeker, Newcomer):
         found = _with_chances(found, recommender, seeker, reach)
-    found = (
-        found.with_columns(
-            score=pl.col("expertise") * (STRANGER + (1 - STRANGER) * pl.col("reach"))
-        )
-        .sort("score", "candidate", descending=[True, False])
-        .head(top)
-        .select("candidate", "score", "expertise", "reach", "chance", "via")
+    found = found.with_columns(
+        score=pl.col("expertise") ** 2 * (STRANGER + (1 - STRANGER) * pl.col("reach"))
     )
+    candidates = found["candidate"].to_numpy().astype(np.int64)
+    order = best_for_all_needs(expertise, question, candidates, found["score"].to_numpy(), top)
+    found = found[order].select("candidate", "score", "expertise", "reach", "chance", "via")
     chosen = found["candidate"].to_numpy().astype(np.int64)
-    return found.hstack(evidence(expertise, question, worth, chosen)).with_row_index("rank", 1)
+    shown = evidence(expertise, question, worth, chosen, found["expertise"].to_numpy())
+    return found.hstack(shown).with_row_index("rank", 1)
 
 
 def _lacking(expertise: Expertise, question: Query, person: int) -> Query:

@@ -60,7 +60,7 @@ def _members(
     ]
     reserves = named(corpus, [None if row is None else pool.people[row] for row in stand_ins])
     # Papers on a member's own themes are their evidence, as well as those on the whole call.
-    worth = np.sqrt(pool.worth) * (0.1 + amounts(expertise, pool.themes))
+    worth = np.sqrt(pool.worth / pool.worth.max()) * (0.1 + amounts(expertise, pool.themes))
     return (
         named(corpus, people.tolist())
         .with_columns(

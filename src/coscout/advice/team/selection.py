@@ -8,9 +8,11 @@ import polars as pl
 
 from coscout import progress
 from coscout.advice.experts.expertise import CROWD, SHARPNESS, Expertise
+from coscout.advice.experts.interpretation import announce_typos
 from coscout.advice.experts.scoring import checked_relevance, expert_scores, top_indices
-from coscout.advice.experts.themes import COVERED, Theme, listed_themes, split_call, strengths
+from coscout.advice.experts.themes import COVERED, Theme, strengths
 from coscout.advice.team.objective import Objective
+from coscout.advice.team.requirements import call_themes
 from coscout.arrays import Float32s, Float64s, Int64s, Mask
 from coscout.corpus import Corpus, Filters, find_person, in_stage
 from coscout.corpus.ties import tie_strengths, tie_weights
@@ -47,7 +49,9 @@ class TeamRequest:
     include: Sequence[int] = ()
     organisations: int = 0
     early_career: bool = False
-    cover_first: bool = False
+    cover_first: bool = True
+    require: Sequence[str] = ()
+    ignore: Sequence[str] = ()
 
     @property
     def fixed(self) -> list[int]:
@@ -117,21 +121,20 @@ def choose_team(expertise: Expertise, recommender: Recommender, request: TeamReq
 
 
 def gather_pool(expertise: Expertise, recommender: Recommender, request: TeamRequest) -> Pool:
-    parts = [request.text, *request.topics] if request.text else request.topics
+    parts = [*filter(None, [request.text]), *request.topics, *request.require]
     question = parse_query(expertise.index, " ; ".join(map(checked_text, parts)))
     worth = checked_relevance(expertise, question)
-    themes = (
-        listed_themes(expertise.index, request.topics)
-        if request.topics
-        else split_call(expertise.index, question, request.size)
-    )
+    index, edits = expertise.index, (request.topics, request.require, request.ignore)
+    call = parse_query(index, request.text) if request.text and request.require else question
+    themes = call_themes(index, request.text, call, request.size, *edits)
+    announce_typos(question)
     scores, strength = expertise.credit @ worth, strengths(expertise, themes)
-    open_to = request.allowed & (scores > 0)
+    open_to = request.allowed & ((scores > 0) | strength.any(axis=1))
     corpus, places = expertise.corpus, expertise.corpus.place_numbers("organisation")
     colleagues = np.isin(places, places[request.fixed]) & (places >= 0)
     # A joint paper counts more if it is on the subject. A large one is diluted, not left out.
     joint = tie_weights(corpus, None, TIE_DECAY, undiluted=CROWD)
-    joint *= OFF_SUBJECT + worth ** (ON_SUBJECT / SHARPNESS)
+    joint *= OFF_SUBJECT + (worth / worth.max()) ** (ON_SUBJECT / SHARPNESS)
 
     leading = top_indices(scores * open_to, POOL_EXPERTS)
     anchors = np.array(request.fixed or leading[:10], np.int64)
@@ -149,7 +152,8 @@ def gather_pool(expertise: Expertise, recommender: Recommender, request: TeamReq
         raise CoscoutError("Nobody who passes the filters has written on that. Loosen them.")
     ties = tie_strengths(corpus, people, joint)[:, people].toarray().astype(np.float64)
     np.fill_diagonal(ties, 0)
-    knowledge = np.sqrt(expert_scores(expertise, question, worth, people))
+    odds = 1 / (1 - expert_scores(expertise, question, worth, people)) - 1
+    knowledge = odds / odds.max(initial=1e-300)
     ties /= ties + HALF_TIE
     duplicates = recommender.coauthorship.duplicates.to_scipy()[people][:, people].toarray() > 0
     return Pool(people, themes, worth, strength[people], knowledge, ties, duplicates)

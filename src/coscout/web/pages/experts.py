@@ -23,7 +23,9 @@ class ExpertQuery(FilterQuery):
 
 class Expert(PersonPlace):
     rank: int
-    score: float
+    score: float = Field(description="From 0 to 1, on one scale for every question.")
+    match: str = Field(description="strong, fair or weak.")
+    matching_papers: int
     knows: list[str]
     papers: list[Paper]
     conflicts: str | None = None

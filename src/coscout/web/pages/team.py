@@ -19,6 +19,8 @@ router = APIRouter(tags=["groups"])
 class TeamQuery(FilterQuery):
     text: Text = Field("", description="A call for proposals, or what the team is for.")
     topics: Text = Field("", description="Topics to cover in place of the text's, one a line.")
+    require: list[Who] = Field([], description="Topics to cover besides the text's.")
+    ignore: list[Who] = Field([], description="Topics of the text to leave out.")
     size: int = 5
     lead: Who = ""
     pin: list[Who] = Field([], description="People who must be in the team.")
@@ -26,6 +28,8 @@ class TeamQuery(FilterQuery):
     drop: list[Who] = Field([], description="People who must not be.")
     organisations: int = Field(0, description="The least number of organisations.")
     early_career: bool = False
+    ties_first: bool = Field(False, description="Let ties count as much as coverage.")
+    eased: bool = Field(False, description="For the page to say that conditions were eased.")
     was: float | None = Field(None, ge=0, le=1, description="A coverage for the page to compare.")
 
 
@@ -42,6 +46,8 @@ class Member(PersonPlace):
 class TeamTopic(BaseModel):
     topic: str
     weight: float
+    required: bool
+    papers_in_corpus: int
     coverage: float
     covered: bool
     author_id: str | None
@@ -77,6 +83,9 @@ def team(asked: Annotated[TeamQuery, Query()], context: Context) -> Team:
         exclude=asked.drop,
         min_organisations=asked.organisations,
         early_career=asked.early_career,
+        cover_first=not asked.ties_first,
+        require=asked.require,
+        ignore=asked.ignore,
         filters=asked.filters(context),
     )
 
@@ -84,6 +93,8 @@ def team(asked: Annotated[TeamQuery, Query()], context: Context) -> Team:
 @router.get("/team")
 def team_page(asked: Annotated[TeamQuery, Query()], context: Context) -> Response:
     chosen = context.attempt(lambda: team(asked, context)) if asked.text or asked.topics else None
+    if chosen and asked.eased:
+        context.note("The conditions were eased to what the smaller team meets.")
     if chosen:  # a member's buttons know the pinned by id
         asked.pin = list(dict.fromkeys(context.project.person(who).author_id for who in asked.pin))
     return context.page(
