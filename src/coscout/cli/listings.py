@@ -49,10 +49,14 @@ def print_links(found: "pl.DataFrame") -> None:
 
 
 def print_experts(found: "pl.DataFrame") -> None:
-    say("Who knows most about this", "bold")
+    say("Nearest to this" if found["match"][0] == "weak" else "Who knows most about this", "bold")
     for row in found.head(SHOWN_ROWS).iter_rows(named=True):
-        lines = [("Knows", ", ".join(row["knows"])), _to_read(row)]
-        print_entry(f"{row['rank']}", row["name"], f"score {row['score']:.2f}", _about(row), lines)
+        lines = [
+            ("Mentions" if row["match"] == "weak" else "Knows", ", ".join(row["knows"])),
+            _to_read(row),
+        ]
+        figures = f"{_matching(row)}, {row['match']} ({row['score']:.2f})"
+        print_entry(f"{row['rank']}", row["name"], figures, _about(row), lines)
     note_unshown(found)
     if "conflicts" in found.columns:
         verdict, since, until = found["conflicts", "since", "until"].row(0)
@@ -103,6 +107,10 @@ def _about(row: Row) -> list[str | None]:
     return [row["organisation"], row["country"], f"last paper {row['last_year']}", row["author_id"]]
 
 
+def _matching(row: Row) -> str:
+    return wording.counted(row["matching_papers"], "matching paper")
+
+
 def _to_read(row: Row, count: int = 2) -> Sequence[str]:
     return "Read", *map(wording.citation, (row.get("papers") or [])[:count])
 
@@ -119,6 +127,8 @@ def _reasons(row: Row) -> Lines:
 
 def _figures(row: Row) -> str:
     parts = [f"{part} {row[part]:.2f}" for part in ("expertise", "reach") if part in row]
+    if "matching_papers" in row:
+        parts.insert(0, _matching(row))
     if row.get("chance") is not None:
         parts.append(f"{wording.chance(row['chance'])} chance")
     if (lift := row.get("lift")) is not None:
@@ -130,7 +140,7 @@ def _print_footnotes(found: "pl.DataFrame") -> None:
     note_unshown(found)
     notes = []
     if "expertise" in found.columns:
-        notes.append("Expertise and reach run from 0 to 1, where 1 is the best on offer.")
+        notes.append("Expertise and reach run from 0 to 1. Expertise under 0.25 is a weak match.")
     if "chance" in found.columns and found["chance"].count():
         notes.append("The chance is that of a first joint paper in this field within three years.")
     if "author_id" in found.columns:

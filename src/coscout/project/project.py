@@ -417,7 +417,7 @@ class Project:
         return expertise.topics(find_person(expertise.corpus, person), top)
 
     def needs(self, text: str, size: int = 5) -> pl.DataFrame:
-        """The topics that a call needs, as in `team`: `topic`, `weight`, `papers_in_corpus`."""
+        """The topics of a call, as in `team`: `topic`, `weight`, `papers_in_corpus`, `required`."""
         from coscout.advice import topics_of_call
 
         return topics_of_call(self._snapshot().expertise.index, text, size)
@@ -433,6 +433,9 @@ class Project:
     ) -> pl.DataFrame:
         """Who knows most about a phrase, an abstract or a whole call, with their best papers.
 
+        `score` runs from 0 to 1 on one scale for every text, and `match` calls it "strong", "fair"
+        or "weak". `matching_papers` counts those that do more than mention the subject.
+
         `no_conflicts_with` lists applicants, and leaves out whoever has a conflict with one in the
         last `years`. The column `conflicts` then says how far that could be checked, and `since`,
         `until` and `caveat` for which years.
@@ -445,6 +448,33 @@ class Project:
             return find_experts(*asked)
         return find_reviewers(*asked, no_conflicts_with, years, snapshot.has_own_id)
 
+    def experts_for_each(
+        self,
+        questions: str | Path | Mapping[str, str],
+        top: int = 10,
+        *,
+        filters: Filters | None = None,
+    ) -> pl.DataFrame:
+        """`experts` for texts by their ids, or for a sheet with the columns `id` and `text`.
+
+        `query` is the id, and `understood` holds the notes. One without an answer has no rows.
+        """
+        from coscout.advice.experts.questions import find_experts_for_each
+
+        snapshot = self._snapshot()
+        allowed = (filters or _ANYONE).allowed(snapshot.corpus)
+        asked = Path(questions) if isinstance(questions, str) else questions
+        return find_experts_for_each(snapshot.expertise, asked, top, allowed)
+
+    def interpret(self, text: str) -> pl.DataFrame:
+        """How a text is understood: `written`, `kind`, `meaning`, and the `papers` that have it.
+
+        The kinds are "concept", "words", "typo" and "unmatched".
+        """
+        from coscout.advice.experts.interpretation import interpret
+
+        return interpret(self._snapshot().expertise.index, text)
+
     def team(
         self,
         text: str | None = None,
@@ -456,14 +486,17 @@ class Project:
         exclude: Sequence[str] = (),
         min_organisations: int = 0,
         early_career: bool = False,
-        cover_first: bool = False,
+        cover_first: bool = True,
+        require: Sequence[str] = (),
+        ignore: Sequence[str] = (),
         filters: Filters | None = None,
     ) -> coscout.Team:
         """`size` people, the lead among them, who together cover a call and can work together.
 
-        `cover_first` puts covering the topics well ahead of ties, and so does listing `topics` in
-        place of those found in the text. The lead and those to `include` need not pass the
-        filters. To swap one member, include the others and exclude that one.
+        `topics` stand in place of those found in the text; `require` adds to them and `ignore`
+        takes some out. Without `cover_first`, ties count about as much as coverage. The lead and
+        those to `include` need not pass the filters. To swap one member, include the others and
+        exclude that one.
         """
         from coscout.advice import TeamRequest, choose_team, describe_team, fixed_members
 
@@ -471,7 +504,8 @@ class Project:
         corpus, expertise = snapshot.corpus, snapshot.expertise
         allowed, leader, pinned = fixed_members(corpus, lead, include, exclude, filters or _ANYONE)
         conditions = min_organisations, early_career, cover_first
-        request = TeamRequest(text, allowed, size, as_tuple(topics), leader, pinned, *conditions)
+        asked = text, allowed, size, as_tuple(topics), leader, pinned, *conditions
+        request = TeamRequest(*asked, as_tuple(require), as_tuple(ignore))
         choice = choose_team(expertise, snapshot.recommender(), request)
         return describe_team(expertise, request, choice)
 

@@ -8,10 +8,11 @@ from coscout import Filters
 from coscout.choices import Stage
 from coscout.web.context import RequestContext
 
+LONGEST_TEXT = 100_000
 LONGEST_LIST = 500_000  # characters: a list travels in an address, which browsers limit
 
 Who = Annotated[str, Field(max_length=500, description="A name, an ORCID or an id.")]
-Text = Annotated[str, Field(max_length=100_000)]
+Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
 People = Annotated[
     str,
     Field(

@@ -11,6 +11,7 @@ from coscout.web.rendering import error_response, local_address
 
 UPLOAD_PATH = "/data/files"
 LIST_PATH = "/api/list"  # turns a sheet into text and keeps nothing, so it is no change
+DOCUMENT_PATH = "/api/document"  # likewise for a call
 FORM_MEGABYTES = 10
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
@@ -89,7 +90,7 @@ class SecurityMiddleware:
             return error_response(
                 request, 403, "Another site asked for this change, so it was not made."
             )
-        if self.access.read_only and request.scope["path"] != LIST_PATH:
+        if self.access.read_only and request.scope["path"] not in (LIST_PATH, DOCUMENT_PATH):
             return error_response(
                 request, 403, "This app is read-only. Ask whoever runs it for changes."
             )

@@ -128,7 +128,7 @@ def _need_scores(
 def _diversified(
     expertise: Expertise, relevance: Float32s, people: Int64s, scores: Float64s
 ) -> Float64s:
-    """Lower the weights of people who rest on one paper, so that its byline cannot fill the list."""
+    """Lower the weights of people who rest on one paper, so that its byline fills no list."""
     theirs = expertise.credit[people]
     parts = pl.DataFrame(
         {

@@ -71,10 +71,9 @@ def explain(
     }
     drivers = np.maximum(pairs.select(EVIDENCE).fill_null(0).to_numpy(), 0)
     counted = drivers > MIN_SHARE * drivers.sum(axis=1, keepdims=True)
-    # Being active or in one country is too common to mention unless it counted.
+    # Being active is too common to mention unless it counted.
     telling = np.ones_like(counted)
     telling[:, EVIDENCE.index("activity")] = False
-    telling[:, EVIDENCE.index("place")] = places["place"].is_not_null().to_numpy()
     spoken = [sentences[kind] for kind in EVIDENCE]
     return pl.DataFrame(
         {
@@ -187,8 +186,10 @@ def _network_sentence(explainer: Explainer, chains: Chains, pronouns: _Pronouns)
 
 
 def _closest_place(corpus: Corpus, pairs: pl.DataFrame, pronouns: _Pronouns) -> pl.DataFrame:
-    """By pair: a `sentence`, and the `place` if it is an organisation or a city."""
-    closest = shared_places(corpus, pairs).filter(pl.col("pair").is_first_distinct())
+    """By pair: the `place` and a `sentence`, if it is closer than a country."""
+    closest = shared_places(corpus, pairs).filter(
+        pl.col("pair").is_first_distinct(), pl.col("kind") != "country"
+    )
     asked = pairs[closest["pair"]]
     mine, theirs = (corpus.last_years[asked[end].to_numpy()] for end in ("person", "candidate"))
     stayed = (closest["last_year"] == mine) & (closest["other_last_year"] == theirs)
@@ -203,7 +204,7 @@ def _closest_place(corpus: Corpus, pairs: pl.DataFrame, pronouns: _Pronouns) -> 
     )
     at = pl.when(pl.col("kind") == "organisation").then(pl.lit("at")).otherwise(pl.lit("in"))
     told = closest.select(
-        place=pl.when(pl.col("kind") != "country").then("place"),
+        "place",
         sentence=pl.when(pl.lit(stayed) & (left > corpus.now - ACTIVE_YEARS))
         .then(pl.format("Both work {} {}.", at, "place"))
         .otherwise(pl.format("Both have worked {} {} ({} until {}).", at, "place", who, left)),

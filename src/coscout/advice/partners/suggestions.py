@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 import polars as pl
@@ -15,7 +15,7 @@ from coscout.advice.partners.needs import Newcomer, needs
 from coscout.advice.partners.reasons import STEPS, Explainer, explain, listed
 from coscout.advice.partners.research_groups import describe_groups, one_per_group, other_leaders
 from coscout.arrays import Integers, Mask
-from coscout.blocks import map_blocks, split
+from coscout.blocks import map_blocks
 from coscout.corpus import ACTIVE_YEARS, Corpus, Filters
 from coscout.errors import CoscoutError, whole_number
 from coscout.names.display import display_names
@@ -190,7 +190,10 @@ class Suggester:
         self, found: pl.DataFrame, addressed: bool = True, steps: int = STEPS
     ) -> Iterator[pl.DataFrame]:
         """Suggestions as users get them: ids and names for numbers, and reasons."""
-        blocks = split(found, PAIRS_PER_BLOCK)
+        # No person's list is cut, since what a candidate brings depends on those before.
+        firsts = found["person"].is_first_distinct().arg_true().to_numpy().astype(np.int64)
+        cuts = [0, *firsts[1:][np.diff(firsts // PAIRS_PER_BLOCK) > 0].tolist(), len(found)]
+        blocks = [found[start:stop] for start, stop in pairwise(cuts)]
         explained = partial(explain, addressed=addressed, steps=steps)
         authors = self.corpus.people.select("author_id", author_name="name")
         first = "author_id", "rank", "candidate_id"
@@ -204,7 +207,7 @@ class Suggester:
     def _with_knowledge(self, described: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
         knowing = "They have written on " + listed(found["knows"]) + "."
         return described.with_columns(
-            *found.select("expertise", "reach", "knows"),
+            *found.select("expertise", "reach", "knows", "matching_papers", "match"),
             reasons=pl.concat_list(pl.lit(knowing), "reasons").list.drop_nulls(),
             papers=self.explainer.expertise.cite(found["papers"]),
         )

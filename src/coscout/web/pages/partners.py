@@ -49,6 +49,8 @@ class Candidate(BaseModel):
     chain: list[PersonName] = Field(description="The people in between.")
     expertise: float | None = None
     reach: float | None = None
+    match: str | None = None
+    matching_papers: int | None = None
     knows: list[str] = []
     papers: list[Paper] = []
 

@@ -85,7 +85,7 @@ on("change", "input[data-megabytes]", (input) => {
   input.setCustomValidity(bytes > limit * 2 ** 20 ? advice : "");
 });
 
-// A sheet of people becomes text in its box, and so part of an address that can be shared.
+// A sheet of people or a document becomes text in its box, and so part of an address that can be shared.
 on("change", "input[data-fills]", async (input, event) => {
   event.stopPropagation();
   if (!input.files.length) return;
@@ -95,7 +95,7 @@ on("change", "input[data-fills]", async (input, event) => {
   const body = new FormData();
   body.set("file", input.files[0]);
   body.set("role", input.dataset.role);
-  const answer = await fetch("/api/list", { method: "POST", body })
+  const answer = await fetch(input.dataset.reader ?? "/api/list", { method: "POST", body })
     .then((response) => response.json())
     .catch(() => ({ detail: "The file could not be sent." }));
   tell("alert", answer.detail);
