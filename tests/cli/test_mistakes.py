@@ -41,7 +41,7 @@ def test_an_output_replaces_an_earlier_result(folder, coscout):
 
 @pytest.mark.parametrize(
     ("line", "message"),
-    [("experts staff.xlsx", "as plain text"), ("recommend Berg --active-since 22", "four digits")],
+    [("experts staff.xlsx", "--each"), ("recommend Berg --active-since 22", "four digits")],
 )
 def test_a_slip_is_named(folder, coscout, line, message):
     ran = coscout(*line.split())

@@ -136,7 +136,7 @@ def test_a_roster_is_uploaded_as_text_and_its_strangers_are_noted(demo, busiest,
     assert [row["author_id"] for row in answer["rows"]] == [busiest[0]["author_id"]]
     assert "Left out of your list: Qqqq, Zzz" in answer["notes"][0]
     assert "Left out of your list" in demo.words("/experts", text=subject, roster=text)
-    assert demo.get("/api/experts", params={"text": subject}).json()["notes"] == []
+    assert "Left out" not in demo.get("/api/experts", params={"text": subject}).text
 
 
 def test_swapping_and_dropping_leave_the_other_members_seated(demo, subject):

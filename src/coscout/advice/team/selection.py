@@ -27,7 +27,7 @@ TO_LEAD = 1.5
 AMONG = 0.1
 DEPTH, REACHED = 0.5, 0.4  # coverage: the best member's strength on a theme, and its being covered
 # Coverage weighs more if there is no lead, and if it is put first or the topics are listed.
-LEADERLESS, COVER_FIRST = 4.0, 5.0
+LEADERLESS, COVER_FIRST = 4.0, 12.0
 SAME_ORGANISATION, SAME_COUNTRY = 0.5, 0.1  # what they add to the prospect of working together
 TIE_DECAY = 0.8  # what is left of a joint paper after a year
 ON_SUBJECT = 1.5  # the power of a joint paper's cosine to the call
