@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 
 from coscout import progress
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, Remedy
 from coscout.project.manifest import StoredSource
 from coscout.project.provenance import Provenance
 from coscout.records import Source, read
@@ -20,9 +20,11 @@ class BadFiles(CoscoutError):
 
     def __init__(self, faults: Mapping[Path, CoscoutError]) -> None:
         errors = list(faults.values())
-        remedy = next((error.remedy for error in errors if error.remedy), None)
-        super().__init__("\n".join(error.cause for error in errors), remedy)
+        super().__init__("\n".join(error.cause for error in errors), errors[0].remedy)
         self.faults = faults
+
+    def advised(self, advice: Mapping[Remedy, str]) -> str:
+        return "\n".join(error.advised(advice) for error in self.faults.values())
 
 
 @dataclass(frozen=True)
