@@ -144,9 +144,9 @@ def test_an_offer_lapses_with_its_files_when_other_work_starts(fresh):
 
 
 def test_a_failed_download_of_a_list_can_be_tried_again(fresh, pubmed):
-    pubmed.papers, pubmed.withdrawn = made_up_papers(20), set(range(1000, 1010))
+    pubmed.papers, pubmed.withdrawn = made_up_papers(20, 21000), set(range(21000, 21010))
     listed = "\n".join(
-        paper.doi if paper.number > 1015 else str(paper.number) for paper in pubmed.papers
+        paper.doi if paper.number > 21015 else str(paper.number) for paper in pubmed.papers
     )
     stopped = upload(fresh, ("good.txt", FIRST), ("ids.txt", listed.encode()))
     assert "Get 20 papers from PubMed and read good.txt" in stopped.text
@@ -156,6 +156,11 @@ def test_a_failed_download_of_a_list_can_be_tried_again(fresh, pubmed):
     pubmed.withdrawn = set()
     assert "22 papers" in fresh.finish(fresh.post(f"{failed.url}/offers/0")).text
     assert not any(fresh.site.scratch.iterdir())
+
+
+def test_a_bad_line_of_a_list_is_named(fresh):
+    page = upload(fresh, ("ids.txt", b"21000\n21001\nPMC7\n21002\n")).text
+    assert 'role="alert">ids.txt, line 3: PMC7 is not a PMID' in page
 
 
 def test_a_cut_off_export_is_not_offered_as_a_list(fresh):

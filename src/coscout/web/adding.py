@@ -13,11 +13,10 @@ import polars as pl
 from coscout import Project, progress
 from coscout.download import fetch_pubmed
 from coscout.download.listed import Listed, read_listed
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, Remedy
 from coscout.project.intake import BadFiles
-from coscout.records.draft import CUT_OFF
 from coscout.report.wording import counted
-from coscout.web.context import AppState
+from coscout.web.context import ADVICE, AppState
 from coscout.web.jobs import Offer, Undecided
 
 DOWNLOADING = "Getting papers from PubMed"
@@ -95,10 +94,13 @@ class Upload:
         good = [path for path in paths if path not in bad.faults]
         listed, faults, lists = Listed(), [], []
         for path, fault in bad.faults.items():
-            # What is left of a cut-off export would pass for a whole list.
-            papers = None if CUT_OFF in fault.cause else _listed_in(path)
-            if papers is None:
-                faults.append(fault.cause)
+            if fault.remedy is not Remedy.FETCH_PUBMED:
+                faults.append(fault.advised(ADVICE))
+                continue
+            try:
+                papers = read_listed(path)
+            except CoscoutError as error:
+                faults.append(error.cause)
                 continue
             listed |= papers
             lists.append(f"{path.name} names {counted(len(papers), 'paper')} by PMID or DOI.")
@@ -109,18 +111,13 @@ class Upload:
             offers.insert(0, Offer(label, DOWNLOADING, partial(self.add, good, listed)))
             sent = "PubMed can give the full records. Only the PMIDs and DOIs leave the computer."
             progress.note(" ".join([*lists, sent]))
-        return Undecided("\n\n".join(faults), offers, self._folder.cleanup) if offers else bad
+        cause = "\n\n".join(faults)
+        return Undecided(cause, offers, self._folder.cleanup) if offers else CoscoutError(cause)
 
     def _reading(self, paths: Sequence[Path]) -> list[Offer]:
         title = f"Reading {counted(len(paths), 'file')}"
         offer = Offer(f"Go on with {_good_files(paths)}", title, partial(self.add, paths))
         return [offer] if paths else []
-
-
-def _listed_in(path: Path) -> Listed | None:
-    with suppress(CoscoutError), progress.listening(progress.Silent()):
-        return read_listed(path)
-    return None
 
 
 def _good_files(paths: Sequence[Path]) -> str:
