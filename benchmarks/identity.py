@@ -28,13 +28,14 @@ from coscout.corpus.storage import load_records
 from coscout.identity import identify
 from coscout.identity.grouping import first_rows
 from coscout.identity.model.pipeline import group_by_model
+from coscout.names.display import display_name
 from coscout.project.manifest import Manifest
 from coscout.records import merge, read
 from coscout.spelling import fold_all
 from coscout.text import Bags, make_bags
 
 sys.path += [str(Path(__file__).resolve().parents[1] / "scripts"), str(SHARED / "bench")]
-from labelled_bylines import b_cubed, load, with_initials, without_identifiers
+from labelled_bylines import b_cubed, load, unfragmented, with_initials, without_identifiers
 
 CROWDED = 10  # full names under one family name and first initial
 LARGEST = 20
@@ -47,20 +48,21 @@ def baselines(task):
 def accuracy():
     from train_identity import CORPORA, examples_of, train
 
-    corpora = {name: load(name) for name in (*CORPORA, "namesakes")}
+    corpora = {name: load(name) for name in (*CORPORA, "namesakes", "department")}
     examples = {name: examples_of(corpora[name], name) for name in CORPORA}
     models = {name: train(e for other, e in examples.items() if other != name) for name in CORPORA}
     models["namesakes"] = models["bone"]  # it is made of the same papers
+    models["department"] = train(examples.values())  # as shipped: it is not among them
 
     def groups(name, change=lambda records: records):
         records, bags = change(corpora[name].records), corpora[name].bags
         return group_by_model(records, bags, model=models[name]).bylines["group"].to_numpy()
 
-    ratios = []
+    ratios, found = [], {name: groups(name) for name in corpora if name != "alzheimer"}
     print_header("held out", "F1", "precision", "recall", "× paper's key", "× best baseline")
     for name, spec in baselines("identity").items():
-        scores = b_cubed(corpora[name].person, groups(name))
-        errors = {rival: 1 - found["f1"] for rival, found in spec["baselines"].items()}
+        scores = b_cubed(corpora[name].person, found[name])
+        errors = {rival: 1 - its["f1"] for rival, its in spec["baselines"].items()}
         ratios.append([e / (1 - scores[0]) for e in (errors["paper"], min(errors.values()))])
         print_row(name, *(f"{s:.4f}" for s in scores), *(f"{r:.1f}" for r in ratios[-1]))
     print_row(
@@ -70,6 +72,12 @@ def accuracy():
         "",
         *(f"{geometric_mean(r):.1f}" for r in zip(*ratios, strict=True)),
     )
+    print()
+    print_header("held out", "people with 20 papers", "with no fragment", "recall")
+    for name in ("department", "archaeology", "song"):
+        whole, people = unfragmented(corpora[name].person, found[name])
+        recall = b_cubed(corpora[name].person, found[name])[2]
+        print_row(name, str(people), f"{whole:.1%}", f"{recall:.4f}")
     print()
     print_header(
         "held out, initials only", "F1", "precision", "recall", "precision in crowded blocks"

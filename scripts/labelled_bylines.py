@@ -123,3 +123,11 @@ def b_cubed(person: Int64s, group: Int64s) -> tuple[float, float, float]:
         (both / pl.len().over(side)).mean().alias(side) for side in ("group", "person")
     ).row(0)
     return 2 * precision * recall / (precision + recall), precision, recall
+
+
+def unfragmented(person: Int64s, group: Int64s, least: int = 20) -> tuple[float, int]:
+    """The share of the known people with `least` papers who are in one piece, and their number."""
+    known = pl.DataFrame({"person": person, "group": group}).filter(pl.col("person") >= 0)
+    people = known.group_by("person").agg(pl.len(), pieces=pl.col("group").n_unique())
+    whole = people.filter(pl.col("len") >= least)["pieces"] == 1
+    return whole.sum() / max(len(whole), 1), len(whole)

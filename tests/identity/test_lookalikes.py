@@ -29,8 +29,6 @@ def doubted(*teams):
         ("Gibson, Laura F.", "Gibson, Laura E."),
         ("Kaneko, Yosuke", "Keneko, Yosuke"),
         ("Trojanowski, JQ", "Trojanoswki, JQ"),
-        ("Evans, H. Martyn", "Evans, Martyn"),
-        ("Olde Rikkert, Marcel", "Rikkert, Marcel", "Olde, Marcel"),
     ],
     ids=lambda names: names[1],
 )

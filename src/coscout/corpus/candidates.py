@@ -102,8 +102,10 @@ def needs_support(bearer: Bearer) -> bool:
 
 def closest(bearers: Bearers) -> Bearers:
     """Those who fit as typed; or else those who fit with a typo; or else the rest."""
-    best = min((bearer.fit // Fit.TYPO for bearer in bearers.values()), default=0)
-    return {person: one for person, one in bearers.items() if one.fit // Fit.TYPO == best}
+    for worst in (Fit.TYPO, Fit.TYPO | Fit.DOUBTFUL, Fit.FAR):
+        if some := {person: one for person, one in bearers.items() if one.fit < worst}:
+            return some
+    return bearers
 
 
 def describe(people: pl.DataFrame) -> list[str]:

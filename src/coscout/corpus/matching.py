@@ -226,7 +226,7 @@ def _decide(
     elif not supported and (needs_support(bearer) or (elsewhere and not rare)):
         line.status, line.evidence = UNCERTAIN, "may be someone else: " + ", ".join(facts)
     else:
-        facts += [f"far likelier than {len(bearers) - 1:,} more of that name"] * (len(bearers) > 1)
+        facts += [f"by far the likeliest of {len(bearers):,}"] * (len(bearers) > 1)
         line.status, line.person, line.evidence = FOUND, person, ", ".join(facts)
         line.loosely = not supported and (bearer.fit >= Fit.FORM or bool(elsewhere))
 

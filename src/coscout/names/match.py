@@ -103,6 +103,10 @@ class NameMatcher:
             if key == reading.family and (given := reading.given_words):
                 for other in _near(sound(given[0]), list(family.by_sound)):
                     yield from ((one, Fit.TYPO) for one in family.by_sound[other])
+                if len(start := given[0][:3]) == 3 and not reading.unusual:
+                    alike = family.by_initial.get(start[0], ())
+                    near_miss = Fit.TYPO | Fit.DOUBTFUL  # Albina for Alba
+                    yield from ((one, near_miss) for one in alike if one.words[0][:3] == start)
 
     @cached_property
     def _alike(self) -> dict[tuple[int, str], list[str]]:

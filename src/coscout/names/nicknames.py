@@ -48,3 +48,14 @@ def are_forms(one: str, other: str) -> bool:
         return False  # most often a man's name and a woman's
     is_start = SHORTEST_START <= len(short) <= len(long) - 2 and long.startswith(short)
     return is_start or other in other_forms().get(one, ())
+
+
+def form_pairs(sounds: list[str]) -> list[tuple[str, str]]:
+    """Each pair of the `sounds` that `are_forms`, in at least one order."""
+    known = set(sounds)
+    return [
+        (one, other)
+        for one in sounds
+        for other in {*other_forms().get(one, ()), *(one[:cut] for cut in range(len(one)))}
+        if other in known and are_forms(one, other)
+    ]

@@ -187,8 +187,3 @@ def _second_syllables(name: str) -> list[str]:
 
 
 COMMON_FAMILIES = frozenset(read_family(name).head for name in _KNOWN["common_families"].split())
-SHORT_FORMS = [
-    (sound(short), sound(long), long[0])
-    for short, longs in _KNOWN["short_forms"].items()
-    for long in longs.split()
-]

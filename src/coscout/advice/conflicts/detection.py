@@ -129,7 +129,7 @@ def _worked(corpus: Corpus, party: Party, since: int) -> pl.DataFrame:
     )
     stated = party.stated.select("entry", at="organisation", share=1.0, own=True)
     worked = pl.concat([selves.join(current, on="other"), stated], how="diagonal")
-    worked = worked.with_columns(sure=pl.sum("share").over("entry", "at") >= DOMINANT)
+    worked = worked.with_columns(sure=pl.sum("share").over("entry", "at") > 0.5)
     # Two bearers a place are enough, since one of them may be on the other side too.
     likeliest = worked.sort(
         "own", "share", "other", descending=[True, True, False], nulls_last=True

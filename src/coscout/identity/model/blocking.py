@@ -10,7 +10,7 @@ from coscout.identity.grouping import first_rows
 from coscout.names.analysis import analyse_names, written_names
 from coscout.names.normalise import (
     COMMON_FAMILIES,
-    SHORT_FORMS,
+    PARTICLES,
     Family,
     Given,
     compact,
@@ -128,14 +128,11 @@ def _place_double_names(names: pl.DataFrame) -> pl.DataFrame:
 
 
 def _expand_given(names: pl.DataFrame) -> pl.DataFrame:
-    """Read Bob as Robert and Annemarie as Anne-Marie, where the family has just one such name."""
+    """Read Annemarie as Anne-Marie, where the family has just one such name."""
     known = names.drop_nulls("first").select(
         "head", "first", "initial", "joined", "second", "second_initial"
     )
-    forms = pl.DataFrame(SHORT_FORMS, ["short", "first", "initial"], orient="row")
-    short = known.select("head", "first", "initial").join(forms, on=["first", "initial"])
-    joined = known.drop_nulls("joined").rename({"joined": "short"})
-    longer = pl.concat([short, joined], how="diagonal").unique()
+    longer = known.drop_nulls("joined").rename({"joined": "short"}).unique()
     longer = longer.filter(pl.len().over("head", "short") == 1)
     found = names.join(
         longer,
@@ -233,6 +230,9 @@ def _numbered(names: pl.DataFrame) -> pl.DataFrame:
     def number(*columns: str) -> pl.Series:
         return pl.Series(first_rows(names.select(columns)))
 
+    word = pl.element()
+    words = pl.concat_str("folded", "words", separator=" ").str.split(" ")
+    words = words.list.filter((word.str.len_bytes() > 1) & ~word.is_in(PARTICLES))
     return names.select(
         *((pl.col(mark).hash() // 2).cast(pl.Int64) * pl.col(mark).is_not_null() for mark in MARKS),
         pl.col(AMBIGUITY).cast(pl.Float32),
@@ -242,5 +242,8 @@ def _numbered(names: pl.DataFrame) -> pl.DataFrame:
         spelling=number("compact_family", "compact_given"),
         family_spelling=number("compact_family"),
         parts=pl.struct("head", "tail", "first", "second", "joined"),
+        bag=pl.when(words.list.len() > 1).then(words.list.sort().list.join(" ")),  # in any order
+        called=pl.col("words").str.extract(r"^(\w{3,})"),
+        middle=pl.col("words").str.extract(r"^\w+ (\w{3,})"),
         letters=pl.concat_str("initial", "second_initial", "third_initial", ignore_nulls=True),
     )

@@ -5,14 +5,12 @@ They are never joined. They go to review, and are kept out of each other's sugge
 
 import numpy as np
 import polars as pl
-from scipy import sparse
 
-from coscout.arrays import Float32s, Int64s
-from coscout.blocks import spans
+from coscout.arrays import Int64s
 from coscout.identity.grouping import DOUBTS, first_rows, has_several
 from coscout.identity.model.batch import Bylines
 from coscout.identity.model.blocking import Names
-from coscout.identity.model.features import Feature
+from coscout.identity.model.circles import in_common
 from coscout.names.typos import near_words
 
 # Of more people with one name, those with most papers are looked at.
@@ -21,7 +19,6 @@ MOST_BEARERS = 8
 # A co-author weighs 1 to 2 if their own name is distinctive, and else a fraction of that.
 LEAST_SHARED = (0.5, 2.5)
 LEAST_SHARE = 0.1  # of the smaller circle, since two large ones share some names by chance
-PAIRS_AT_ONCE = 50_000
 SHORTEST_FAMILY = 5
 SHORTEST_EAST_ASIAN = 7  # Yan and Yang are two names
 
@@ -54,16 +51,8 @@ def _similar(forms: pl.DataFrame) -> pl.DataFrame:
     long_enough = ~pl.col("east_asian") | (pl.col("first").str.len_bytes() >= SHORTEST_EAST_ASIAN)
     firsts = forms.filter(full, long_enough).unique("form")
     heads = western.filter(pl.col("head").str.len_bytes() >= SHORTEST_FAMILY).unique("form")
-    readings = [
-        _respelled(firsts, "given"),
-        _respelled(heads, "head"),
-        western.drop_nulls("tail").select("form", "given", head="tail"),
-    ]
-    found = pl.concat(readings, how="diagonal").join(known, on=["head", "given"])
-    # H. Martyn Evans is also Martyn Evans. Only the first letters of a second name are kept.
-    begun = firsts.select("head", second=pl.col("first").str.head(4), other="form")
-    by_second = western.filter(~full).join(begun, on=["head", "second"])
-    return pl.concat(pairs.select("form", "other") for pairs in (found, by_second)).unique()
+    readings = pl.concat([_respelled(firsts, "given"), _respelled(heads, "head")])
+    return readings.join(known, on=["head", "given"]).select("form", "other").unique()
 
 
 def _respelled(forms: pl.DataFrame, part: str) -> pl.DataFrame:
@@ -77,24 +66,10 @@ def _in_one_circle(bylines: Bylines, group: Int64s, a: Int64s, b: Int64s) -> Int
     """The pairs that have enough co-authors in common, and no paper."""
     distinctive = np.zeros(len(group), bool)
     distinctive[group[(bylines.traits["common"] < 2) & (bylines.marks[:, 0] > 0)]] = True
-    shared, fewer = _in_common(bylines.features["coauthor_initials"], group, a, b)
+    shared, fewer = in_common(bylines.features["coauthor_initials"], group, a, b)
     likely = np.flatnonzero(shared > LEAST_SHARE * fewer)
     a, b = a[likely], b[likely]
-    shared = shared[likely] + _in_common(bylines.features["coauthor_names"], group, a, b)[0]
+    shared = shared[likely] + in_common(bylines.features["coauthor_names"], group, a, b)[0]
     enough = shared >= np.where(distinctive[a] | distinctive[b], *LEAST_SHARED)
-    kept: Int64s = likely[enough & (_in_common(bylines.features["paper"], group, a, b)[0] == 0)]
+    kept: Int64s = likely[enough & (in_common(bylines.features["paper"], group, a, b)[0] == 0)]
     return kept
-
-
-def _in_common(feature: Feature, group: Int64s, a: Int64s, b: Int64s) -> tuple[Float32s, Float32s]:
-    """The weight of the items that both people have, and of all that the poorer of them has."""
-    rows = np.flatnonzero(np.isin(group, [a, b], kind="table"))
-    held = feature.items[feature.of_byline[rows]].tocoo()
-    kept = held.col != (-1 if feature.own is None else feature.own[rows[held.row]])
-    places = group[rows[held.row[kept]]], held.col[kept]
-    theirs = sparse.csr_array((np.ones(kept.sum(), bool), places), (len(group), held.shape[1]))
-    mass = theirs @ feature.weight
-    # A block at a time, since a person's whole circle is copied for each of their pairs.
-    blocks = spans(len(a), PAIRS_AT_ONCE) or [(0, 0)]
-    shared = [theirs[a[i:j]].multiply(theirs[b[i:j]]) @ feature.weight for i, j in blocks]
-    return np.concatenate(shared), np.minimum(mass[a], mass[b])

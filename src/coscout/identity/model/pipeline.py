@@ -12,6 +12,7 @@ from coscout.identity.model.blocking import AMBIGUITY, MARKS, Names, read_names
 from coscout.identity.model.classifier import PairModel, shipped_model
 from coscout.identity.model.clustering import Judge, Outcome, grow
 from coscout.identity.model.features import gather_features
+from coscout.identity.model.fragments import join_fragments
 from coscout.identity.model.identifiers import Seeds, seed
 from coscout.identity.model.incremental import stamp, unchanged
 from coscout.identity.model.near_duplicates import near_duplicates
@@ -53,6 +54,7 @@ def group_by_model(
         group[rows], linked_at[rows] = rows[outcome.group], outcome.linked_at
         doubts.append(_doubts(rows, outcome))
     person = _across_blocks(group, seeds.group, bylines.paper)
+    person, unjoined = join_fragments(names, bylines, seeds, person)
     table = pl.DataFrame(
         {
             "group": person,
@@ -65,7 +67,9 @@ def group_by_model(
     known = pl.concat(doubts)
     a, b = (person[known[end].to_numpy()] for end in "ab")
     judged = pl.DataFrame({"a": np.minimum(a, b), "b": np.maximum(a, b)})
-    alike = near_duplicates(names, bylines, person)
+    alike = pl.concat([near_duplicates(names, bylines, person), unjoined]).unique(
+        maintain_order=True
+    )
     alike = alike.join(judged, on=["a", "b"], how="anti", maintain_order="left")
     return Grouping(table, pl.concat([known, alike]))
 
