@@ -4,6 +4,7 @@
     python benchmarks/identity.py speed PROJECT...    projects made by `coscout demo --papers N`
     python benchmarks/identity.py crowds              one very common name; very large teams
     python benchmarks/identity.py largest PROJECT     the largest people, for reading
+    python benchmarks/identity.py matching PROJECT    lists of known and unknown names
 
 The real corpora and their scorer are in ../shared/bench.
 """
@@ -170,8 +171,30 @@ def largest(project):
             print(f"    alone: {paper['name']} {paper['year']} {paper['title']}")
 
 
+def matching(project):
+    """In a warm process. An unknown name has a real given name and a made-up family name."""
+    project, draw = Project(project), random.Random(1)
+    known = [display_name(name) for name in project.authors()["name"]]
+
+    def unknown():
+        family = "".join(draw.choices("aeioulmnrst", k=8)).title()
+        return f"{draw.choice(known).split()[0]} {family}"
+
+    project.match([known[0], unknown()])
+    print_header("names", "seconds")
+    for count in (1000, 49_000):
+        lists = {
+            "known": draw.choices(known, k=count),
+            "unknown": [unknown() for _ in range(count)],
+        }
+        for kind, names in lists.items():
+            start = time.perf_counter()
+            project.match(names)
+            print_row(f"{count:,} {kind}", f"{time.perf_counter() - start:.2f}")
+
+
 if __name__ == "__main__":
-    parts = {f.__name__: f for f in (accuracy, speed, crowds, largest)}
+    parts = {f.__name__: f for f in (accuracy, speed, crowds, largest, matching)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

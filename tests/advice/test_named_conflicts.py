@@ -1,7 +1,7 @@
 """ "None found" is a claim about names, whatever the clusters say."""
 
 import pytest
-from small import corpus_of, number, paper
+from small import corpus_of, number, paper, project_of
 
 from coscout.advice.conflicts.check import check_conflicts, free_of_conflicts
 
@@ -58,3 +58,10 @@ def test_an_ambiguous_name_is_checked_against_all_whom_it_may_mean():
     assert (row["applicant_written"], row["applicant_id"]) == ("Wei Wang", "w2")
     assert (row["reviewer_written"], row["kind"]) == ("Dr Ian Roe", "coauthor")
     assert row["note"].startswith("if the applicant is Wang, Wei (")
+
+
+def test_those_whose_only_joint_record_is_left_out_have_no_chance_of_a_first(tmp_path, caplog):
+    undated = by("roe", "fenn") | {"year": None, "title": "Gout"}
+    project = project_of([by("roe", "anna"), by("fenn", "anna"), undated], tmp_path)
+    assert project.pair("roe", "fenn").chance is None
+    assert "They wrote “Gout” together" in caplog.text

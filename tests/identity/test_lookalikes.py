@@ -74,3 +74,13 @@ def test_near_words_beside_a_slow_twin():
         if remainders(one) & remainders(other) or other.startswith(one)
     }
     assert set(near_words(pl.Series(words[::3]), pl.Series(words)).rows()) == expected
+
+
+def test_a_probable_duplicate_is_no_second_expert_and_no_stand_in(tmp_path):
+    twins = [{"name": "Harlow, Jane", "orcid": orcid} for orcid in ORCIDS]
+    about = {"title": "Gout in adults", "keywords": ["gout"]}
+    papers = [paper(2020, twin, *TEAM, **about) for twin in twins]
+    project = project_of([*papers, paper(2020, twins[0], **about)], tmp_path)
+    assert project.experts("gout")["name"].to_list().count("Harlow, Jane") == 1
+    members = project.team("gout", 4, include=[ORCIDS[0]]).members
+    assert members["stand_in"].drop_nulls().to_list() == []

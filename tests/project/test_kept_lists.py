@@ -30,6 +30,7 @@ def test_a_choice_lasts_and_every_list_argument_takes_the_name(project, tmp_path
     assert "Cy" not in project.experts("gout", no_conflicts_with="our staff")["author_id"]
     project.reopen("our staff", 3)
     assert project.match("our staff")["doubtful"].to_list() == [False, False, True]
+    assert project.listed("our staff") == ["Dee", "Bob", "Wei Wang"]
     project.forget_list("our staff")
     assert project.lists().is_empty()
 

@@ -24,7 +24,7 @@ Folder = Annotated[
 ]
 People = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="Get the papers of these people: names or ORCIDs."),
+    typer.Option(metavar="LIST", help="Get the papers of these people: a file or a kept list."),
 ]
 Dois = Annotated[
     Path | None,
@@ -48,6 +48,7 @@ def pubmed(
     dois: Dois = None,
     roster: People = None,
     count: Count = False,
+    project: options.ProjectFolder = options.DEFAULT_PROJECT,
 ) -> None:
     """Download all hits of a PubMed query, however many.
 
@@ -60,7 +61,11 @@ def pubmed(
         hits = count_pubmed(_query_to_count(words, pmids, dois, roster), years=span)
         say(f"PubMed finds {counted(hits, 'record')}.")
     else:
-        _report(fetch_pubmed(words, output, years=span, pmids=pmids, dois=dois, roster=roster))
+        _report(
+            fetch_pubmed(
+                words, output, years=span, pmids=pmids, dois=dois, roster=_people(roster, project)
+            )
+        )
 
 
 @fetch.command()
@@ -71,6 +76,7 @@ def openalex(
     dois: Dois = None,
     roster: People = None,
     count: Count = False,
+    project: options.ProjectFolder = options.DEFAULT_PROJECT,
 ) -> None:
     """Download the OpenAlex works whose title or abstract matches a query.
 
@@ -84,7 +90,16 @@ def openalex(
         hits = count_openalex(_query_to_count(words, dois, roster), years=span)
         say(f"OpenAlex finds {counted(hits, 'work')}.")
     else:
-        _report(fetch_openalex(words, output, years=span, dois=dois, roster=roster))
+        _report(
+            fetch_openalex(words, output, years=span, dois=dois, roster=_people(roster, project))
+        )
+
+
+def _people(roster: Path | None, project: Path) -> Path | list[str] | None:
+    """The file, or else the lines of the project's kept list of that name."""
+    if roster is None or roster.exists() or not (opened := coscout.Project(project)).exists():
+        return roster
+    return opened.listed(name) if (name := opened.list_named(str(roster))) else roster
 
 
 def _words(query: list[str] | None) -> str | None:

@@ -47,7 +47,7 @@ def named(corpus: Corpus, typed: str, *, begun: bool = False, typos: bool = Fals
     if (known := identified(corpus, typed)) or parse_orcid(typed):
         return dict.fromkeys(known, Bearer(Fit.FULL, 1, False))
     found = corpus.matcher.people(typed, begun=begun, typos=typos)
-    if any(bearer.fit <= Fit.VARIANT for bearer in found.values()):
+    if "(" not in typed and any(bearer.fit <= Fit.VARIANT for bearer in found.values()):
         return found
     words = typed.replace("(", " ").replace(")", " ").split()
     for cut in range(min(len(words) - 1, 4), 1, -1):

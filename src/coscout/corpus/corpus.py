@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from coscout.arrays import Float32s, Int16s, Int32s, Int64s, Mask
+from coscout.arrays import Float32s, Float64s, Int16s, Int32s, Int64s, Mask
 from coscout.corpus.calendar import paper_ages, present_year
 from coscout.corpus.leadership import Leadership
 from coscout.corpus.lists import Lists
@@ -156,6 +156,14 @@ class Corpus:
     def suggestible(self) -> Mask:
         """By person, whether they may be suggested: the field's people, less the hidden."""
         return self.visible & self.members
+
+    def without_duplicates(self, people: Int64s, scores: Float64s) -> Mask:
+        """By row, whether no probable duplicate of that person is kept for a higher score."""
+        kept, rows = np.ones(len(people), np.bool_), {p: n for n, p in enumerate(people.tolist())}
+        for person in sorted(rows.keys() & self.duplicates, key=lambda p: (-scores[rows[p]], p)):
+            if kept[rows[person]]:
+                kept[[rows[other] for other in self.duplicates[person] if other in rows]] = False
+        return kept
 
     def papers_by(self, person: int) -> Int32s:
         """A person's papers, from old to new."""

@@ -79,7 +79,7 @@ class Lists:
 
     def choose(self, name: str, line: int | str, chosen: str | None) -> None:
         """Set the choice of a line, given by its number or as written. None withdraws it."""
-        name = self._known(name)
+        name = self.known(name)
         with self._changing():
             rows = self.resolve(name)
             lines = {str(number): [number - 1] for number in range(1, len(rows) + 1)}
@@ -95,9 +95,10 @@ class Lists:
 
     def forget(self, name: str) -> None:
         with self._changing():
-            self._file(self._known(name)).unlink()
+            self._file(self.known(name)).unlink()
 
-    def _known(self, name: str) -> str:
+    def known(self, name: str) -> str:
+        """`name_of` for a list that must be kept."""
         if not (known := self.name_of(name)):
             kept = "; ".join(self.names()) or "none"
             raise CoscoutError(f"No list is kept as {name!r}. Kept: {kept}.")

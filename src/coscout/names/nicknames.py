@@ -6,8 +6,8 @@ from functools import cache
 from coscout.names.normalise import sound
 
 SHORTEST_START = 3
-# A name with so many nicknames of its own is nobody's nickname: John is not Jonathan.
-ESTABLISHED = 5
+# A name with so many short forms of its own is nobody's nickname: John is not Jonathan.
+ESTABLISHED = 4
 
 
 @cache
@@ -24,8 +24,9 @@ def other_forms() -> dict[str, frozenset[str]]:
     forms: dict[str, set[str]] = defaultdict(set)
     for short, names in listed.canonical_lookup.items():
         longs = {sound(name) for name in names}
+        own = sum(len(nickname) <= len(short) for nickname in listed.nicknames_of(short))
         for long in longs:
-            if len(short) > 1 and len(listed.nicknames_of(short)) < ESTABLISHED:
+            if len(short) > 1 and own < ESTABLISHED:
                 forms[long].add(sound(short))
                 forms[sound(short)].add(long)
             forms[long].update(

@@ -59,3 +59,11 @@ def overview(lists: Lists) -> pl.DataFrame:
     rows = [(name, len(roster), roster["chosen"].count()) for name, roster in rosters.items()]
     schema = pl.Schema({"name": pl.String(), "people": pl.Int64(), "chosen": pl.Int64()})
     return pl.DataFrame(rows, schema, orient="row")
+
+
+def lines(lists: Lists, name: str) -> list[str]:
+    parts = pl.coalesce("name", "written"), pl.format("({})", "organisation"), "orcid"
+    roster = lists.resolve(lists.known(name))
+    return (
+        roster.select(pl.concat_str(parts, separator=" ", ignore_nulls=True)).to_series().to_list()
+    )

@@ -229,6 +229,10 @@ class Project:
         """The name of the kept list that the text names, in whatever letter case."""
         return self._snapshot().corpus.lists.name_of(text)
 
+    def listed(self, name: str) -> list[str]:
+        """The lines of a kept list, each with its organisation and ORCID, as `fetch` takes them."""
+        return lists.lines(self._snapshot().corpus.lists, name)
+
     def forget_list(self, name: str) -> None:
         """Delete a kept list with its choices."""
         self._snapshot().corpus.lists.forget(name)

@@ -58,12 +58,12 @@ def best_for_all_needs(
     expertise: Expertise, query: Query, people: Int64s, scores: Float64s, top: int
 ) -> Int64s:
     """`top_indices`, with up to half of the places kept for those who know each need best."""
-    first = np.zeros(len(people))
+    first, single = np.zeros(len(people)), expertise.corpus.without_duplicates(people, scores)
     for need in query.needs if 1 < len(query.needs) <= top // 2 else []:
         match = need.match[: len(expertise.corpus.papers)]
         knowing = expertise.credit[people] @ (match * (match >= MATCHING))
-        first[top_indices(knowing, top // 2 // len(query.needs))] = 1
-    chosen = top_indices(scores + first, top)
+        first[top_indices(knowing * single, top // 2 // len(query.needs))] = 1
+    chosen = top_indices((scores + first) * single, top)
     return chosen[np.argsort(-scores[chosen], kind="stable")]
 
 

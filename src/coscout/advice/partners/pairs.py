@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from coscout import progress
 from coscout.advice.experts.expertise import CITATION, Expertise
 from coscout.advice.partners.chains import LONGEST_CHAIN, Chains
 from coscout.advice.partners.reasons import Explainer
@@ -54,7 +55,15 @@ def describe_pair(explainer: Explainer, recommender: Recommender, one: int, othe
     if one == other:
         raise CoscoutError(f"Both of these are {corpus.people['name'][one]}. Name two people.")
     joint = _joint(corpus, one, other)
-    chance = np.nan if joint else recommender.chances(one, [other])[0]
+    known = corpus.acquaintances.filter("likeliest", pl.col("person").is_in([one, other]))
+    both = pl.col("person", "position").n_unique().over("record") > 1
+    left_out = known.filter(pl.all_horizontal(both)).unique("record", maintain_order=True)
+    for record in left_out.iter_rows(named=True):
+        progress.note(
+            f"They wrote “{record['title'] or record['paper_id']}” together. That record is "
+            f"{record['reason']}, and so not among the papers."
+        )
+    chance = np.nan if joint or len(left_out) else recommender.chances(one, [other])[0]
     doubts = corpus.doubts.filter(pl.col("a").is_in([one, other]), pl.col("b").is_in([one, other]))
     chains = explainer.introductions.between([one], [other], CHAINS_SEEN, LONGEST_CHAIN)
     ends = pl.DataFrame({"person": [one], "candidate": [other]}).cast(pl.UInt32)

@@ -63,7 +63,7 @@ class Objective:
     def stand_ins(self, team: list[int]) -> list[int | None]:
         """For each seat, the best other person who keeps the conditions; nobody serves twice."""
         values = np.array([self.value_with([p for p in team if p != seat]) for seat in team])
-        values[:, team] = -np.inf
+        values[:, team] = values[:, self.apart[team].any(axis=0)] = -np.inf
         found: list[int | None] = [None] * len(team)
         while values.max() > -PENALTY / 2:
             seat, person = np.unravel_index(values.argmax(), values.shape)
