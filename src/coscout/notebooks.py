@@ -1,10 +1,12 @@
 """Working in a notebook: the optional libraries, and results that display as tables."""
 
+from collections.abc import Iterable
 from dataclasses import fields
 from functools import wraps
 from html import escape
 from importlib import import_module
 from importlib.util import find_spec
+from textwrap import shorten
 from types import ModuleType
 from typing import Any
 
@@ -13,6 +15,7 @@ import polars as pl
 from coscout.errors import CoscoutError
 
 _EXTRA = "install coscout's `notebook` extra, as in pip install '.[notebook]'."
+_ROWS, _LETTERS = 20, 100
 
 
 def require(library: str) -> ModuleType:
@@ -46,8 +49,31 @@ class Displayed:
         facts, tables = "", ""
         for name, value in ((field.name, getattr(self, field.name)) for field in fields(self)):
             if isinstance(value, pl.DataFrame):
-                tables += f"<h4>{name}</h4>{value._repr_html_()}" if len(value) else ""
+                tables += _table(name, value) if len(value) else ""
             elif value not in (None, ()):
-                text = "; ".join(map(str, value)) if isinstance(value, tuple) else str(value)
-                facts += f'<tr><th>{name}</th><td style="text-align:left">{escape(text)}</td></tr>'
+                facts += _row("td", [name, _text(value)])
         return f"<h3>{type(self).__name__}</h3><table>{facts}</table>{tables}"
+
+
+def _table(name: str, table: pl.DataFrame) -> str:
+    cut = f": the first {_ROWS} of {len(table):,} rows" if len(table) > _ROWS else ""
+    rows = (
+        [shorten(_text(cell), _LETTERS, placeholder="…") for cell in row]
+        for row in table.head(_ROWS).rows()
+    )
+    body = "".join(_row("td", row) for row in rows)
+    return f"<h4>{name}{cut}</h4><table><thead>{_row('th', table.columns)}</thead>{body}</table>"
+
+
+def _row(tag: str, cells: Iterable[str]) -> str:
+    tagged = (f'<{tag} style="text-align:left">{escape(cell)}</{tag}>' for cell in cells)
+    return f"<tr>{''.join(tagged)}</tr>"
+
+
+def _text(value: object) -> str:
+    """A record within a cell, such as a paper, stands there by its title or its first field."""
+    if isinstance(value, list | tuple):
+        return "; ".join(map(_text, value))
+    if isinstance(value, dict):
+        return _text(value.get("title") or next(iter(value.values()), None))
+    return "" if value is None else f"{value:.3g}" if isinstance(value, float) else str(value)

@@ -10,7 +10,7 @@ from polars.testing import assert_frame_equal
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
-from small import project_of
+from small import paper, project_of, write_jsonl
 
 from coscout import CoscoutError
 
@@ -109,7 +109,7 @@ def test_the_task_holds_what_the_papers_say(task):
     assert (
         set(past.people.filter("asked")["author_id"]) == set(past.candidates["author_id"]) == asked
     )
-    sizes = [len(paper["authors"]) for paper in PAPERS if paper["year"] <= CUTOFF]
+    sizes = [len(one["authors"]) for one in PAPERS if one["year"] <= CUTOFF]
     assert past.edges["papers"].sum() == sum(n * (n - 1) / 2 for n in sizes)
     assert past.edges["weight"].sum() == pytest.approx(sum(n / 2 for n in sizes if n > 1))
     for year, a, b, label in past.training[:, :4].sample(300, seed=0).rows():
@@ -168,3 +168,15 @@ def test_a_task_replaces_only_a_task(task, tmp_path):
     with pytest.raises(CoscoutError, match="would replace"):
         task.save(tmp_path)
     assert (tmp_path / "papers.csv").read_text() == "mine"
+
+
+def test_background_people_are_known_but_not_suggested(tmp_path):
+    background = write_jsonl(
+        tmp_path / "b.jsonl", [paper(2014, "a001", "x"), paper(2016, "a100", "x")]
+    )
+    project = project_of(PAPERS, tmp_path, background=[background])
+    task = project.task(CUTOFF)
+    assert task.past.people.filter(suggestible=False)["author_id"].to_list() == ["x"]
+    assert "x" not in task.answers["candidate_id"]
+    result = project.backtest(CUTOFF, sample=50, models={"m": [("a100", "x", 1)]})
+    assert result.left_out.rows() == [("m", "a100", "x", "outside the field")]

@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 FreezeIdentity = Annotated[
     bool,
     typer.Option(
-        "--freeze-identity/--no-freeze-identity",
+        "--freeze-identity/--all-years",
         metavar="",
-        help="Resolve who is who from the papers up to the cutoff alone.",
+        help="Resolve who is who from the papers up to the cutoff alone, or from all.",
     ),
 ]
 
