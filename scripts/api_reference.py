@@ -74,7 +74,7 @@ def describe(thing: object, prefix: str) -> Iterator[str]:
     yield fields(thing)
     owners = [each for each in thing.__mro__ if each is thing or dataclasses.is_dataclass(each)]
     for name, member in (item for owner in owners for item in vars(owner).items()):
-        member = getattr(member, "fget", member)
+        member = getattr(member, "fget", getattr(member, "func", member))  # of either property
         if inspect.isfunction(member) and name[0] != "_" and member.__doc__:
             yield from function(member, f"{thing.__name__}.", "###")
 

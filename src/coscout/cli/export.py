@@ -40,7 +40,7 @@ def export(
     """
     opened = coscout.Project(project)
     if what != "task" and (cutoff is not None or not freeze_identity):
-        raise CoscoutError("--cutoff and --no-freeze-identity apply to the task only.")
+        raise CoscoutError("--cutoff and --all-years apply to the task only.")
     if what == "network":
         span = options.parse_years(years)
         for path in opened.export_network(output or Path("network.graphml"), years=span):
