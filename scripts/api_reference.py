@@ -43,6 +43,8 @@ def function(thing: object, prefix: str, level: str) -> Iterator[str]:
     signature = re.sub(
         r"^def |(?<=\()self(, )?|^ +self,\n|(?<=  )self, ", "", "\n".join(lines), flags=re.M
     )
+    if any("property" in ast.unparse(decorator) for decorator in node.decorator_list):
+        signature = signature.replace("() ->", ":")
     yield f"{level} `{prefix}{node.name}`"
     yield textwrap.indent(signature.removesuffix(":"), "    ")
     yield prose(ast.get_docstring(node))
