@@ -1,5 +1,6 @@
 """What tells one source from another: where it came from, when, and what it holds."""
 
+import os
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
@@ -36,8 +37,9 @@ class Provenance:
     @classmethod
     def of_file(cls, source: Source, root: Path | None = None) -> Self:
         """For a source that was read just now, and is named relative to `root` if that is given."""
-        path = Path(source.name)
-        folder = (path if root else path.resolve()).parent.name or None
+        path = Path(os.fsdecode(source.name.encode()))  # a name is UTF-8, whatever the locale
+        parent = (path if root else path.resolve()).parent.name
+        folder = os.fsencode(parent).decode(errors="replace") or None
         file = root / path if root else path
         origin = origin_of(file) if file.is_file() else None  # a pipe cannot be read twice
         return cls.of_content(source, added=date.today().isoformat(), folder=folder, origin=origin)
