@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from coscout.project.profiles import Profile
     from coscout.project.settings import Settings
     from coscout.records import Account, inspect
+    from coscout.report.maps import FieldMap
     from coscout.report.reports import BacktestReport, StudyReport
     from coscout.report.task import Task
     from coscout.study.past import Past
@@ -32,6 +33,7 @@ _HOMES = {
     "project.corrections": "Corrected",
     "project.profiles": "Profile",
     "project.settings": "Settings",
+    "report.maps": "FieldMap",
     "report.reports": "BacktestReport StudyReport",
     "report.task": "Task",
     "study.past": "Past",
@@ -39,9 +41,9 @@ _HOMES = {
 
 __all__ = [
     "Account", "AmbiguousName", "BacktestReport", "Circle", "Conflicts", "Corrected",
-    "CoscoutError", "Download", "Filters", "Pair", "Past", "Profile", "Project", "Settings",
-    "StudyReport", "Summary", "Task", "Team", "fetch_openalex", "fetch_pubmed", "inspect",
-    "link_features",
+    "CoscoutError", "Download", "FieldMap", "Filters", "Pair", "Past", "Profile", "Project",
+    "Settings", "StudyReport", "Summary", "Task", "Team", "fetch_openalex", "fetch_pubmed",
+    "inspect", "link_features",
 ]  # fmt: skip
 
 

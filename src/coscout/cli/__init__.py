@@ -22,6 +22,7 @@ from coscout.cli import (
     features,
     fetch,
     inspect,
+    map,
     pair,
     predict,
     recommend,
@@ -83,6 +84,7 @@ COMMANDS: dict[str, list[Callable[..., None]]] = {
         conflicts.conflicts,
         authors.authors,
     ],
+    "See the whole": [map.map],
     "Check the evidence": [backtest.backtest, study.study],
     "Take data out": [export.export, features.features],
 }

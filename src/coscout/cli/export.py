@@ -8,10 +8,12 @@ import typer
 import coscout
 from coscout.cli import options
 from coscout.cli.backtest import FreezeIdentity
+from coscout.cli.map import LevelOption
 from coscout.cli.output import print_table, say, show
 from coscout.errors import CoscoutError
 
 
+@options.with_filters(without="other_organisation")
 def export(
     what: Annotated[
         Literal["papers", "authorships", "authors", "network", "task"],
@@ -33,6 +35,13 @@ def export(
         typer.Option(metavar="YEAR", help="The task's last known year, as in `backtest`."),
     ] = None,
     freeze_identity: FreezeIdentity = True,
+    level: LevelOption = "people",
+    size: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="The network of the N whom `map` shows, with clusters."),
+    ] = None,
+    *,
+    filters: "coscout.Filters",
 ) -> None:
     """Write the project's papers, authorships, authors or co-authorship network.
 
@@ -43,10 +52,13 @@ def export(
         raise CoscoutError("--cutoff and --all-years apply to the task only.")
     if what == "network":
         span = options.parse_years(years)
-        for path in opened.export_network(output or Path("network.graphml"), years=span):
+        target = output or Path("network.graphml")
+        for path in opened.export_network(
+            target, years=span, level=level, size=size, filters=filters
+        ):
             say(f"Wrote {path}.")
-    elif years:
-        raise CoscoutError("--years applies to the network only.")
+    elif years or size or level != "people" or filters != coscout.Filters():
+        raise CoscoutError("--years, --level, --size and the filters apply to the network only.")
     elif what == "task":
         folder = output or Path("coscout-task")
         task = opened.task(cutoff, output=folder, freeze_identity=freeze_identity)

@@ -13,7 +13,7 @@ from typing import Any, Self
 import polars as pl
 
 import coscout
-from coscout.choices import Method, ModelName, NetworkKind
+from coscout.choices import Level, Method, ModelName, NetworkKind
 from coscout.corpus import Filters, find_person, search_people
 from coscout.corpus.growth import growth
 from coscout.errors import CoscoutError, as_tuple, whole_number
@@ -180,14 +180,40 @@ class Project:
         return as_network(snapshot.field, kind, years, snapshot.settings.max_authors, ids)
 
     def export_network(
-        self, path: str | Path, *, years: tuple[int, int] | None = None
+        self,
+        path: str | Path,
+        *,
+        years: tuple[int, int] | None = None,
+        level: Level = "people",
+        size: int | None = None,
+        filters: Filters | None = None,
     ) -> list[Path]:
-        """Write the co-authorship network: `.graphml`, or `.txt` for VOSviewer's two files."""
-        from coscout.report.network_files import write_network
+        """Write a network of joint papers: `.graphml`, or `.txt` for VOSviewer's two files.
 
-        snapshot = self._snapshot()
-        limit = snapshot.settings.max_authors
-        return write_network(snapshot.field, Path(path), years=years, max_authors=limit)
+        It holds everyone and all years. With `size` it holds those whom `map` would choose, with
+        their clusters and places.
+        """
+        from coscout.project.maps import export_network
+
+        return export_network(self._snapshot(), Path(path), level, size, years, filters or _ANYONE)
+
+    def map(
+        self,
+        level: Level = "people",
+        size: int | None = None,
+        *,
+        years: tuple[int, int] | None = None,
+        filters: Filters | None = None,
+    ) -> coscout.FieldMap:
+        """The most published people, organisations, countries or topics, in named clusters.
+
+        It shows `size` of them, by default as many as are legible, from the papers of `years`, by
+        default the last ten. With `filters` the papers are those of the people who pass. The result
+        displays in a notebook, and has `.html()`, `.svg()` and `.save(path)`.
+        """
+        from coscout.project.maps import field_map
+
+        return field_map(self._snapshot(), level, size, years, filters or _ANYONE)
 
     # Who is who
 

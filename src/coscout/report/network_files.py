@@ -1,18 +1,19 @@
-"""The co-authorship network as files for Gephi, Cytoscape and VOSviewer."""
+"""A network as files for Gephi, Cytoscape and VOSviewer."""
 
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from scipy import sparse
 
-from coscout.corpus import Corpus
-from coscout.corpus.ties import MAX_AUTHORS
-from coscout.errors import CoscoutError, whole_number
 from coscout.files.atomic import replacing
-from coscout.network.coauthors import coauthor_graph
 from coscout.report.tables import check_output, escape_formulas
 
+NETWORK_SUFFIXES = (".graphml", ".txt")
+# XML has no way to write most of these, and a line of a map file must stay one line.
+UNWRITABLE = r"[\x00-\x1f\x7f-\x9f\x{2028}\x{2029}\x{fffe}\x{ffff}]"
 _ATTRIBUTES = {
+    "name": "string",
     "label": "string",
     "orcid": "string",
     "organisation": "string",
@@ -20,61 +21,37 @@ _ATTRIBUTES = {
     "papers": "int",
     "first_year": "int",
     "last_year": "int",
+    "cluster": "int",
+    "x": "float",
+    "y": "float",
 }
-# XML has no way to write most of these, and a line of a map file must stay one line.
-_UNWRITABLE = r"[\x00-\x1f\x7f-\x9f\x{2028}\x{2029}\x{fffe}\x{ffff}]"
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
 
 
-def write_network(
-    corpus: Corpus,
-    path: Path,
-    years: tuple[int, int] | None = None,
-    max_authors: int | None = MAX_AUTHORS,
-) -> list[Path]:
+def write_network(nodes: pl.DataFrame, joint: sparse.csr_array, path: Path) -> list[Path]:
     """Write `.graphml`, or for `NAME.txt` VOSviewer's `NAME.map.txt` and `NAME.network.txt`.
 
-    Nodes are the people with a paper in `years`, less the hidden ones, and an edge's weight is
-    the number of joint papers. Gives the files written.
+    `nodes` are described items, perhaps with a map's `cluster`, `x` and `y`. An edge's weight is
+    the number of `joint` papers. Gives the files written.
     """
-    suffix = check_output(path, (".graphml", ".txt"))
-    first, last = (whole_number(y, "A year", 0, 9999) for y in years or (0, 9999))
-    people = _people(corpus, first, last)
-    if people.is_empty():
-        raise CoscoutError(
-            f"The project has no papers of {first}-{last}. "
-            f"Choose years within {corpus.first_year}-{corpus.last_year}."
-        )
-    numbers = people["person"].to_numpy()
-    u, v, papers = coauthor_graph(corpus, first, last, max_authors, among=numbers).edges()
-    rows = {"u": np.searchsorted(numbers, u), "v": np.searchsorted(numbers, v)}
-    links = pl.DataFrame(rows).with_columns(weight=papers.astype(np.int64))
+    suffix = check_output(path, NETWORK_SUFFIXES)
+    nodes = nodes.with_columns(pl.col(pl.String).str.replace_all(UNWRITABLE, " "))
+    if "y" in nodes.columns:
+        nodes = nodes.with_columns(-pl.col("y"))  # in both programs y points up
+    edges = sparse.triu(joint, format="csr").tocoo()
+    links = pl.DataFrame({"u": edges.row, "v": edges.col, "weight": edges.data.astype(np.int64)})
     path.parent.mkdir(parents=True, exist_ok=True)
     write = _write_graphml if suffix == ".graphml" else _write_vosviewer
-    return write(people, links, path)
+    return write(nodes, links, path)
 
 
-def _people(corpus: Corpus, first: int, last: int) -> pl.DataFrame:
-    year = pl.col("year")
-    careers = (
-        corpus.authorships.filter(year.is_between(first, last))
-        .group_by("person")
-        .agg(papers=pl.len(), first_year=year.min(), last_year=year.max(), mean_year=year.mean())
-        .sort("person")
-    )
-    who = corpus.people.select(
-        "author_id", "orcid", "organisation", "country", "hidden", label="name"
-    )
-    people = careers.hstack(who[careers["person"]]).filter(hidden=False)
-    return people.with_columns(pl.col(pl.String).str.replace_all(_UNWRITABLE, " "))
-
-
-def _write_graphml(people: pl.DataFrame, links: pl.DataFrame, path: Path) -> list[Path]:
-    people = people.with_columns(pl.col(pl.String).str.replace_many(_ESCAPES))
+def _write_graphml(nodes: pl.DataFrame, links: pl.DataFrame, path: Path) -> list[Path]:
+    nodes = nodes.with_columns(pl.col(pl.String).str.replace_many(_ESCAPES))
     # Gephi shows `label`, and Cytoscape `name`.
-    people, attributes = people.with_columns(name="label"), {"name": "string"} | _ATTRIBUTES
+    nodes = nodes.with_columns(name="label")
+    attributes = {key: kind for key, kind in _ATTRIBUTES.items() if key in nodes.columns}
     data = (pl.format(f'<data key="{key}">{{}}</data>', key) for key in attributes)
-    node = pl.format('<node id="{}">{}</node>', "author_id", pl.concat_str(data, ignore_nulls=True))
+    node = pl.format('<node id="{}">{}</node>', "id", pl.concat_str(data, ignore_nulls=True))
     edge = '<edge source="{}" target="{}"><data key="weight">{}</data></edge>'
     keys = [("node", *attribute) for attribute in attributes.items()] + [
         ("edge", "weight", "double")
@@ -90,25 +67,29 @@ def _write_graphml(people: pl.DataFrame, links: pl.DataFrame, path: Path) -> lis
     ]
     with replacing(path) as draft, draft.open("wb") as file:
         file.write("\n".join(head).encode())
-        people.select(node).write_csv(file, include_header=False, quote_style="never")
+        nodes.select(node).write_csv(file, include_header=False, quote_style="never")
         for part in links.iter_slices(500_000):
-            ends = (pl.lit(people["author_id"].gather(part[end])) for end in "uv")
+            ends = (pl.lit(nodes["id"].gather(part[end])) for end in "uv")
             lines = part.select(pl.format(edge, *ends, "weight"))
             lines.write_csv(file, include_header=False, quote_style="never")
         file.write(b"</graph>\n</graphml>\n")
     return [path]
 
 
-def _write_vosviewer(people: pl.DataFrame, links: pl.DataFrame, path: Path) -> list[Path]:
+def _write_vosviewer(nodes: pl.DataFrame, links: pl.DataFrame, path: Path) -> list[Path]:
     # VOSviewer renders a description as HTML.
-    about = pl.concat_str("organisation", "country", "author_id", separator=", ", ignore_nulls=True)
-    items = people.select(
+    told = (column for column in ("organisation", "country", "id") if column in nodes.columns)
+    about = pl.concat_str(told, separator=", ", ignore_nulls=True)
+    items = nodes.select(
         pl.int_range(1, pl.len() + 1).alias("id"),
         "label",
         about.str.replace_many(_ESCAPES).alias("description"),
         pl.col("papers").alias("weight<Papers>"),
-        pl.col("mean_year").round(2).alias("score<Mean year>"),
+        pl.col("mean_year").alias("score<Mean year>"),
     )
+    if "cluster" in nodes.columns:
+        last = pl.col("cluster").max().fill_null(0) + 1
+        items = items.hstack(nodes.select("x", "y", pl.col("cluster").fill_null(last)))
     paths = [path.with_suffix(f".{part}.txt") for part in ("map", "network")]
     with replacing(paths[0]) as map_draft, replacing(paths[1]) as network_draft:
         numbered = links.with_columns(pl.col("u", "v") + 1)

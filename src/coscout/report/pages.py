@@ -1,5 +1,6 @@
-"""A report as one HTML page that needs nothing else: no script, no font, no request."""
+"""A report as one HTML page that needs nothing else: no other file, no font, no request."""
 
+import html
 from collections.abc import Sequence
 from inspect import getmembers, isfunction
 from types import ModuleType
@@ -40,6 +41,12 @@ def render(
         charts={chart.name: (place, chart) for place, chart in enumerate(charts, 1)},
         **context,
     )
+
+
+def iframe(page: str) -> str:
+    """Wrap a page for a notebook, which its styles and scripts must not reach."""
+    frame = 'sandbox="allow-scripts" style="width:100%;height:80vh;border:0"'
+    return f'<iframe title="coscout report" {frame} srcdoc="{html.escape(page)}"></iframe>'
 
 
 def _with_interval(row: dict[str, Any], name: str, style: str = ".3f") -> str:

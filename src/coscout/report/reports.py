@@ -1,6 +1,5 @@
 """A study or a backtest together with its page and its files."""
 
-import html
 import json
 from dataclasses import asdict
 from pathlib import Path
@@ -15,7 +14,7 @@ from coscout.network import FEATURES
 from coscout.ranking.protocol import MIN_LINKS
 from coscout.report import published
 from coscout.report.backtest_tables import backtest_tables
-from coscout.report.pages import render
+from coscout.report.pages import iframe, render
 from coscout.report.printed_tables import latex
 from coscout.report.provenance import provenance, sources, versions
 from coscout.report.study_tables import study_tables
@@ -65,7 +64,7 @@ class BacktestReport(Backtest):
             write_sheets({**sheets, "notes": notes}, path)
 
     def _repr_html_(self) -> str:
-        return _iframe(self.html())
+        return iframe(self.html())
 
 
 class StudyReport(Study):
@@ -126,7 +125,7 @@ class StudyReport(Study):
         return folder / "report.html"
 
     def _repr_html_(self) -> str:
-        return _iframe(self.html())
+        return iframe(self.html())
 
     def _tables(self) -> list[tuple[Any, pl.DataFrame]]:
         backtest = backtest_tables(self.backtest) if self.backtest else []
@@ -156,12 +155,6 @@ def check_folder(folder: str | Path) -> Path:
         if path.is_file():
             raise CoscoutError(f"{path} is a file. Name a folder for the study's report.")
     return folder
-
-
-def _iframe(page: str) -> str:
-    """Wrap a page for a notebook, whose own look the page's styles must not change."""
-    frame = 'sandbox style="width:100%;height:80vh;border:0"'
-    return f'<iframe title="coscout report" {frame} srcdoc="{html.escape(page)}"></iframe>'
 
 
 def _arff(features: pl.DataFrame) -> str:

@@ -57,7 +57,9 @@ def create_app(project: Project, access: Access | None = None) -> FastAPI:
     app.exception_handler(HTTPException)(_http_error)
     app.exception_handler(Exception)(_server_error)
     app.add_middleware(SecurityMiddleware, site.access)
-    app.mount("/static", StaticFiles(packages=[("coscout.web", "static")]))
+    app.mount(
+        "/static", StaticFiles(packages=[("coscout.web", "static"), ("coscout.report", "static")])
+    )
     for module in iter_modules(pages.__path__, f"{pages.__name__}."):
         router = import_module(module.name).router
         for route in router.routes:

@@ -1,0 +1,1 @@
+"""A field as a map of its people, organisations, countries or topics."""
