@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from coscout.advice import Circle, Conflicts, Pair, Team
+    from coscout.advice.assignment.result import Assignment
+    from coscout.advice.collaborators import Collaborators
     from coscout.corpus import AmbiguousName, Filters
     from coscout.download import Download, fetch_openalex, fetch_pubmed
     from coscout.errors import CoscoutError
@@ -29,6 +31,8 @@ _HOMES = {
     "download": "fetch_pubmed fetch_openalex Download",
     "network": "link_features",
     "advice": "Circle Conflicts Pair Team",
+    "advice.assignment.result": "Assignment",
+    "advice.collaborators": "Collaborators",
     "project.contents": "Summary",
     "project.corrections": "Corrected",
     "project.profiles": "Profile",
@@ -40,10 +44,10 @@ _HOMES = {
 }
 
 __all__ = [
-    "Account", "AmbiguousName", "BacktestReport", "Circle", "Conflicts", "Corrected",
-    "CoscoutError", "Download", "FieldMap", "Filters", "Pair", "Past", "Profile", "Project",
-    "Settings", "StudyReport", "Summary", "Task", "Team", "fetch_openalex", "fetch_pubmed",
-    "inspect", "link_features",
+    "Account", "AmbiguousName", "Assignment", "BacktestReport", "Circle", "Collaborators",
+    "Conflicts", "Corrected", "CoscoutError", "Download", "FieldMap", "Filters", "Pair", "Past",
+    "Profile", "Project", "Settings", "StudyReport", "Summary", "Task", "Team", "fetch_openalex",
+    "fetch_pubmed", "inspect", "link_features",
 ]  # fmt: skip
 
 

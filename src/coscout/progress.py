@@ -47,6 +47,15 @@ def listening(listener: Listener) -> Iterator[None]:
         _listener.reset(token)
 
 
+@contextmanager
+def noting(note: Callable[[str], None]) -> Iterator[None]:
+    """Send the notes of the enclosed work to `note`. Its tasks go to the present listener."""
+    listener = Listener()
+    vars(listener).update(task=_listener.get().task, note=note)
+    with listening(listener):
+        yield
+
+
 def heir() -> Callable[[], object]:
     """A function that gives a new thread the present listener."""
     return partial(_listener.set, _listener.get())

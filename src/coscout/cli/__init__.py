@@ -12,9 +12,11 @@ from typing import Annotated
 import typer
 
 from coscout.cli import (
+    assign,
     authors,
     backtest,
     build,
+    collaborators,
     conflicts,
     demo,
     experts,
@@ -82,6 +84,8 @@ COMMANDS: dict[str, list[Callable[..., None]]] = {
         experts.experts,
         team.team,
         conflicts.conflicts,
+        assign.assign,
+        collaborators.collaborators,
         authors.authors,
     ],
     "See the whole": [map.map],

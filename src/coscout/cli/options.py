@@ -16,7 +16,7 @@ from coscout.errors import CoscoutError
 DEFAULT_PROJECT = Path("coscout-project")
 
 
-def _check_output(path: Path | None) -> Path | None:
+def checked_output(path: Path | None) -> Path | None:
     if path is not None:
         from coscout.report.tables import check_output
 
@@ -45,7 +45,7 @@ ProjectFolder = Annotated[
 ]
 Output = Annotated[
     Path | None,
-    output_option("Write the result as .csv, .xlsx, .json or .parquet.", callback=_check_output),
+    output_option("Write the result as .csv, .xlsx, .json or .parquet.", callback=checked_output),
 ]
 Top = Annotated[int, typer.Option("--top", metavar="N", min=1, help="How many to list.")]
 # Declaring `scheduler: Scheduler = None` is all that a command has to do.

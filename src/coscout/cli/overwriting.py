@@ -8,23 +8,26 @@ from typing import Any
 
 from coscout.errors import CoscoutError
 
+WRITTEN = ("output", "scores_output")  # the parameters that name a file to write
+
 
 def protecting_inputs(command: Callable[..., None]) -> Callable[..., None]:
     """Check a command's `output` before it runs. It may replace an earlier result, but no input."""
 
     @wraps(command)
     def checked(**given: Any) -> None:
-        _check_output(given)
+        for name in WRITTEN:
+            _check_output(given, name)
         command(**given)
 
     return checked
 
 
-def _check_output(given: Mapping[str, Any]) -> None:
-    output = Path(given.get("output") or ".")
+def _check_output(given: Mapping[str, Any], written: str) -> None:
+    output = Path(given.get(written) or ".")
     if not output.is_file():
         return
-    others = [value for name, value in given.items() if name != "output"]
+    others = [value for name, value in given.items() if name != written]
     named = [each for value in others if isinstance(value, list | tuple) for each in value] + others
     paths = [each for each in named if isinstance(each, str | Path) and os.path.isfile(each)]  # noqa: PTH113 (it takes texts too long for a path)
     if any(output.samefile(path) for path in paths):

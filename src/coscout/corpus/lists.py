@@ -29,8 +29,10 @@ class Lists:
 
     folder: Path | None = None
 
-    def resolve(self, people: People, role: str = "") -> pl.DataFrame:
+    def resolve(self, people: People | pl.DataFrame, role: str = "") -> pl.DataFrame:
         """The rows of any argument that takes a list: a kept list's name, a file, or people."""
+        if isinstance(people, pl.DataFrame):  # a roster that was read before
+            return pl.concat([KEPT.to_frame(), people], how="diagonal")
         if name := self.name_of(people):
             return self._read(self._file(name))[1]
         path = list_file(people)

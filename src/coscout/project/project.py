@@ -552,6 +552,42 @@ class Project:
         snapshot = self._snapshot()
         return check_conflicts(snapshot.corpus, applicants, reviewers, years, snapshot.has_own_id)
 
+    def assign(
+        self,
+        proposals: str | Path,
+        reviewers: People | None = None,
+        *,
+        per_proposal: int = 3,
+        max_load: int | None = None,
+        pin: Iterable[tuple[str, str]] = (),
+        bar: Iterable[tuple[str, str]] = (),
+        distinct_organisations: bool = False,
+        cleared: Sequence[str] = (),
+        years: int = CONFLICT_YEARS,
+        sentence_model: str | Path | None = None,
+        filters: Filters | None = None,
+    ) -> coscout.Assignment:
+        """Reviewers for a sheet or a folder of proposals, from a panel or else the whole corpus.
+
+        No pair with a conflict in the last `years` is assigned, and none that is unchecked.
+        `cleared` names applicants who are not found and whom you checked yourself. `max_load`
+        defaults to the least that serves. `pin` and `bar` hold pairs of a proposal's id and a
+        person. `sentence_model` is a folder, or a model to download from Hugging Face. Seats that
+        cannot be filled stay open, and the result's `proposals` says why.
+        """
+        from coscout.advice.assignment.funding_round import Rules
+        from coscout.project.office import assign
+
+        fixed = list(pin), list(bar), distinct_organisations, as_tuple(cleared)
+        rules = Rules(per_proposal, max_load, *fixed, years, filters or _ANYONE)
+        return assign(self._snapshot(), proposals, reviewers, rules, sentence_model)
+
+    def collaborators(self, person: str, months: int = 48) -> coscout.Collaborators:
+        """A person's co-authors of the last `months` and their organisations, for a funder."""
+        from coscout.project.office import collaborators
+
+        return collaborators(self._snapshot(), person, months)
+
     # Evidence
 
     def study(

@@ -36,6 +36,7 @@ _QUALIFIERS = (_FURTHER | _SIDES[APPLICANT] | _SIDES[REVIEWER]) | _words(
     second third primary secondary external internal suggested proposed assigned academic faculty
     committee board project research"""
 )
+_WORK = "(?:load|proposals?|reviews?|applications?|assignments?|papers?)"
 # A part of a person's entry, by how its heading ends once "name" is taken off.
 _PARTS = {
     "family": r"family|last|sur|nach",
@@ -44,6 +45,9 @@ _PARTS = {
     "id": r"(?:(?<=author )|(?<=person )|(?<=candidate )|^)id",
     "organisation": r"organi[sz]ation|institution|affiliation|university|employer|institute|"
     r"hospital|workplace|einrichtung",
+    # The most proposals that a reviewer takes.
+    "limit": rf"^(?:own |reviewer |{_WORK} )?(?:limit|capacity|quota|max(?:imum)?|load)"
+    rf"(?: no| number)? ?{_WORK}?|^{_WORK} max(?:imum)? (?:no|number)",
 }
 _PAST = _words("previous former past prior phd degree funding")
 # What a column holds that is no person, however much "Heart Failure" looks like one.
@@ -128,13 +132,12 @@ def find_people(headings: Sequence[Heading]) -> list[Person]:
         people.remove(person)  # as in "Applicant, First name"
         if owner := _owner(people, person.heading, person.columns["given"]):
             owner.columns |= person.columns
-    details = [
-        (at, h) for at, h in enumerate(headings) if h.part in ("orcid", "id", "organisation")
-    ]
+    parts = "orcid", "id", "organisation", "limit"
+    details = [(at, heading) for at, heading in enumerate(headings) if heading.part in parts]
     for at, heading in sorted(details, key=lambda detail: not detail[1].owner & _PEOPLE):
         if owner := _owner(people, heading, at):
             owner.columns[heading.part] = at
-        elif heading.part != "organisation" and (
+        elif heading.part in ("orcid", "id") and (
             not people or heading.owner - {"author", "person"}
         ):
             people.append(Person(heading, {heading.part: at}))

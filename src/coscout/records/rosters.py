@@ -20,7 +20,7 @@ from coscout.records.identifiers import parse_orcid
 from coscout.records.limits import MAX_PEOPLE
 from coscout.records.sheets import SEPARATORS, SheetRows, check_widths, load_sheet, split_rows
 
-_TEXTS = ("written", "name", "orcid", "id", "organisation", "unread")
+_TEXTS = ("written", "name", "orcid", "id", "organisation", "limit", "unread")
 ROSTER = pl.Schema({"line": pl.UInt32()} | dict.fromkeys(_TEXTS, pl.String()))
 
 _HEADER_ROWS = 20
@@ -47,7 +47,7 @@ class _Header(NamedTuple):
 
 
 def read_roster(people: People, role: str = "") -> pl.DataFrame:
-    """(line, written, name, orcid, id, organisation, unread) for each person; unknowns are null.
+    """(line, written, name, orcid, id, organisation, limit, unread) for each person, or nulls.
 
     A sheet's columns are found by their headings, and a note says which were read. Without
     headings, a line holds names, ORCIDs or ids, each perhaps with an organisation. With a `role`,
@@ -115,7 +115,7 @@ def roster_text(roster: pl.DataFrame) -> str:
     """Text that `read_roster` reads as the same people: their columns, between tabs."""
     roster, unread = pl.concat([ROSTER.to_frame(), roster], how="diagonal"), pl.col("unread")
     columns = roster.select(
-        pl.when(unread.is_null()).then(pl.col("name", "orcid", "id", "organisation")),
+        pl.when(unread.is_null()).then(pl.col("name", "orcid", "id", "organisation", "limit")),
         *(
             pl.when(unread == title).then("written").alias(_UNREAD + title)
             for title in roster["unread"].drop_nulls().unique(maintain_order=True)

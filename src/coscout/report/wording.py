@@ -81,6 +81,21 @@ def citation(paper: Mapping[str, Any], doi: bool = False) -> str:
     return f"{cited} doi:{paper['doi']}" if doi and paper["doi"] else cited
 
 
+def assignment(result: Any) -> str:
+    """The sum of a `Project.assign` in a sentence or two."""
+    filled, loads = len(result.seats), result.reviewers["load"]
+    seats = filled + result.proposals["open_seats"].sum()
+    proposals = counted(len(result.proposals), "proposal")
+    told = f"Filled {filled:,} of {counted(seats, 'seat')} for {proposals}"
+    if not filled:
+        return f"{told}."
+    told += f", by {counted((loads > 0).sum(), 'reviewer')} with at most {loads.max()} each."
+    if (cost := result.best_total - result.total) > 1e-6:
+        share = percent(cost / abs(result.best_total))
+        told += f" Helping the worst-served proposal cost {share} of the total score."
+    return told
+
+
 def capitalised(text: str) -> str:
     """Unlike `str.capitalize`, this leaves all but the first letter as they are."""
     return text[:1].upper() + text[1:]

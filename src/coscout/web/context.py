@@ -16,6 +16,7 @@ from coscout.web.access import Access
 from coscout.web.examples import example_people
 from coscout.web.jobs import Jobs, Work
 from coscout.web.rendering import render
+from coscout.web.rounds import Rounds
 from coscout.web.template_filters import DOWNLOADS
 
 Answer = TypeVar("Answer")
@@ -43,6 +44,7 @@ class AppState:
         self.project, self.access = project, access
         self._scratch = tempfile.TemporaryDirectory(prefix="coscout-", ignore_cleanup_errors=True)
         self.scratch = Path(self._scratch.name)  # holds a folder for each upload or download
+        self.rounds = Rounds(self.scratch)
         self.jobs = Jobs(self.public_message, self.warm)
 
     def folder(self) -> tempfile.TemporaryDirectory[str]:

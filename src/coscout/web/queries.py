@@ -30,7 +30,7 @@ class QueryParameters(BaseModel):
         filled: dict[str, object] = {}
         for name, value in asked.items():
             if isinstance(value, list):
-                filled[name] = [each for each in value if each.strip()]
+                filled[name] = [each for each in value if str(each).strip()]
             elif not isinstance(value, str) or value.strip():
                 filled[name] = value
         return filled

@@ -21,7 +21,7 @@ _HEADINGS = {
 def address(path: str, /, **asked: object) -> str:
     """A path with a query. Lists repeat their name, and what is empty is left out."""
     query = urlencode({name: value for name, value in asked.items() if value}, doseq=True)
-    return f"{path}?{query}" if query else path
+    return f"{path}{'&' if '?' in path else '?'}{query}" if query else path
 
 
 def local_address(request: Request, path: str | None = None, /, **changes: object) -> str:

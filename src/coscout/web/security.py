@@ -10,6 +10,7 @@ from coscout.web.access import MEGABYTE, Access, cookie_for, matches
 from coscout.web.rendering import error_response, local_address
 
 UPLOAD_PATH = "/data/files"
+ROUND_PATH = "/assign"
 LIST_PATH = "/api/list"  # turns a sheet into text and keeps nothing, so it is no change
 DOCUMENT_PATH = "/api/document"  # likewise for a call
 FORM_MEGABYTES = 10
@@ -103,7 +104,7 @@ class SecurityMiddleware:
         return None
 
     def _megabytes(self, request: Request) -> int:
-        uploading = request.scope["path"] == UPLOAD_PATH
+        uploading = request.scope["path"] in (UPLOAD_PATH, ROUND_PATH)
         return self.access.upload_megabytes if uploading else FORM_MEGABYTES
 
 

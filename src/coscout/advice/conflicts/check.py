@@ -60,7 +60,11 @@ class Conflicts(Displayed):
 
 
 def check_conflicts(
-    corpus: Corpus, applicants: People, reviewers: People, years: int, final: Mask | None = None
+    corpus: Corpus,
+    applicants: People | pl.DataFrame,
+    reviewers: People | pl.DataFrame,
+    years: int,
+    final: Mask | None = None,
 ) -> Conflicts:
     """`final` marks the people whose ids are the user's own, and so beyond doubt."""
     window = Window.of(corpus, years)

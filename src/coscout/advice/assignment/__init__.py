@@ -1,0 +1,1 @@
+"""Assigning reviewers to the proposals of a funding round."""
