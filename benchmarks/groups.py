@@ -10,6 +10,7 @@ the settings were chosen.
 
 import argparse
 import json
+import logging
 import tempfile
 import time
 from dataclasses import replace
@@ -122,6 +123,13 @@ def judge_experts(expertise, past, later, count):
     return {"papers": len(texts), **means, "to the better JANE": ratio(scores["experts"], rival)}
 
 
+def called_weak(expertise, later):
+    """The share of these papers for which nobody is said to be a real match."""
+    everyone = np.ones(len(expertise.corpus.ids), bool)
+    grades = (find_experts(expertise, text, 1, everyone)["match"][0] for text, _ in later)
+    return f"{np.mean([grade == 'weak' for grade in grades]):.1%}"
+
+
 def frequent_coauthors(corpus, lead):
     """By joint papers of the last three years; earlier ones break ties and fill seats."""
     own = corpus.papers_of[[lead]].indices
@@ -161,12 +169,12 @@ def judge_teams(expertise, later, count):
     for text, lead, truth in cases:
         request = TeamRequest(text, np.ones(len(corpus.ids), bool), SIZE, lead=lead)
         choice = choose_team(expertise, recommender, request)
-        wider = choose_team(expertise, recommender, replace(request, cover_first=True))
+        closer = choose_team(expertise, recommender, replace(request, cover_first=False))
         teams = {
             "top experts": [p for p in top_experts(expertise, text, SIZE) if p != lead][: SIZE - 1],
             "frequent co-authors": frequent_coauthors(corpus, lead),
             "team": choice.pool.people[choice.members[1:]],
-            "team --cover-first": wider.pool.people[wider.members[1:]],
+            "team --ties-first": closer.pool.people[closer.members[1:]],
         }
         for name, people in teams.items():
             strength = strengths(expertise, choice.pool.themes, np.array([lead, *people]))
@@ -179,8 +187,10 @@ def judge_teams(expertise, later, count):
     return {
         "papers": len(cases),
         **{name: f"{np.mean(found[name]):.2f}; {np.mean(covered[name]):.0%}" for name in found},
-        "to experts": ratio(found["team"], found["top experts"]),
-        "to co-authors": ratio(found["team"], found["frequent co-authors"]),
+        "--ties-first to experts": ratio(found["team --ties-first"], found["top experts"]),
+        "--ties-first to co-authors": ratio(
+            found["team --ties-first"], found["frequent co-authors"]
+        ),
         "past co-authors, by an oracle": f"{np.mean(ceiling):.2f}",
         "anyone, by an oracle": f"{np.mean([min(len(case[2]), SIZE - 1) for case in cases]):.2f}",
         "least share of the optimum": f"{min(shares):.1%}",
@@ -195,20 +205,34 @@ def print_table(title, columns):
 
 
 def accuracy(options):
+    logging.getLogger("coscout").setLevel(logging.ERROR)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        judge_all(options, Path(folder))
+
+
+def judge_all(options, folder):
     cutoffs = json.loads((BENCH / "baselines.json").read_text("utf-8"))["ranking"]
-    experts, teams = {}, {}
+    experts, teams, known, asked = {}, {}, {}, {}
     for name in options.corpora or CORPORA:
         cutoff = cutoffs[name]["cutoff"] - 3 * options.earlier
         records = merge(read([BENCH / "corpora" / f"{name}.jsonl.xz"]))[0]
         past = cut(records, cutoff)
-        with tempfile.TemporaryDirectory() as folder:
-            build_index(tokenise_papers(past.papers), Path(folder))
-            expertise = Expertise(from_own_ids(past), Path(folder))
-            later = later_papers(records, expertise.corpus, cutoff)
-            if options.experts:
-                experts[name] = judge_experts(expertise, past, later, options.experts)
-            if options.teams:
-                teams[name] = judge_teams(expertise, later, options.teams)
+        build_index(tokenise_papers(past.papers), folder / name)
+        known[name] = expertise = Expertise(from_own_ids(past), folder / name)
+        later = later_papers(records, expertise.corpus, cutoff)
+        asked[name] = later[: options.weak]
+        if options.experts:
+            experts[name] = judge_experts(expertise, past, later, options.experts)
+        if options.teams:
+            teams[name] = judge_teams(expertise, later, options.teams)
+    if options.weak:
+        weak = {
+            name: {
+                f"abstracts of {field}": called_weak(known[name], asked[field]) for field in asked
+            }
+            for name in known
+        }
+        print_table("called weak", weak)
     if experts:
         print_table("nDCG@10", experts)
     if teams:
@@ -216,6 +240,7 @@ def accuracy(options):
 
 
 def speed(options):
+    logging.getLogger("coscout").setLevel(logging.ERROR)
     project = Project(options.project)
     state = project._snapshot()
     records = state.records
@@ -273,6 +298,7 @@ if __name__ == "__main__":
     command.add_argument("--earlier", action="store_true")
     command.add_argument("--experts", type=int, default=1000, help="how many papers to ask about")
     command.add_argument("--teams", type=int, default=400, help="likewise")
+    command.add_argument("--weak", type=int, default=300, help="likewise")
     command.set_defaults(run=accuracy)
     command = commands.add_parser("speed")
     command.add_argument("project", type=Path)
