@@ -3,6 +3,7 @@
 python benchmarks/ranking.py accuracy        the judge and `backtest` on the real corpora
 python benchmarks/ranking.py chances         stated chances and what came true, band by band
 python benchmarks/ranking.py unseen          short and small corpora that the start never saw
+python benchmarks/ranking.py concepts        what the MeSH concepts gain, before the cutoffs
 python benchmarks/ranking.py speed PROJECT   training and suggesting on a built project
 
 `accuracy` and `chances` end with status 1 if a target is missed. All but `speed` need ../shared.
@@ -15,11 +16,13 @@ import sys
 import tarfile
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 from measuring import COSCOUT, SHARED, cost_of, print_header, print_row
+from scipy import sparse
 
 from coscout import Project, ranking
 from coscout.advice.partners.suggestions import best_links
@@ -172,6 +175,28 @@ def trials(corpus, cutoff, start):
     return [try_model(ranking.recommender(past, m), truth, asked, asked[:1], 10) for m in models]
 
 
+def concepts():
+    """The ranker with and without concepts, from its start on, three years before the cutoffs."""
+    cutoffs = {name: spec["cutoff"] - HORIZON for name, spec in benchmarks().items()}
+    examples = [e for name, year in cutoffs.items() for e in examples_of(papers_of(name, year))]
+    start = starting_model(examples)
+    for some in examples:
+        some.features[:, some.names.index("topic.concepts")] = 0
+    blind_start = starting_model(examples)
+    print_header("nDCG@10", "without", "with", "gain ± standard error")
+    for name, cutoff in cutoffs.items():
+        corpus = corpus_of(papers_of(name, cutoff + HORIZON))
+        nothing = sparse.csr_array(corpus.bags.concepts.shape, dtype=np.float32)
+        blind = replace(corpus, bags=corpus.bags._replace(concepts=nothing))
+        before, after = (
+            trials(each, cutoff, model)[0].people["ndcg"].to_numpy()
+            for each, model in ((blind, blind_start), (corpus, start))
+        )
+        gains = (after - before) / before.mean()
+        gain = f"{gains.mean():+.1%} ± {gains.std() / len(gains) ** 0.5:.1%}"
+        print_row(name, f"{before.mean():.4f}", f"{after.mean():.4f}", gain)
+
+
 def speed(folder):
     state, project = Snapshot.open(Path(folder)), Project(folder)
     corpus = state.corpus
@@ -209,6 +234,8 @@ if __name__ == "__main__":
             chances()
         case ["unseen"]:
             unseen()
+        case ["concepts"]:
+            concepts()
         case ["speed", folder]:
             speed(folder)
         case _:

@@ -120,6 +120,7 @@ def _topic(profiles: Profiles, walks: Walks, pairs: CSR) -> Features:
         "themes": np.expm1(3 * alike.clip(0)),
         "words": _cosine(profiles.words, walks.people, pairs),
         "words_walk": look_up(walks.words, pairs),
+        "concepts": _cosine(profiles.concepts, walks.people, pairs),
         "references": _cosine(profiles.references, walks.people, pairs),
         "venues": _cosine(profiles.venues, walks.people, pairs),
     }

@@ -18,6 +18,7 @@ from coscout.ranking.profiles.network import Network, network_of
 from coscout.ranking.profiles.places import Places, partner_organisations_of, places_of
 from coscout.ranking.profiles.topics import (
     circle_themes,
+    concepts_of,
     references_of,
     themes_of,
     venues_of,
@@ -32,6 +33,7 @@ class Profiles(NamedTuple):
     partners: CSR  # organisations by those at which their people have co-authors
     words: CSR
     writers: CSR
+    concepts: CSR
     references: CSR
     venues: CSR
     themes: Float32s
@@ -52,8 +54,9 @@ class Profiles(NamedTuple):
             ),
             partial(writers_of, words=words),
             partial(circle_themes, by_paper=themes, ties=network.fresh),
+            concepts_of,
         ]
-        careers, partners, writers, themes = map_blocks(_make, past, makers)
+        careers, partners, writers, themes, concepts = map_blocks(_make, past, makers)
         prominence = np.sqrt(past.activity)
         return cls(
             network,
@@ -61,6 +64,7 @@ class Profiles(NamedTuple):
             partners,
             words,
             writers,
+            concepts,
             references,
             venues,
             themes,

@@ -21,6 +21,10 @@ def words_of(past: History) -> CSR:
     return _profile(past, past.corpus.bags.words, per_paper=24, per_person=40)
 
 
+def concepts_of(past: History) -> CSR:
+    return _profile(past, past.corpus.bags.concepts, per_paper=12, per_person=24)
+
+
 def references_of(past: History) -> CSR:
     return _profile(past, past.corpus.bags.references, per_paper=40, per_person=80)
 
