@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from coscout.arrays import Int32s, Int64s
+from coscout.arrays.lists import concat_ranges, offsets
 from coscout.blocks import kernel
 from coscout.text.concepts import SKIPPED
 from coscout.text.phrases import MOST_WORDS, phrase_keys
@@ -50,11 +51,15 @@ def tabulate_abbreviations(
     short form's definitions. It is `distinct` unless it is also a plain word, as "AGE" is.
     """
     vocabulary, word_of = stream.vocabulary
-    words = word_of[stream.tokens]
+
+    def words(table: pl.DataFrame, prefix: str) -> tuple[Int32s, Int64s]:
+        """The words of the long or the short forms end to end, and how many each has."""
+        at, length = (table[prefix + name].to_numpy() for name in ("at", "length"))
+        return word_of[stream.tokens[concat_ranges(at, at + length)]], length
 
     def keys(prefix: str) -> pl.Series:
-        places = (definitions[prefix + name].to_numpy() for name in ("at", "length"))
-        return pl.Series(phrase_keys(words, *places))
+        laid, length = words(definitions, prefix)
+        return pl.Series(phrase_keys(laid, offsets(length)[:-1], length))
 
     senses = (
         definitions.with_columns(short=keys("short_"), long=keys(""))
@@ -64,23 +69,23 @@ def tabulate_abbreviations(
     )
 
     def phrases(prefix: str) -> pl.Series:
-        at, length = pl.col(f"{prefix}at"), pl.col(f"{prefix}length")
-        word = pl.lit(vocabulary).gather(pl.lit(pl.Series(words)).gather("at"))
-        places = senses.select(at=pl.int_ranges(at, at + length)).with_row_index().explode("at")
-        kept = places.with_columns(word=word).group_by("index", maintain_order=True)
-        return kept.agg(pl.col("word").filter(~pl.col("word").is_in(SKIPPED)).str.join(" "))["word"]
+        laid, length = words(senses, prefix)
+        table = pl.DataFrame(
+            {"row": np.repeat(np.arange(len(length)), length), "word": vocabulary.gather(laid)}
+        )
+        kept = pl.col("word").filter(~pl.col("word").is_in(SKIPPED))
+        return table.group_by("row", maintain_order=True).agg(kept.str.join(" "))["word"]
 
-    uses = np.bincount(stream.tokens, minlength=len(word_of))
-    in_capitals = uses * stream.spellings.str.contains(CAPITALS).to_numpy()
-    share = np.bincount(word_of, in_capitals) / np.bincount(word_of, uses).clip(min=1)
+    in_capitals = stream.uses * stream.spellings.str.contains(CAPITALS).to_numpy()
+    share = np.bincount(word_of, in_capitals) / np.bincount(word_of, stream.uses).clip(min=1)
+    share = share[word_of[stream.tokens[senses["short_at"].to_numpy()]]]
     return (
         senses.with_columns(
             short=phrases("short_"),
             long=phrases(""),
             label=spelled(stream, senses["at"], senses["length"]),
             concept=pl.when(pl.col("whole") == pl.col("length")).then("concept"),
-            distinct=pl.Series(share[words[senses["short_at"].to_numpy()]] >= LEAST_CAPITALS)
-            | (pl.col("short_length") > 1),
+            distinct=pl.Series(share >= LEAST_CAPITALS) | (pl.col("short_length") > 1),
         )
         .sort("len", descending=True, maintain_order=True)
         .group_by("short", "long", maintain_order=True)

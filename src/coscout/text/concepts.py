@@ -1,5 +1,6 @@
 """Concepts: the descriptors of MeSH, found in any text by their names and synonyms."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache, cached_property
 from pathlib import Path
@@ -50,9 +51,10 @@ class Mesh:
     def narrower(self, concept: int) -> Int32s:
         """All concepts below this one, in any of its trees."""
         numbers, concepts = self._tree
-        own = numbers.filter(concepts == concept)
-        ends = (numbers.search_sorted(own + sign) for sign in "./")
-        below = [concepts[start:stop] for start, stop in zip(*ends, strict=True)]
+        own = (numbers[int(row)] for row in np.flatnonzero(concepts == concept))
+        below = [
+            concepts[bisect_left(numbers, f"{n}.") : bisect_left(numbers, f"{n}/")] for n in own
+        ]
         return np.unique(np.concatenate([concepts[:0], *below]))
 
     def in_branches(self, pattern: str) -> Mask:

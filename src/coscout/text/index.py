@@ -5,6 +5,7 @@ memory map, so that a question gets the score of every paper at once and a read-
 served.
 """
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,18 +15,29 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
+from Stemmer import Stemmer
 
-from coscout.arrays import Float32s, Int32s, Integers
+from coscout.arrays import Float32s, Int32s, Int64s, Integers
 from coscout.arrays.lists import concat_ranges
 from coscout.files.stored import load_arrays, load_frame
 from coscout.text.concepts import MESH
 from coscout.text.phrases import PhraseTrie, stands_alone
-from coscout.text.tokens import CAPITALS, FIELDS, look_up, stems_of, tokenise, word_kinds, words_of
+from coscout.text.tokens import (
+    CAPITALS,
+    FIELDS,
+    listed_words,
+    look_up,
+    stems_of,
+    tokenise,
+    word_kinds,
+    words_of,
+)
 from coscout.text.weighting import idf
 
 HALF_COUNT = 2  # the count at which `saturate` gives a half
 IDF_POWER = 0.75  # in a paper's vector
 SHORT_TEXT = 40  # tokens
+MOST_READ = 500
 SLOP = 2  # other tokens allowed among the words of a phrase
 
 
@@ -85,13 +97,19 @@ class Index:
         return papers, counts
 
     def papers_with_phrase(self, stems: list[int]) -> tuple[Int32s, Float32s]:
-        """Like `papers_with_all`, with the stems in any order and at most `SLOP` tokens between."""
+        """Like `papers_with_all`, with the stems in any order and at most `SLOP` tokens between.
+
+        Of many papers, only the `MOST_READ` with the highest counts are read. A phrase that is
+        really so common is a topic, and has postings of its own.
+        """
         papers, counts = self.papers_with_all(stems)
         if len(stems) == 1 or not len(papers):
             return papers, counts
-        starts = self._array("starts")[::FIELDS]
+        read = np.sort(np.argsort(-counts, kind="stable")[:MOST_READ])
+        papers, counts = papers[read], counts[read]
+        tokens, starts, stem_of = self._stream
         at = concat_ranges(starts[papers], starts[papers + 1])
-        found = self._array("stem_of")[self._array("tokens")[at]]
+        found = stem_of[tokens[at]]
         spots = [at[found == stem] for stem in set(stems)]
         opening = np.concatenate(spots)
         for spot in spots:
@@ -140,8 +158,12 @@ class Index:
 
     def stems(self, words: list[str]) -> list[int | None]:
         """The term of each word that is no stop word; None if no paper has it."""
-        stems = stems_of(pl.Series(words, dtype=pl.String))
-        return look_up(self._stems, stems.filter(stems != "")).to_list()
+        known, stop = self._stems, listed_words("stop")[0].to_list()
+        stems = Stemmer("english", 0).stemWords(
+            [word for word in words if word and word not in stop]
+        )
+        rows = (bisect_left(known, stem, hi=len(known) - 1) for stem in stems)
+        return [row if known[row] == stem else None for row, stem in zip(rows, stems, strict=True)]
 
     @cached_property
     def abbreviations(self) -> pl.DataFrame:
@@ -160,6 +182,11 @@ class Index:
     @cached_property
     def _stems(self) -> pl.Series:
         return load_frame(self._folder / "stems.parquet").to_series().rechunk()
+
+    @cached_property
+    def _stream(self) -> tuple[Int32s, Int64s, Int32s]:
+        """The tokens, where each paper starts, and each spelling's stem."""
+        return self._array("tokens"), self._array("starts")[::FIELDS].copy(), self._array("stem_of")
 
     def _array(self, name: str) -> NDArray[Any]:
         return load_arrays(self._folder, name, np.ndarray)

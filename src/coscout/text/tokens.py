@@ -62,6 +62,11 @@ class Stream:
         """The distinct words, sorted, and each spelling's row among them."""
         return factorise(words_of(self.spellings))
 
+    @cached_property
+    def uses(self) -> Int64s:
+        """How often each spelling occurs."""
+        return np.bincount(self.tokens, minlength=len(self.spellings))
+
     def select(self, digests: UInt64s) -> "Stream":
         """The texts with these digests, in that order."""
         distinct, rows = np.unique(self.digests, return_index=True)

@@ -1,6 +1,5 @@
 """Mending the typos of a question by the words of the corpus and of MeSH."""
 
-import numpy as np
 import polars as pl
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -17,9 +16,8 @@ _LETTERS = rf"^\p{{L}}{{{FEWEST_LETTERS - 1},}}$"
 
 def make_lexicon(stream: Stream) -> pl.DataFrame:
     """The spellings that are all letters, in lower case and sorted, with their `uses`."""
-    uses = np.bincount(stream.tokens, minlength=len(stream.spellings))
     return (
-        pl.DataFrame({"spelling": _bare(stream.spellings), "uses": uses})
+        pl.DataFrame({"spelling": _bare(stream.spellings), "uses": stream.uses})
         .filter(pl.col("spelling").str.contains(_LETTERS))
         .group_by("spelling")
         .agg(pl.col("uses").sum().cast(pl.UInt32))

@@ -28,8 +28,8 @@ _DEMAND = (
     rf"|\b{_SKILL}\s+(?:in|with|of)\b|\b(?:required|essential)\s+(?:{_SKILL}|disciplines)"
     rf"|\b{_SKILL}\s+(?:required|needed)(?=\s*:)"
 )
-_BULLET = r"\s*\n\s*(?:[•▪◦*–-]|\(?\w[.)])\s+"
-_CLAUSE = r"(?:[^.!?\n]|\.(?!\s|$)|\n(?![ \t]*\n)){0,600}"  # lines of a PDF end anywhere
+_BULLET = r"\.?\n\n?(?:[•▪◦] ?|(?:[*–-]|\(?\w[.)]) )"
+_CLAUSE = r"(?:[^.!?\n]|\.(?!\s|$)|\n(?!\n)){0,600}"  # lines of a PDF end anywhere
 _AFTER = re.compile(rf"(?i)(?:{_DEMAND})(?:[^.:\n]{{0,40}}:)?({_CLAUSE})")
 _BEFORE = re.compile(
     r"(?i)(?:^|(?<=[.;:\n]))([^.;:\n]{1,150}?)\s"
@@ -91,7 +91,10 @@ def call_themes(
 
 def stated_requirements(index: Index, text: str) -> list[str]:
     """The subjects that follow "must include", "expertise in" and the like, paperwork aside."""
-    text = re.sub(_BULLET, " ; ", re.sub(rf"\.(?={_BULLET})", "", re.sub(r"[ \t]+", " ", text)))
+    text = re.sub(
+        r"\n{3,}", "\n\n", "\n".join(" ".join(line.split()) for line in text.splitlines())
+    )
+    text = re.sub(_BULLET, " ; ", text)
     clauses = [
         found[1]
         for pattern in (_AFTER, _BEFORE)
