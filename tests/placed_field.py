@@ -4,6 +4,7 @@ import numpy as np
 from small import paper
 
 _COUNTRIES = ("France", "Japan", "Brazil")
+_DISEASES = ("gout", "asthma", "malaria", "sepsis", "scurvy", "rickets", "tetanus", "measles")
 _LABS, _TOPICS = 45, 40
 
 
@@ -27,6 +28,7 @@ def placed_field(seed=0, people=900, years=range(2009, 2019), papers_a_year=130)
             year,
             *map(author, team),
             title=" ".join(_word(topic * 8 + n) for n in rng.integers(10, size=5)),
+            abstract=_DISEASES[topic % len(_DISEASES)],
             venue=f"Journal {topic % 5}",
             references=[f"10.1000/{topic}.{n}" for n in rng.integers(year - 2000, size=4)],
         )
