@@ -11,9 +11,11 @@ if TYPE_CHECKING:
     from coscout.download import Download, fetch_openalex, fetch_pubmed
     from coscout.errors import CoscoutError
     from coscout.network import link_features
+    from coscout.places.directory import AmbiguousOrganisation
     from coscout.project import Project
     from coscout.project.contents import Summary
     from coscout.project.corrections import Corrected
+    from coscout.project.organisations import Organisation
     from coscout.project.profiles import Profile
     from coscout.project.settings import Settings
     from coscout.records import Account, inspect
@@ -35,6 +37,8 @@ _HOMES = {
     "advice.collaborators": "Collaborators",
     "project.contents": "Summary",
     "project.corrections": "Corrected",
+    "project.organisations": "Organisation",
+    "places.directory": "AmbiguousOrganisation",
     "project.profiles": "Profile",
     "project.settings": "Settings",
     "report.maps": "FieldMap",
@@ -44,10 +48,10 @@ _HOMES = {
 }
 
 __all__ = [
-    "Account", "AmbiguousName", "Assignment", "BacktestReport", "Circle", "Collaborators",
-    "Conflicts", "Corrected", "CoscoutError", "Download", "FieldMap", "Filters", "Pair", "Past",
-    "Profile", "Project", "Settings", "StudyReport", "Summary", "Task", "Team", "fetch_openalex",
-    "fetch_pubmed", "inspect", "link_features",
+    "Account", "AmbiguousName", "AmbiguousOrganisation", "Assignment", "BacktestReport", "Circle",
+    "Collaborators", "Conflicts", "Corrected", "CoscoutError", "Download", "FieldMap", "Filters",
+    "Organisation", "Pair", "Past", "Profile", "Project", "Settings", "StudyReport", "Summary",
+    "Task", "Team", "fetch_openalex", "fetch_pubmed", "inspect", "link_features",
 ]  # fmt: skip
 
 

@@ -19,6 +19,7 @@ class Remedy(Enum):
     FETCH_PUBMED = "`coscout.fetch_pubmed(pmids=FILE)` gets the full records."
     FETCH_OPENALEX = "`coscout.fetch_openalex` gets all that OpenAlex has."
     SEARCH = "`search` lists them all."
+    ORGANISATIONS = "`organisations()` lists those of the project."
     PAPERS = "`person` lists their papers."
     CORRECTIONS = "`corrections()` lists them."
     WINDOWS = "Choose other years with `t1` and `t2`, or add papers."

@@ -175,3 +175,91 @@ def test_aliases_join_organisations(organisations):
     ]
     with pytest.raises(CoscoutError, match="circle"):
         organisations("Alpha", aliases={"Alpha": "Beta", "Beta": "Alpha"})
+
+
+@pytest.mark.parametrize(
+    ("address", "organisation"),
+    [
+        (
+            "Tech Univ Dresden, Dept Med 3, D-01307 Dresden, Germany",
+            "Technische Universität Dresden",
+        ),
+        ("Katholieke Univ Leuven, Leuven, Belgium", "KU Leuven"),
+        ("Dept of Oncology, Univeristy of Leuven, Belgium", "KU Leuven"),
+        ("Universität zu Köln, Köln, Deutschland", "University of Cologne"),
+        ("Sichuan University, Chengdu, China", "Sichuan University"),
+        ("Harvard Medical School, Boston, MA", "Harvard University"),
+        (
+            "Division of Cardiology, National Heart, Lung, and Blood Institute, Bethesda, MD, USA",
+            "National Heart Lung and Blood Institute",
+        ),
+        (
+            "University of Eldermoor Edwin K. Sallow School of Medicine, Miami, FL",
+            "University of Eldermoor",
+        ),
+        ("From Tarnwick University (T.O.), Boston, MA", "Tarnwick University"),
+        ("Halvik University Hospital, Bergen, Norway", "Halvik University Hospital"),
+        *(
+            (
+                f"Department of Oncology, Tarnwick University {unit}, Boston, MA, USA",
+                "Tarnwick University",
+            )
+            for unit in (
+                "Health Science Center",
+                "Harbor Cancer Center",
+                "Northgate Hospital",
+                "Graduate School",
+                "Cancer Hospital & Institute",
+            )
+        ),
+    ],
+)
+def test_an_address_has_its_institution_or_else_its_spelling(organisations, address, organisation):
+    assert organisations(address) == [organisation]
+
+
+def test_the_city_tells_which_korea_or_congo_is_meant():
+    places = ["Pyongyang, DPR Korea", "Seoul, Korea", "Kinshasa, Congo", "Brazzaville, Congo"]
+    countries = parse_addresses("Lukunga University, " + pl.Series(places))["country"]
+    assert countries.to_list() == [
+        "North Korea",
+        "South Korea",
+        "Democratic Republic of the Congo",
+        "Congo",
+    ]
+
+
+def test_an_alias_comes_before_the_registry(organisations):
+    addresses = ["Harvard Medical School, Boston, MA", "Harvard Univ, Cambridge, MA USA"]
+    assert organisations(*addresses, aliases={"Harvard Med Sch": "HMS"}) == [
+        "HMS",
+        "Harvard University",
+    ]
+    assert organisations(*addresses, aliases={"Harvard University": "Harvard"}) == ["Harvard"] * 2
+
+
+def test_what_an_export_states_settles_an_open_address(load):
+    wos = (
+        "FN Clarivate\nVR 1.0\nPT J\nAU Quill, A\nTI Bones\nPY 2020\n"
+        "C1 [Quill, A] Varnholt Ctr, Dresden, Germany.\n"
+        "C3 Technische Universitat\n   Dresden\nER\nEF"
+    )
+    pubmed = (
+        "<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID>1</PMID><Article><Journal>"
+        "<JournalIssue><PubDate><Year>2020</Year></PubDate></JournalIssue></Journal><AuthorList>"
+        "<Author><LastName>Quill</LastName><AffiliationInfo><Affiliation>Varnholt Centre."
+        '</Affiliation><Identifier Source="ROR">https://ror.org/042aqky30</Identifier>'
+        "</AffiliationInfo></Author></AuthorList></Article></MedlineCitation></PubmedArticle>"
+        "</PubmedArticleSet>"
+    )
+    byline = {
+        "raw_author_name": "Ada Quill",
+        "raw_affiliation_strings": ["Varnholt Centre"],
+        "institutions": [{"id": "I1", "ror": "https://ror.org/042aqky30"}],
+        "affiliations": [{"raw_affiliation_string": "Varnholt Centre", "institution_ids": ["I1"]}],
+    }
+    openalex = {"id": "https://openalex.org/W1", "publication_year": 2020, "authorships": [byline]}
+    for export in (wos, pubmed, json_lines([openalex])):
+        assert load(export)[0].affiliations["organisation", "ror"].rows() == [
+            ("Technische Universität Dresden", "042aqky30")
+        ]

@@ -175,7 +175,7 @@ def merge(
 ) -> None:
     """Make one person of several. All their ids keep working."""
     done = coscout.Project(project).merge(person, *others)
-    _confirm(done, project, f"Their id is {done.author_ids[0]}.")
+    confirm(done, project, f"Their id is {done.author_ids[0]}.")
 
 
 @authors.command()
@@ -186,25 +186,25 @@ def split(
 ) -> None:
     """Take papers that are a namesake's from a person, and make one new person of them."""
     done = coscout.Project(project).split(person, papers)
-    _confirm(done, project, f"The new person is {done.author_ids[0]}.")
+    confirm(done, project, f"The new person is {done.author_ids[0]}.")
 
 
 @authors.command()
 def separate(person: Person, other: Other, project: ProjectFolder = DEFAULT_PROJECT) -> None:
     """Say that two people are different. They leave the review and are never joined."""
-    _confirm(coscout.Project(project).separate(person, other), project)
+    confirm(coscout.Project(project).separate(person, other), project)
 
 
 @authors.command()
 def hide(person: Person, project: ProjectFolder = DEFAULT_PROJECT) -> None:
     """Leave a person out of every result."""
-    _confirm(coscout.Project(project).hide(person), project)
+    confirm(coscout.Project(project).hide(person), project)
 
 
 @authors.command()
 def dismiss(person: Person, other: Other, project: ProjectFolder = DEFAULT_PROJECT) -> None:
     """Never suggest OTHER to PERSON again."""
-    _confirm(coscout.Project(project).dismiss(person, other), project)
+    confirm(coscout.Project(project).dismiss(person, other), project)
 
 
 @authors.command()
@@ -228,7 +228,7 @@ def undo(
     say(f"Undid correction {done.number}: {done.description}.")
 
 
-def _confirm(done: "coscout.Corrected", project: Path, outcome: str = "") -> None:
+def confirm(done: "coscout.Corrected", project: Path, outcome: str = "") -> None:
     say(f"{done.description}. {outcome}".rstrip())
     say(f"To take it back: coscout authors undo {done.number}{project_flag(project)}", "dim")
 

@@ -58,6 +58,10 @@ def build(
         Path | None,
         typer.Option(metavar="FILE", help="A sheet of spellings and their organisations."),
     ] = None,
+    registry: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="A newer dump of the ROR registry, or `shipped`."),
+    ] = None,
     retrain: Annotated[
         bool, flag("--retrain", "Reuse no earlier work, as in a fresh build.")
     ] = False,
@@ -78,6 +82,7 @@ def build(
         keep_retracted=keep_retracted,
         keep_errata=keep_errata,
         aliases=aliases,
+        registry=registry,
         retrain=retrain,
     )
     describe(built, project)

@@ -16,7 +16,7 @@ from coscout.errors import CoscoutError
 @options.with_filters(without="other_organisation")
 def export(
     what: Annotated[
-        Literal["papers", "authorships", "authors", "network", "task"],
+        Literal["papers", "authorships", "affiliations", "authors", "network", "task"],
         typer.Argument(metavar="WHAT"),
     ],
     project: options.ProjectFolder = options.DEFAULT_PROJECT,
@@ -43,7 +43,7 @@ def export(
     *,
     filters: "coscout.Filters",
 ) -> None:
-    """Write the project's papers, authorships, authors or co-authorship network.
+    """Write the project's papers, authorships, affiliations, authors or co-authorship network.
 
     `task` is the backtest's split, for a model of your own.
     """
@@ -65,6 +65,8 @@ def export(
         say(
             f"Wrote the task at the end of {task.past.cutoff}. {folder / 'README.md'} describes it."
         )
+    elif what == "affiliations":
+        show(opened.affiliations(), output)
     elif what == "papers":
         show(
             opened.papers(), output, lambda t: print_table(t["paper_id", "year", "title", "venue"])

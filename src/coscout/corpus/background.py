@@ -34,7 +34,13 @@ def field_corpus(corpus: Corpus, records: Records) -> Corpus:
     ids = corpus.ids["author_id"]
     signed = corpus.authorships.filter(corpus.in_field[corpus.authorships["paper"].to_numpy()])
     return assemble(
-        field_records(records),
+        field_records(
+            replace(
+                records,
+                affiliations=corpus.affiliations.select(records.affiliations.columns),
+                registered=corpus.registered,
+            )
+        ),
         Bags(*(counts[corpus.in_field] for counts in corpus.bags)),
         ids.gather(signed["person"]),
         doubts=corpus.doubts.with_columns(

@@ -123,6 +123,21 @@ class Organisations:
         there[staff["person"].to_numpy()] = True
         return there
 
+    def partners(self, name: str, max_authors: int | None = None) -> pl.DataFrame:
+        """Where its people's co-authors work: organisation, country, papers (joint), last_year.
+
+        A paper with over `max_authors` authors makes no partners.
+        """
+        inside = pl.col("organisation").is_in(self.within(name))
+        ours = self.mentions.filter(inside)
+        if max_authors is not None:
+            ours = ours.filter(self.corpus.papers["size"].gather(ours["paper"]) <= max_authors)
+        others = self.mentions.filter("main", ~inside).join(ours, on="paper", how="semi")
+        joint = others.join(ours, on=["paper", "person"], how="anti").group_by("organisation")
+        joint = joint.agg(papers=pl.n_unique("paper"), last_year=pl.max("year"))
+        found = self.table.select("organisation", "country").join(joint, on="organisation")
+        return found.sort("papers", "last_year", "organisation", descending=[True, True, False])
+
     def employers(self, people: pl.Series) -> pl.DataFrame:
         """(person, year, at) for some people's addresses.
 

@@ -3,7 +3,8 @@
 A correction rewrites only the second.
 """
 
-from dataclasses import fields
+import json
+from dataclasses import fields, replace
 from pathlib import Path
 
 import polars as pl
@@ -12,13 +13,16 @@ from coscout.corpus.assembly import BULKY_COLUMNS, link_tables
 from coscout.corpus.corpus import Corpus
 from coscout.corpus.lists import Lists
 from coscout.corpus.people import describe_changed
+from coscout.errors import Damaged
 from coscout.files.memo import Memo
 from coscout.files.stored import load_frame, save_frame
 from coscout.names.analysis import analyse_names, distinct_names
 from coscout.names.index import NameIndex
+from coscout.places.corrections import corrected
 from coscout.records import Records
 from coscout.text import Bags
 
+_REGROUPING = "regrouping.json"
 _ABOUT_PEOPLE = ("aliases", "doubts", "dismissed", "acquaintances")
 
 
@@ -40,6 +44,24 @@ def load_records(folder: Path, *, bulky: bool = True) -> Records:
         load_frame(folder / "left_out.parquet"),
         load_frame(folder / "registered.parquet"),
     )
+
+
+def save_regrouping(corrections: list[tuple[str, ...]], folder: Path) -> None:
+    """The user's joining and parting of organisations, as `corrected` takes them."""
+    (folder / _REGROUPING).write_text(json.dumps(corrections), "utf-8")
+
+
+def load_regrouping(folder: Path) -> list[list[str]]:
+    try:
+        corrections: list[list[str]] = json.loads((folder / _REGROUPING).read_bytes())
+    except (FileNotFoundError, ValueError) as error:
+        raise Damaged(f"{folder / _REGROUPING} cannot be read") from error
+    return corrections
+
+
+def regrouped(records: Records, folder: Path) -> Records:
+    tables = corrected((records.affiliations, records.registered), load_regrouping(folder))
+    return replace(records, affiliations=tables[0], registered=tables[1])
 
 
 def load_names(folder: Path) -> NameIndex:
@@ -71,7 +93,7 @@ def load_corpus(records: Path, people: Path, lists: Path | None = None) -> Corpu
         return load_frame(folder / f"{name}.parquet").rechunk()
 
     described, persons = table(people, "people"), table(people, "persons")
-    stored = load_records(records, bulky=False)
+    stored = regrouped(load_records(records, bulky=False), people)
     tables = link_tables(stored, persons["person"])
     corpus = Corpus(
         tables[0].rechunk(),

@@ -37,7 +37,7 @@ def settle(
     trail: Trail,
 ) -> People:
     """Apply the corrections in order and name the people. Those about absent people wait."""
-    standing = in_force(corrections)
+    standing = [correction for correction in in_force(corrections) if not correction.organisations]
     sides = locate_sides(records.papers, records.authorships, standing, trail)
     note_unplaced(records, standing, sides)
     located = [(c.action, *rows) for c, rows in zip(standing, sides, strict=True)]

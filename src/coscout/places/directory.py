@@ -8,7 +8,7 @@ from functools import cached_property
 import polars as pl
 
 from coscout import progress
-from coscout.errors import CoscoutError
+from coscout.errors import CoscoutError, Remedy
 from coscout.places.analysis import records_named
 from coscout.places.organisations import abbreviate, organisation_key, organisation_keys
 from coscout.spelling import fold
@@ -27,14 +27,14 @@ class AmbiguousOrganisation(CoscoutError):
         if more := max(len(organisations) - LISTED, 0):
             lines.append(f"  and {more:,} more.")
         heading = f"{typed!r} fits {len(organisations):,} organisations. Give one's full name:"
-        super().__init__("\n".join([heading, *lines]))
+        super().__init__("\n".join([heading, *lines]), Remedy.ORGANISATIONS if more else None)
 
 
 class UnknownOrganisation(CoscoutError):
     """No address of the project names this organisation."""
 
     def __init__(self, typed: str) -> None:
-        super().__init__(f"Nobody in this project works at {typed!r}.")
+        super().__init__(f"Nobody in this project works at {typed!r}.", Remedy.ORGANISATIONS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,11 +44,12 @@ class Directory:
     entries: pl.DataFrame  # organisation, ror, city, country, people, papers, spellings; by size
     registered: pl.DataFrame  # the registry's records, each with the `organisation` it counts as
 
-    def find(self, typed: str) -> str:
-        """The name of the one organisation meant."""
+    def find(self, typed: str, *, guess: bool = True) -> str:
+        """The name of the one organisation meant. A note tells of a `guess`."""
         for certain, names in self._readings(typed.strip()):
-            fitting = self._rows(names)
-            if len(fitting) > 1 and fitting["papers"][0] <= _DOMINANT * fitting["papers"].sum():
+            fitting = self._rows(names if certain or guess else names.clear())
+            share = _DOMINANT if guess else 1
+            if len(fitting) > 1 and fitting["papers"][0] <= share * fitting["papers"].sum():
                 raise AmbiguousOrganisation(typed, fitting)
             if len(fitting):
                 name: str = fitting["organisation"][0]
@@ -73,14 +74,13 @@ class Directory:
         yield True, names.filter(names == typed)
         yield True, self._with_id(typed)
         yield True, self.called(typed)
-        by_words = self._with_words(typed)
         if len(organisation_key(typed).split()) > 1:
             yield True, self._names.filter(key=organisation_key(typed))["organisation"]
             if ids := records_named([typed])[0]:
                 yield False, self.registered.filter(pl.col("ror").is_in(ids))["organisation"]
                 # It is a known organisation, and so not another whose name holds the same words.
                 return
-        yield False, by_words
+        yield False, self._with_words(typed)
         yield False, self._with_words(typed, unfinished=True)
 
     def _rows(self, names: pl.Series) -> pl.DataFrame:

@@ -113,12 +113,14 @@ def related_pairs(
             for other, other_way in holders[third]:
                 ways = way, other_way
                 if ("guess" in ways and "related" not in ways) or {*ways} == {"bears", "is"}:
-                    rows.append((len(_WORDS), one, other, None, True))
+                    rows.append((2 * len(_WORDS), one, other, None, True))
                 for (a, b), key in (((one, other), ways), ((other, one), ways[::-1])):
                     if key in _WORDS:
                         words = _WORDS[key]
                         told = words and words.format(one=a, other=b, third=relations.name(third))
-                        rows.append((list(_WORDS).index(key), one, other, told, False))
+                        rows.append(
+                            (2 * list(_WORDS).index(key) + (a != one), one, other, told, False)
+                        )
                         break
     pairs = pl.DataFrame(rows, {"distance": pl.Int64(), **PAIRS}, orient="row")
     pairs = pairs.sort("distance", "at", "other_at", "relation")

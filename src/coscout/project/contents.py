@@ -57,6 +57,33 @@ def sources(stored: Mapping[str, StoredSource]) -> pl.DataFrame:
     return table.with_columns(pl.col("added", "downloaded").str.to_date("%F")).sort("name", "id")
 
 
+def affiliations(corpus: Corpus) -> pl.DataFrame:
+    rows = corpus.affiliations.drop_nulls(["authorship", "organisation"]).with_row_index()
+    records = corpus.organisations.registered.select(
+        "ror",
+        "city",
+        "country",
+        institution="organisation",
+        organisation=pl.when(pl.col("ror") == pl.col("institution"))
+        .then("organisation")
+        .otherwise("label"),
+    )
+    named = rows.select("index", "authorship", ror=pl.col("named").str.split(" ")).explode("ror")
+    unmatched = rows.filter(pl.col("ror").is_null() | pl.col("named").is_null())
+    unmatched = unmatched.with_columns(institution="organisation")
+    named = named.join(records, on="ror", maintain_order="left")
+    rows = pl.concat([named, unmatched.select(named.columns)]).sort("index", maintain_order=True)
+    rows = rows.unique(["authorship", "organisation"], keep="first", maintain_order=True)
+    bylines = corpus.authorships[rows["authorship"]]
+    people = corpus.ids[bylines["person"]]
+    return rows.select(
+        corpus.papers["paper_id"].gather(bylines["paper"]),
+        bylines["position"],
+        *("organisation", "ror", "institution", "city", "country"),
+        people["author_id"],
+    ).filter(~people["hidden"])
+
+
 def authorships(corpus: Corpus) -> pl.DataFrame:
     bylines, people = corpus.authorships, corpus.ids[corpus.authorships["person"]]
     places = corpus.affiliations.group_by("authorship").agg(

@@ -11,6 +11,7 @@ from coscout.errors import CoscoutError, Remedy
 from coscout.identity import Anchor, Correction, anchor, in_force, read_corrections
 from coscout.identity.corrections.anchors import id_forms
 from coscout.identity.corrections.trail import locate_sides
+from coscout.project import organisations
 from coscout.project.identities import stored_ids, stored_trail
 from coscout.project.manifest import CORRECTIONS
 from coscout.project.profiles import rows_of, ties
@@ -30,6 +31,8 @@ _WORDING = {
     "merge": "Merged {both}",
     "split": "Split {papers} off {other}",
     "separate": "{one} and {other} are different people",
+    "join": "{1} counts as {0}",
+    "part": "{1} does not belong to {0}",
     "hide": "Hid {name}",
     "dismiss": "Dismissed {other_name} as a partner for {name}",
 }
@@ -125,7 +128,8 @@ def list_corrections(
     rows = []
     for c, located in zip(entries, sides, strict=True):
         one, other = (list(dict.fromkeys(author_ids.gather(side))) for side in located)
-        status = _status(c, one, other) if c.number in standing else "undone"
+        status = organisations.status(corpus, c) if c.organisations else _status(c, one, other)
+        status = status if c.number in standing else "undone"
         rows.append(
             (c.number, c.made, c.action, _words(c), status, list(dict.fromkeys(one + other)))
         )
@@ -142,6 +146,8 @@ def _status(correction: Correction, one: list[str], other: list[str]) -> str:
 
 
 def _words(correction: Correction) -> str:
+    if correction.organisations:
+        return _WORDING[correction.action].format(*correction.organisations)
     sides = correction.bylines, correction.others
     name, other_name = (
         Counter(a.name for a in side).most_common(1)[0][0] if side else "" for side in sides

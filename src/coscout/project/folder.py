@@ -16,6 +16,7 @@ from coscout.project.corrections import Corrected, list_corrections
 from coscout.project.intake import read_incoming
 from coscout.project.manifest import CORRECTIONS, FORMAT, MANIFEST, Manifest, corrections_digest
 from coscout.project.recovery import recover_manifest, restore_corrections
+from coscout.project.registries import discard_registries, keep_registry, read_registry
 from coscout.project.settings import Settings
 from coscout.project.snapshot import Snapshot
 from coscout.project.update import migrate, rebuild, replaces_demo
@@ -56,6 +57,7 @@ class Folder:
         changes: Mapping[str, Any],
         retrain: bool,
         root: Path | None = None,
+        registry: str | Path | None = None,
     ) -> None:
         """Add and take out sources, and change settings. A bad request is refused first."""
         replace(Settings(), **changes)
@@ -65,10 +67,14 @@ class Folder:
         if not retrain:
             self._manifest()
         added = read_incoming(paths, root) + read_incoming(background, root, background=True)
+        loaded = read_registry(registry)
         with store.writing(self.path):
             old, self._opened = self._manifest(recover=retrain), None
+            if registry is not None:
+                changes = {**changes, "registry": keep_registry(self.path, loaded)}
             with self._without_corrections() if replaces_demo(old, added) else nullcontext():
                 rebuild(self.path, old, added, unwanted, changes, retrain)
+            discard_registries(self.path, but=Manifest.read(self.path).settings.registry)
 
     def put_back(self) -> None:
         Manifest.read(self.path)
@@ -84,6 +90,7 @@ class Folder:
         with store.writing(self.path), self._without_corrections():
             self._opened = None
             store.discard_all(self.path)
+            discard_registries(self.path, but="")
             shutil.rmtree(self.path / DEMO_EXPORTS, ignore_errors=True)
 
     def build_demo(self, papers: int, seed: int) -> None:

@@ -19,7 +19,16 @@ from coscout.corpus.growth import growth
 from coscout.errors import CoscoutError, as_tuple, whole_number
 from coscout.identity import read_corrections
 from coscout.notebooks import explain_to_pandas
-from coscout.project import contents, corrections, frames, lists, profiles, shortlists, store
+from coscout.project import (
+    contents,
+    corrections,
+    frames,
+    lists,
+    organisations,
+    profiles,
+    shortlists,
+    store,
+)
 from coscout.project.folder import Folder
 from coscout.project.frames import Frame
 from coscout.project.manifest import CORRECTIONS
@@ -66,6 +75,7 @@ class Project:
         keep_retracted: bool | None = None,
         keep_errata: bool | None = None,
         aliases: str | Path | Mapping[str, str] | None = None,
+        registry: str | Path | None = None,
         retrain: bool = False,
         relative_to: str | Path | None = None,
     ) -> Self:
@@ -75,7 +85,8 @@ class Project:
         An existing project is added to, and keeps the settings that are not given. `background`
         papers tell about the field's people without widening the field. `remove` takes files out
         by their name or id in `sources()`. `max_authors=0` lifts the limit on authors per paper.
-        `aliases` maps spellings to organisations, or is a sheet of two such columns.
+        `aliases` maps spellings to organisations, or is a sheet of two such columns. `registry` is
+        a dump of ROR to match addresses to from now on, or "shipped".
         `retrain` reuses no earlier work, and so gives what a fresh build gives, ids aside. It also
         recovers a project whose manifest is lost. `relative_to` is a passing folder, such as that
         of an upload, which is left out of the files' names. An error names every path that cannot
@@ -99,7 +110,7 @@ class Project:
         )
         unwanted = [str(name) for name in _each(remove)]
         root = None if relative_to is None else Path(relative_to).expanduser()
-        self._folder.build(files, others, unwanted, changes, retrain, root)
+        self._folder.build(files, others, unwanted, changes, retrain, root, registry)
         return self
 
     def put_back(self) -> Self:
@@ -162,6 +173,13 @@ class Project:
     def authorships(self) -> pl.DataFrame:
         """One row a name in a byline, with its person and addresses, less the hidden people."""
         return contents.authorships(self._snapshot().corpus)
+
+    def affiliations(self) -> pl.DataFrame:
+        """One row for each organisation that a byline's addresses name, less the hidden people.
+
+        `ror` is the record named, such as a hospital, and `institution` is what that counts as.
+        """
+        return contents.affiliations(self._snapshot().corpus)
 
     def growth(self) -> pl.DataFrame:
         """For each year: its papers, their authors, the newcomers, and whether it is `partial`."""
@@ -308,6 +326,27 @@ class Project:
         snapshot = self._snapshot()
         entries = read_corrections(self.path / CORRECTIONS)
         return corrections.list_corrections(snapshot.corpus, snapshot, entries)
+
+    # Organisations
+
+    def organisations(self, text: str | None = None) -> pl.DataFrame:
+        """The organisations, the largest first, with their place, people, papers and spellings.
+
+        With `text`, those with a name, an acronym or a ROR id that begins so.
+        """
+        return organisations.list_organisations(self._snapshot().corpus, text)
+
+    def organisation(self, name: str) -> coscout.Organisation:
+        """An organisation's people, topics and partners, by any of its names or its ROR id."""
+        return organisations.describe_organisation(self._snapshot(), name)
+
+    def join_organisations(self, name: str, other: str) -> coscout.Corrected:
+        """Make one organisation of two. The first keeps its name."""
+        return self._folder.correct(organisations.join, name, other)
+
+    def part_organisations(self, name: str, other: str) -> coscout.Corrected:
+        """Make a spelling or a unit an organisation of its own, or end the relation of two."""
+        return self._folder.correct(organisations.part, name, other)
 
     # Partners
 

@@ -84,11 +84,12 @@ def restore_corrections(project: Path, manifest: Manifest) -> None:
             f"{CORRECTIONS} was missing or empty, so it has been restored from the project's copy. "
             "To withdraw a correction, undo it or delete its entry."
         )
-    listed = {(c.action, c.bylines, c.others) for c in read_corrections(path)}
+    listed = {(c.action, c.bylines, c.others, c.organisations) for c in read_corrections(path)}
     for c in applied:
-        if (c.action, c.bylines, c.others) not in listed:
+        if (c.action, c.bylines, c.others, c.organisations) not in listed:
+            about = c.organisations[0] if c.organisations else c.bylines[0].name
             progress.note(
-                f"Correction {c.number} ({c.action} {c.bylines[0].name}) was deleted from "
+                f"Correction {c.number} ({c.action} {about}) was deleted from "
                 f"{CORRECTIONS} or changed there, and no longer holds as it was."
             )
 

@@ -17,6 +17,7 @@ class Settings:
     keep_retracted: bool = False
     keep_errata: bool = False
     aliases: dict[str, str] = field(default_factory=dict)  # spelling: organisation
+    registry: str = ""  # the project's file of a registry that was loaded; empty for the shipped
     synthetic: bool = False  # the demo's papers, which are never mixed with real ones
 
     def __post_init__(self) -> None:

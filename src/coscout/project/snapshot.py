@@ -14,7 +14,7 @@ from coscout.arrays import Mask
 from coscout.choices import ModelName
 from coscout.corpus import Corpus, Filters
 from coscout.corpus.background import field_corpus
-from coscout.corpus.storage import load_corpus, load_records
+from coscout.corpus.storage import load_corpus, load_records, load_regrouping
 from coscout.errors import Damaged
 from coscout.project.manifest import Manifest
 from coscout.project.settings import Settings
@@ -121,7 +121,13 @@ class Snapshot:
         """Of the sources, the settings, who is who, who is hidden, and coscout's version."""
 
         def make() -> str:
-            made_from = (version("coscout"), sorted(self.manifest.sources), self.settings)
+            regrouping = load_regrouping(self.part("people") / "corpus")
+            made_from = (
+                version("coscout"),
+                sorted(self.manifest.sources),
+                self.settings,
+                regrouping,
+            )
             corpus = self.corpus
             people = corpus.authorships["person"], corpus.ids["hidden"], corpus.papers["background"]
             parts = [repr(made_from).encode(), *(column.to_numpy().tobytes() for column in people)]

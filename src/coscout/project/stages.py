@@ -12,15 +12,20 @@ from coscout.corpus.storage import (
     keep_descriptions,
     load_names,
     load_records,
+    load_regrouping,
+    regrouped,
     same_people,
     save_people,
     save_records,
+    save_regrouping,
 )
 from coscout.errors import CoscoutError, Remedy
 from coscout.files.memo import Memo
+from coscout.identity import in_force, read_corrections
 from coscout.project.identities import group_bylines, settle_people
 from coscout.project.manifest import CORRECTIONS, Part
 from coscout.project.recovery import SETTINGS
+from coscout.project.registries import registry_path
 from coscout.project.settings import Settings
 from coscout.project.store import add_part, fill_once
 from coscout.records import Account, Records, Selection, Source, merge
@@ -38,13 +43,14 @@ def memo_of(project: Path, earlier: Parts) -> Memo:
 
 
 def select_records(
-    sources: Sequence[Source], settings: Settings, memo: Memo
+    project: Path, sources: Sequence[Source], settings: Settings, memo: Memo
 ) -> tuple[Records, Account]:
     selection = Selection(
         types=tuple(settings.types),
         keep_retracted=settings.keep_retracted,
         keep_errata=settings.keep_errata,
         aliases=settings.aliases,
+        registry=registry_path(project, settings.registry),
     )
     records, account = merge(sources, selection, memo)
     if records.papers.is_empty():
@@ -101,8 +107,13 @@ def list_people(
         nonlocal corpus
         grouping, previous = project / parts["grouping"].folder, _folder(project, earlier, "people")
         people = settle_people(records, grouping, project / CORRECTIONS, folder, previous)
+        (folder / "corpus").mkdir()
+        standing = in_force(read_corrections(project / CORRECTIONS))
+        regrouping = [(c.action, *c.organisations) for c in standing if c.organisations]
+        save_regrouping(regrouping, folder / "corpus")
+        placed = regrouped(records, folder / "corpus")
         corpus = assemble(
-            replace(records, authorships=records.authorships.with_columns(people.orcids)),
+            replace(placed, authorships=records.authorships.with_columns(people.orcids)),
             Bags.load(stored),
             people.author_ids,
             aliases=people.aliases,
@@ -111,8 +122,7 @@ def list_people(
             hidden=people.hidden,
             names=load_names(stored),
         )
-        (folder / "corpus").mkdir()
-        if "people" in parts:
+        if "people" in parts and _same_organisations(folder, project / parts["people"].folder):
             keep_descriptions(corpus, project / parts["people"].folder / "corpus")
         save_people(corpus, folder / "corpus")
         (folder / SETTINGS).write_text(json.dumps(asdict(settings)), "utf-8")
@@ -133,7 +143,9 @@ def finish(project: Path, settings: Settings, parts: Parts, earlier: Parts) -> d
         settled["serving"] = add_part(
             project, "serving", partial(prepare_serving, corpus, settings)
         )
-    elif not same_people(corpus, project / parts["people"].folder / "corpus"):
+    elif not same_people(corpus, (before := project / parts["people"].folder) / "corpus") or (
+        not _same_organisations(project / people.folder, before)
+    ):
         settled["serving"] = add_part(project, "serving", lambda folder: None)
     if "models" not in parts:
         train = partial(_train, corpus, settings, project / settled["serving"].folder)
@@ -146,6 +158,10 @@ def prepare_serving(corpus: Corpus, settings: Settings, part: Path) -> Path:
     from coscout import ranking  # a correction needs no Numba
 
     return fill_once(part, lambda folder: ranking.prepare(corpus, folder, settings.max_authors))
+
+
+def _same_organisations(people: Path, other: Path) -> bool:
+    return load_regrouping(people / "corpus") == load_regrouping(other / "corpus")
 
 
 def _train(corpus: Corpus, settings: Settings, serving: Path, into: Path) -> None:

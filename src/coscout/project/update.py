@@ -76,7 +76,7 @@ def rebuild(
     if people and new and leaving:
         people = _bridge(project, settings, loaded, leaving, earlier, people)
     memo = stages.memo_of(project, earlier)
-    records, account = stages.select_records(list(loaded.values()), settings, memo)
+    records, account = stages.select_records(project, list(loaded.values()), settings, memo)
     for digest, source in loaded.items():
         if digest in kept and digest in new:  # given again, which mends a damaged copy
             first = kept[digest]
@@ -164,7 +164,7 @@ def _bridge(
     readable = {digest: s for digest, s in leaving.items() if not s.part.changed(project)}
     both = [*staying.values(), *_load(project, readable).values()]
     memo = stages.memo_of(project, earlier)
-    records, account = stages.select_records(both, settings, memo)
+    records, account = stages.select_records(project, both, settings, memo)
     stream = stages.tokenise(project, records, earlier)
     parts = {"records": stages.store_records(project, records, account, stream, memo)}
     del records, stream

@@ -12,11 +12,12 @@ from fastapi.responses import RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from coscout import AmbiguousName, CoscoutError, Project
+from coscout import AmbiguousName, AmbiguousOrganisation, CoscoutError, Project
 from coscout.web import pages
 from coscout.web.access import Access
 from coscout.web.context import AppState, NoProject
 from coscout.web.jobs import INTERNAL_ERROR
+from coscout.web.pages.organisations import which_organisation_page
 from coscout.web.pages.search import disambiguation_page
 from coscout.web.rendering import error_response
 from coscout.web.security import HEADERS, SecurityMiddleware
@@ -74,6 +75,8 @@ def _user_error(request: Request, error: CoscoutError) -> Response:
             return RedirectResponse("/", 303)
         if isinstance(error, AmbiguousName) and request.method == "GET":
             return disambiguation_page(request, error)
+        if isinstance(error, AmbiguousOrganisation) and request.method == "GET":
+            return which_organisation_page(request, error)
         if isinstance(error, AmbiguousName):
             advice = "Go back, and choose one from the list that opens as you type."
             return error_response(request, 400, f"“{error.typed}” fits several people. {advice}")

@@ -10,7 +10,7 @@ from typing import Annotated, Any, TypeVar
 from fastapi import Depends, Request, Response
 from fastapi.responses import RedirectResponse
 
-from coscout import AmbiguousName, Project, progress
+from coscout import AmbiguousName, AmbiguousOrganisation, Project, progress
 from coscout.errors import CoscoutError, Remedy
 from coscout.web.access import Access
 from coscout.web.examples import example_people
@@ -30,6 +30,7 @@ ADVICE = {
     Remedy.INSPECT: "Check that the files have authors and years.",
     **DOWNLOADS,
     Remedy.SEARCH: "Type more of the name.",
+    Remedy.ORGANISATIONS: "Choose one from the list that opens as you type.",
     Remedy.PAPERS: "Their Papers tab lists their papers.",
     Remedy.CORRECTIONS: "The Review page lists them.",
     Remedy.WINDOWS: "Add papers of more years under Data.",
@@ -104,7 +105,7 @@ class RequestContext(progress.Listener):
         """Call `ask`. A user's error is shown beside the form, which keeps what was typed."""
         try:
             return ask()
-        except (AmbiguousName, NoProject):
+        except (AmbiguousName, AmbiguousOrganisation, NoProject):
             raise
         except CoscoutError as error:
             self.problem = self.site.public_message(error)

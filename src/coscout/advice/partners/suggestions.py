@@ -19,6 +19,7 @@ from coscout.blocks import map_blocks
 from coscout.corpus import ACTIVE_YEARS, Corpus, Filters
 from coscout.errors import CoscoutError, whole_number
 from coscout.names.display import display_names
+from coscout.places.directory import UnknownOrganisation
 from coscout.ranking import Recommender
 from coscout.ranking.interface import MOST_EACH, MOST_LISTED, batches
 
@@ -111,7 +112,10 @@ class Suggester:
         corpus = self.corpus
         allowed, colleagues = self._allowed(), np.zeros(len(corpus.ids), np.bool_)
         if organisation:
-            colleagues = Filters(organisations=[organisation]).allowed(corpus)
+            try:
+                colleagues = Filters(organisations=[organisation]).allowed(corpus)
+            except UnknownOrganisation as error:
+                progress.note(f"{error.cause} So no colleague can introduce you.")
         if self.filters.other_organisation and not organisation:
             raise CoscoutError("Say where you work, so that people there can be left out.")
         if self.filters.other_organisation or self.leaders:

@@ -20,9 +20,11 @@ _NEEDS = {
     "separate": ("bylines", "others"),
     "hide": ("bylines",),
     "dismiss": ("bylines", "others"),
+    "join": ("organisations",),
+    "part": ("organisations",),
     "undo": ("undoes",),
 }
-_KEYS = ("number", "action", "made", "bylines", "others", "undoes")
+_KEYS = ("number", "action", "made", "bylines", "others", "organisations", "undoes")
 HEADER = """\
 # Your corrections, applied from top to bottom. You may edit this file: the next command sees it.
 #
@@ -31,6 +33,8 @@ HEADER = """\
 #   separate  `bylines` and `others` are different people
 #   hide      the person of `bylines` appears in no result
 #   dismiss   the person of `others` is not suggested to the person of `bylines`
+#   join      the second of two `organisations` counts as the first
+#   part      the second, a spelling, a unit or a relative, does not belong to the first
 #   undo      the correction whose number is `undoes` no longer counts
 #
 # A byline is { paper = "its id, DOI or PMID", position = 1, name = "as written there" }.
@@ -45,6 +49,7 @@ class Correction:
     undoes: int | None = None
     number: int = 0
     made: date | None = None
+    organisations: tuple[str, ...] = ()
 
 
 def in_force(corrections: Sequence[Correction]) -> list[Correction]:
@@ -96,6 +101,8 @@ def _format(correction: Correction) -> str:
     ]
     if correction.undoes:
         lines.append(f"undoes = {correction.undoes}")
+    if correction.organisations:
+        lines.append(f"organisations = {json.dumps(correction.organisations, ensure_ascii=False)}")
     for key, anchors in (("bylines", correction.bylines), ("others", correction.others)):
         if anchors:
             lines += [f"{key} = [", *(f"  {_format_anchor(one)}," for one in anchors), "]"]
@@ -140,7 +147,14 @@ def _parse(entry: Any, next_number: int) -> Correction:
         _counted(entry["undoes"], "undoes") if action == "undo" else None,
         _counted(entry.get("number", next_number), "number"),
         made,
+        _two_names(entry["organisations"]) if "organisations" in _NEEDS[action] else (),
     )
+
+
+def _two_names(names: Any) -> tuple[str, ...]:
+    if not isinstance(names, list) or [type(name) for name in names] != [str, str]:
+        raise ValueError('`organisations` must be two names, as ["Lund University", "Univ Lund"]')
+    return tuple(names)
 
 
 def _anchors(entry: dict[str, Any], key: str) -> tuple[Anchor, ...]:

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from coscout.arrays import Float32s, Int32s, Mask
+from coscout.arrays import Float32s, Int32s, Int64s, Mask
 from coscout.blocks import kernel
 from coscout.places.registry.index import LEAST_SHARE, Arrays, Tokens
 from coscout.places.registry.terms import AND, COMMA
 
 KEPT, KEPT_ALIKE = 16, 4  # candidates for each window of an address, and for each span
-WINDOW, STRIDE = 64, 44  # terms; a longer address is read in overlapping windows
+WINDOW, STRIDE = 60, 40  # terms; a longer address is read in overlapping windows
 ADDRESS, NAME, START, STOP, LOW, HIGH = range(6)  # a candidate's columns; the last are its window
 
 _LONGEST_GAP = 3
@@ -19,6 +19,7 @@ _LEAST_FIT = 0.4
 def find_candidates(index: Arrays, tokens: Tokens, first: int, last: int, found: Int32s) -> int:
     """Fill `found` for the addresses from `first` to `last`, and return how many rows that took."""
     present = np.zeros(len(index.weight), np.bool_)
+    places = np.zeros(len(index.weight), np.int64)  # by term, a bit for each place in the window
     seen = np.full(len(index.name_starts), -1, np.int32)  # the last window that held each name
     names, merits = np.empty(len(seen), np.int32), np.empty(KEPT, np.float32)
     count = 0
@@ -28,12 +29,13 @@ def find_candidates(index: Arrays, tokens: Tokens, first: int, last: int, found:
             high = min(low + WINDOW, end)
             for at in range(low, high):
                 present[tokens.terms[at]] = True
+                places[tokens.terms[at]] |= 1 << (at - low)
             held = _held_names(index, tokens, low, high, present, seen, names)
             count += _keep_best(
-                index, tokens, address, low, high, present, names[:held], merits, found[count:]
+                index, tokens, address, low, high, places, names[:held], merits, found[count:]
             )
             for at in range(low, high):
-                present[tokens.terms[at]] = False
+                present[tokens.terms[at]], places[tokens.terms[at]] = False, 0
             if high == end:
                 break
     return count
@@ -51,9 +53,9 @@ def _held_names(
         term, capitals = tokens.terms[at], tokens.capitals[at]
         for posting in range(posting_starts[term], posting_starts[term + 1]):
             # Most names are ruled out by their heaviest terms, without a look at the others.
-            lacking = 0
-            for column in (1, 3, 5):
-                lacking += postings[posting, column + 1] * (not present[postings[posting, column]])
+            lacking = postings[posting, 2] * (not present[postings[posting, 1]])
+            lacking += postings[posting, 4] * (not present[postings[posting, 3]])
+            lacking += postings[posting, 6] * (not present[postings[posting, 5]])
             name = postings[posting, 0]
             if lacking > 100 * (1 - LEAST_SHARE) or seen[name] == low:
                 continue
@@ -81,7 +83,7 @@ def _keep_best(
     address: int,
     low: int,
     high: int,
-    present: Mask,
+    places: Int64s,
     names: Int32s,
     merits: Float32s,
     found: Int32s,
@@ -94,17 +96,20 @@ def _keep_best(
     stated, kept = tokens.country[address], 0
     for name in names:
         begin, end = starts[name], starts[name + 1]
-        total, held = 0.0, 0.0
+        total, held, anywhere = 0.0, 0.0, 0
         for place in range(begin, end):
             total += weight[own[place]]
-            held += weight[own[place]] * present[own[place]]
+            held += weight[own[place]] * (places[own[place]] != 0)
+            anywhere |= places[own[place]]
 
         # The run of terms that holds most of the name, less a cost for gaps, commas and disorder.
         best, start, stop = -1.0, low, low
         for first in range(low, high):
+            if not anywhere >> (first - low) & 1:
+                continue
             fit, gap, previous, used = 0.5 * (before[first] >= AND), 0, -1, 0
             for at in range(first, high):
-                place = begin
+                place = begin if anywhere >> (at - low) & 1 else end
                 while place < end and (own[place] != terms[at] or used >> (place - begin) & 1):
                     place += 1
                 gap = gap + 1 if place == end else 0
@@ -125,7 +130,7 @@ def _keep_best(
         merit = (best + held) / total + best / 50 + standing[record] - 0.3 * traits[name, 5]
         merit += 0.3 * (country[record] == stated)
         if city_starts[record] < city_starts[record + 1]:
-            merit += 0.02 + 0.2 * present[city_terms[city_starts[record]]]
+            merit += 0.02 + 0.2 * (places[city_terms[city_starts[record]]] != 0)
         slot = _slot(found, kept, merits, start, stop)
         if slot == kept or merit > merits[slot]:
             kept, merits[slot] = max(kept, slot + 1), merit

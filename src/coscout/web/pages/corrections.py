@@ -99,17 +99,17 @@ def split(
 ) -> Response:
     if not paper:
         raise CoscoutError("Go back and tick the papers that are somebody else's.")
-    return _redirect_back(back, project.split(person, paper))
+    return redirect_back(back, project.split(person, paper))
 
 
 @router.post("/corrections/hide")
 def hide(project: IdleProject, person: FormText, back: Back) -> Response:
-    return _redirect_back(back, project.hide(person))
+    return redirect_back(back, project.hide(person))
 
 
 @router.post("/corrections/undo")
 def undo(project: IdleProject, number: Annotated[int, Form()], back: Back) -> Response:
-    return _redirect_back(back, project.undo(number))
+    return redirect_back(back, project.undo(number))
 
 
 @router.post("/corrections/merge")
@@ -119,7 +119,7 @@ def merge(
     """Join two entries. A typed name may be a namesake's, so it first leads to a list."""
     if other not in context.people_by_id([other]):
         return RedirectResponse(address("/person/join", id=person, other=other), 303)
-    return _redirect_back(back, project.merge(person, other))
+    return redirect_back(back, project.merge(person, other))
 
 
 @router.post("/corrections/{action}")
@@ -130,8 +130,8 @@ def correct_pair(
     other: FormText,
     back: Back,
 ) -> Response:
-    return _redirect_back(back, getattr(project, action)(person, other))
+    return redirect_back(back, getattr(project, action)(person, other))
 
 
-def _redirect_back(back: str, corrected: Corrected) -> Response:
+def redirect_back(back: str, corrected: Corrected) -> Response:
     return RedirectResponse(f"{back}{'&' if '?' in back else '?'}done={corrected.number}", 303)
