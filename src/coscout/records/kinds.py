@@ -58,7 +58,8 @@ NOTICE_TITLE = (
 
 def document_type(text: pl.Expr) -> pl.Expr:
     """A type in lower case, under one name whichever database gave it."""
-    plain = text.str.to_lowercase().str.replace_all("[-_]", " ").str.replace(_FUNDING, "")
+    plain = text.str.normalize("NFKC").str.to_lowercase().str.strip_chars_end(". ")
+    plain = plain.str.replace_all("[-_]", " ").str.replace(_FUNDING, "")
     return filled(plain).replace(_STANDARD)
 
 

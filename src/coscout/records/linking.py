@@ -56,6 +56,8 @@ def link_names(mentions: pl.DataFrame, authors: pl.DataFrame) -> pl.DataFrame:
         if reading is _LOOSELY[0]:
             left, authors = with_keys(left.hstack(split_names(left["written"]))), with_keys(authors)
         if reading is _BY_INITIAL[1]:
+            initial = _within_record(_INITIAL)
+            authors = authors.filter(initial.is_in(left.select(initial).to_series().implode()))
             left, authors = _with_family_keys(left), _with_family_keys(authors)
         found = _matches(left, authors, *reading)
         positions = positions.scatter(found["mention"], found["position"])
@@ -79,8 +81,13 @@ def _matches(
     found = mentions.select("mention", *given, key=_within_record(its)).join(keyed, on="key")
     if not vague:
         return found
-    names = found.select("given", "given_right", "family_key").iter_rows()
-    return found.filter(pl.Series([same_first_name(*row) for row in names], dtype=pl.Boolean))
+    # The initials agree, so most pairs need no closer look.
+    ours, other = (pl.col(name).str.extract(r"^([^ .]*)") for name in ("given", "given_right"))
+    plain = (ours == other) | (ours.str.len_bytes() == 1) | (other.str.len_bytes() == 1)
+    doubtful = found.filter(~plain)
+    names = doubtful.select("given", "given_right", "family_key").iter_rows()
+    same = pl.Series([same_first_name(*row) for row in names], dtype=pl.Boolean)
+    return pl.concat([found.filter(plain), doubtful.filter(same)])
 
 
 def _within_record(name: pl.Expr) -> pl.Expr:

@@ -11,6 +11,8 @@ ADDRESSES, ABSTRACTS, REFERENCES, FULL_NAMES = (
     "full given names",
 )
 SAMPLED_RECORDS = 30
+_SAMPLED_TEXTS = 6  # of each field
+_SHORTEST, _LOOKED_AT = 5, 600  # characters of a text
 
 Unread = tuple[tuple[str, str], ...]  # what is held, and the tag, heading or key that holds it
 
@@ -31,11 +33,13 @@ def find_unread(fields: Iterable[tuple[str, str]]) -> Unread:
     """From some records' unread fields, each as its name and its text."""
     texts = defaultdict(list)
     for name, text in fields:
-        if text:
-            texts[name].append(text[:1500])
+        if len(text) > _SHORTEST:
+            texts[name].append(text[:_LOOKED_AT])
     found = []
     for name, some in texts.items():
-        kinds = [_kind(name, text) for text in some[:SAMPLED_RECORDS]]
+        if _OTHER_ORGANISATIONS.search(name):
+            continue
+        kinds = [_kind(name, text) for text in some[:_SAMPLED_TEXTS]]
         found += [
             (kind, name) for kind in set(kinds) if kind and 3 * kinds.count(kind) > len(kinds)
         ]
@@ -51,8 +55,6 @@ def is_organisation(text: str) -> bool:
 
 
 def _kind(name: str, text: str) -> str | None:
-    if _OTHER_ORGANISATIONS.search(name):
-        return None
     if len(text) > 40 and (
         re.search("(?i)references|refs|bibliograph", name) or len(_CITED.findall(text)) > 3
     ):

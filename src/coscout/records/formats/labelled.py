@@ -95,7 +95,7 @@ def _like_ris(name: str, opening: str, line: str, translation: str) -> _Style:
 
 _STYLES = (
     _Style(
-        "Ovid text", r"<\d+\.? ?>[ \t]*(?![^\r\n])", r"([A-Z][A-Z0-9]) {1,2}- ", ovid.TAGS, _ovid
+        "Ovid text", r"<\d+\.? ?>[ \t]*(?![^\r\n])", r"([A-Z][A-Z0-9]) {1,2}[-–] ", ovid.TAGS, _ovid
     ),
     _like_ris(
         "Cochrane text",

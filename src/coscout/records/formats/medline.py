@@ -94,9 +94,9 @@ def _byline(fields: Fields) -> Row:
             orcids[-1] = lines.removeprefix("ORCID").lstrip(": ").replace(ITEM, "")
         previous = tag
     return {
-        "names": items(names),
-        "orcids": items(orcids),
-        "affiliations": items(items(each, PART) for each in places),
+        "names": ITEM.join(names),
+        "orcids": ITEM.join(orcids),
+        "affiliations": ITEM.join(map(PART.join, places)),
     }
 
 

@@ -15,10 +15,10 @@ def named_addresses(text: str, names: list[str]) -> list[str]:
     """Of "(Berg, Li) address", "Berg, Jan. address" or "Berg, Jan: address"; else nothing."""
     if text.startswith("(") and ") " in text:
         return [_bracketed(entry.replace(ITEM, " "), names) for entry in _NEW_ENTRY.split(text)]
-    text = text.replace(ITEM, " ")
-    starts = tuple(name.rstrip(".") for name in names[:_MOST_NAMES])
-    if not text.startswith(starts):
+    names = names[:_MOST_NAMES]
+    if text[:4] not in ITEM.join(names):
         return []
+    text, starts = text.replace(ITEM, " "), [name.rstrip(".") for name in names]
     fitting = (
         (len(start), name)
         for start, name in zip(starts, names, strict=False)

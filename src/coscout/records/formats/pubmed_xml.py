@@ -138,7 +138,7 @@ def _byline(document: "Element | None", book: "Element | None") -> Row:
         for child in author:
             tag = child.tag
             if tag == "AffiliationInfo":
-                places += map(_text, child.iterchildren("Affiliation"))
+                places += [_text(each) for each in child if each.tag == "Affiliation"]
                 if len(child) > 1 and places:
                     ids = child.iterchildren("Identifier")
                     stated += (
@@ -149,12 +149,12 @@ def _byline(document: "Element | None", book: "Element | None") -> Row:
             elif tag == "Identifier":
                 orcid = child.text if child.get("Source") == "ORCID" else orcid
             else:
-                parts[tag] = _text(child)
+                parts[tag] = _text(child) if len(child) else child.text or ""
         if "LastName" in parts:
             name = f"{parts['LastName']}, {parts.get('ForeName') or parts.get('Initials', '')}"
             names.append(f"{name}, {parts['Suffix']}" if "Suffix" in parts else name)
             orcids.append(orcid)
-            affiliations.append(items(places, PART))
+            affiliations.append(PART.join(places))
         elif "CollectiveName" in parts:
             groups.append(parts["CollectiveName"])
     return {

@@ -81,14 +81,19 @@ def record(fields: Fields) -> Row:
         return [value for tag in tags for value in values.get(tag, ())]
 
     def first(*tags: str) -> str | None:
-        return next(iter(each(*tags)), None)
+        for tag in tags:
+            if tag in values:
+                return values[tag][0]
+        return None
 
     links = " ".join(each("AN", "UR", "L2", "C3"))
     source_id = find_source_id(links)
     # Web of Science keeps A1 for groups, where Ovid and Embase keep their authors.
     from_wos = bool(source_id and source_id.startswith("WOS:"))
     authors = "AU" if from_wos or "AU" in values else "A1"
-    row = _byline(fields, authors) | _from_notes(each("N1"))
+    row = _byline(fields, authors)
+    if "N1" in values:
+        row |= _from_notes(values["N1"])
     return row | {
         "source_id": source_id,
         "doi": next((text for text in each("DO", "DI", "L3", "M3", "UR") if "10." in text), None),
@@ -98,7 +103,7 @@ def record(fields: Fields) -> Row:
         "abstract": first("AB", "N2"),
         "venue": first("JF", "T2", "JO", "JA", "J2"),
         "types": items(_types(values)),
-        "keywords": items(word.lstrip("*") for word in each("KW")),
+        "keywords": ITEM.join(each("KW")).replace(f"{ITEM}*", ITEM).lstrip("*"),
         "references": items(text.replace(ITEM, " ") for text in each("M1") if is_citation(text)),
         "groups": items(each("A1")) if authors == "AU" else None,
         "named_orcids": items(f"{m[1]}/{m[2]}" for m in map(_NAMED_ORCID.match, each("AI")) if m),
@@ -148,9 +153,9 @@ def _byline(fields: Fields, authors: str) -> Row:
     if len(places) > 1 and not any(places[:-1]):  # C1 after the whole list is somebody else's field
         addresses, places = addresses + [each for each in places[-1] if "," in each], []
     return {
-        "names": items(names),
-        "affiliations": items(items(each, PART) for each in places),
-        "addresses": items(addresses),
+        "names": ITEM.join(names),
+        "affiliations": ITEM.join(map(PART.join, places)),
+        "addresses": ITEM.join(addresses),
     }
 
 
@@ -199,6 +204,6 @@ def _joined(fields: Fields) -> Fields:
 
 
 def _sampled(head: str) -> Iterator[tuple[Row, Fields]]:
-    for text in re.split(r"\nER {1,2}-", head)[:-1]:
+    for text in re.split(r"\nER {1,2}-", head, maxsplit=SAMPLED_RECORDS)[:-1]:
         fields = [(tag, value.strip()) for tag, value in _LINE.findall(text)]
         yield record(fields), [field for field in fields if field[0] not in _ALWAYS_READ]

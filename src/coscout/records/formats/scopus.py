@@ -43,9 +43,7 @@ def finish(cells: dict[str, str]) -> Row:
         "source_id": find_source_id(f"{cells['source_id']} {cells['link']}"),
         "names": items(names),
         "scopus_ids": items(each if each.isdecimal() else None for each in ids),
-        "affiliations": items(
-            items(each, PART) for each in _affiliations(cells["linked"], names, known)
-        ),
+        "affiliations": items(map(PART.join, _affiliations(cells["linked"], names, known))),
         "addresses": items(known),
         "references": references(cells["references"]),
         "contacts": contacts(cells["contact"]),

@@ -78,6 +78,8 @@ class Layout:
 
     def _is_header(self, cells: list[str]) -> bool:
         """Joined files repeat it."""
+        if next(filter(str.isdecimal, cells), self.keys[0]) not in self.keys:  # such as its year
+            return False
         pairs = zip(cells, self.keys, strict=False)
         return len(cells) >= len(self.keys) and all(_key(cell) == key for cell, key in pairs)
 

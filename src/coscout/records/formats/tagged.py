@@ -14,12 +14,15 @@ from coscout.arrays import Int64s, Mask
 from coscout.records.decoding import to_utf8
 from coscout.records.draft import CUT_OFF, ITEM, PART, Row
 from coscout.records.pieces import Piece
+from coscout.spelling import replaced
 
 Fields = list[tuple[str, str]]
 
-_ITEM, _PART = ITEM.encode(), PART.encode()
+_PART = PART.encode()
 _SCANNED_BYTES = 1 << 18  # at a time, which the processor's cache holds
-_ODD_WRAP = re.compile(rb"\n[\s\x1f]*")
+_DASH_FOR_HYPHEN = "  –".encode()  # as a word processor sets it
+_DASHED_TAG = re.compile("(?m)^([A-Z][A-Z0-9 ]{3})–".encode())
+_ODD_WRAP = r"\n[ \t\n\x1f]*"
 
 
 @dataclass(frozen=True)
@@ -54,16 +57,19 @@ def each_record(
 ) -> Iterator[tuple[Row, Fields]]:
     """Each record's place and problem, as the start of its draft, and its fields in order."""
     records, fields = split_fields(pieces, dialect, wanted)
-    grouped: dict[int, Fields] = {record: [] for record in records["record"].to_list()}
-    for record, tag, value in zip(*(column.to_list() for column in fields), strict=True):
-        if record in grouped:
-            grouped[record].append((tag, value))
-    yield from zip(records.drop("record").iter_rows(named=True), grouped.values(), strict=True)
+    pairs = list(zip(fields["tag"].to_list(), fields["value"].to_list(), strict=True))
+    starts = fields["record"].search_sorted(records["record"], "left").to_list()
+    ends = fields["record"].search_sorted(records["record"], "right").to_list()
+    places = records.drop("record").iter_rows(named=True)
+    for place, start, end in zip(places, starts, ends, strict=True):
+        yield place, pairs[start:end]
 
 
 def _fields(piece: Piece, dialect: Dialect, wanted: Sequence[str]) -> pl.DataFrame:
     """(piece, line, tag, value) of the wanted fields and of those that open and close records."""
     data = piece.plain_bytes()
+    if dialect.width > 3 and _DASH_FOR_HYPHEN in data:
+        data = _DASHED_TAG.sub(rb"\1-", data)
     lines, starts, heads = _capital_lines(data, dialect.width)
     distinct, kinds = np.unique(heads, return_inverse=True)
     found = [dialect.tag.match(int(head).to_bytes(dialect.width, "little")) for head in distinct]
@@ -96,11 +102,9 @@ def _values(data: bytes, starts: Int64s, ends: Int64s, wrap: bytes, file: str) -
     """The text of each span, with its lines as the items of a list."""
     spans = zip(starts.tolist(), ends.tolist(), strict=True)
     joined = _PART.join([b"", *[data[start:end].strip() for start, end in spans], b""])
-    joined = joined.replace(wrap, _ITEM)
-    if b"\n" in joined:
-        joined = _ODD_WRAP.sub(_ITEM, joined)
-    values = to_utf8(joined.replace(_PART, b"\n"), file)
-    return pl.read_lines(values).to_series().slice(1, len(starts))
+    text = pl.Series([to_utf8(joined, file)]).cast(pl.String)
+    values = text.str.replace_many([wrap.decode()], [ITEM]).str.split(PART).explode()
+    return replaced(values.slice(1, len(starts)), "\n", _ODD_WRAP, ITEM)
 
 
 def _capital_lines(data: bytes, width: int) -> tuple[Int64s, Int64s, Int64s]:
