@@ -66,7 +66,7 @@ def recommend(
         raise CoscoutError("--model and --beyond-circle need a person with papers, not --about.")
     opened, texts = coscout.Project(project), [given_text(t, None) or "" for t in needs or ()]
     among: dict[str, Any] = {"filters": filters, "leaders": leaders}
-    how = among | {"model": model, "beyond_circle": beyond_circle}
+    how: dict[str, Any] = among | {"model": model, "beyond_circle": beyond_circle}
     pieces: Iterable[pl.DataFrame]
     if about is not None:
         about = given_text(about, None) or ""

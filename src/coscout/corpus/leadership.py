@@ -76,8 +76,7 @@ def senior_authors(corpus: "Corpus", alphabetical: bool) -> sparse.csr_array:
         in_order = _in_order(corpus, np.ones(len(corpus.papers), np.bool_))
         senior = np.where(in_order[paper], most.to_series().to_numpy() == 1, senior)
     senior &= corpus.papers["size"].to_numpy()[paper] >= _TEAM
-    if "corresponding" in bylines.columns:
-        senior |= bylines["corresponding"].fill_null(False).to_numpy() & ~first
+    senior |= bylines["corresponding"].fill_null(False).to_numpy() & ~first
     entries = np.ones(senior.sum(), np.float32), (person[senior], paper[senior])
     return sparse.csr_array(entries, shape=corpus.papers_of.shape).minimum(1)
 
@@ -88,7 +87,7 @@ def _in_order(corpus: "Corpus", among: Mask) -> Mask:
     bylines = bylines.filter(among[bylines["paper"].to_numpy()])
     family, paper = fold_all(bylines["family"]), bylines["paper"]
     falls = paper.filter((paper == paper.shift()) & (family < family.shift()))
-    return among & (np.bincount(falls.to_numpy(), minlength=len(among)) == 0)
+    return np.asarray(among & (np.bincount(falls.to_numpy(), minlength=len(among)) == 0))
 
 
 def _groups(corpus: "Corpus", led: sparse.csr_array, lately: Mask, leaders: Mask) -> Int64s:

@@ -28,6 +28,8 @@ _NEGATIVES = 0.35
 _STRANGERS = 3
 _PARTNERS = 50
 
+ScopeOf = Callable[[Corpus], Scope]
+
 
 @dataclass(frozen=True)
 class Examples:
@@ -59,7 +61,7 @@ def gather_examples(corpus: Corpus, max_authors: int | None, authors: int) -> Ex
 
 
 def gather_by_scope(
-    corpus: Corpus, max_authors: int | None, authors: Mapping[Callable[[Corpus], Scope], int]
+    corpus: Corpus, max_authors: int | None, authors: Mapping[ScopeOf, int]
 ) -> list[Examples | None]:
     """`gather_examples` for several kinds of list, in one pass over the cuts."""
     years = set(np.unique(corpus.field_years).tolist())

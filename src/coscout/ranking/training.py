@@ -11,7 +11,7 @@ from coscout.corpus import Corpus
 from coscout.models.listwise import Lists, Schedule, Scorer, fit
 from coscout.ranking.calibration import TOP, calibrate, fit_curve, top_rate, top_tens
 from coscout.ranking.eligibility import Scope
-from coscout.ranking.examples import Examples, gather_by_scope
+from coscout.ranking.examples import Examples, ScopeOf, gather_by_scope
 from coscout.ranking.features import columns_of
 from coscout.ranking.model import Model, load_model
 from coscout.ranking.profiles import Profiles
@@ -19,7 +19,11 @@ from coscout.ranking.ranker import Ranker
 
 SHIPPED = Path(__file__).with_name("shipped.json")
 
-_AUTHORS = {Scope.anyone: 16_000, Scope.leaders: 5_000, Scope.between_leaders: 3_000}
+_AUTHORS: dict[ScopeOf, int] = {
+    Scope.anyone: 16_000,
+    Scope.leaders: 5_000,
+    Scope.between_leaders: 3_000,
+}
 _AUTHORS_TODAY = 2_000
 _FEWEST_AUTHORS = 50
 _FINE_TUNING = Schedule(rate=0.001, epochs=2, decay=5, anchored=True)

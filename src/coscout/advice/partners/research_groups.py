@@ -22,7 +22,7 @@ def other_leaders(corpus: Corpus, person: int | None) -> Mask:
     if person is None:
         return leaders
     place = corpus.place_numbers("organisation")
-    return leaders & ((place != place[person]) | (place < 0))
+    return np.asarray(leaders & ((place != place[person]) | (place < 0)))
 
 
 def one_per_group(corpus: Corpus, found: pl.DataFrame, top: int) -> pl.DataFrame:
