@@ -20,8 +20,8 @@ from coscout.places.analysis import locate
 from coscout.places.registry import alignment, resolver
 from coscout.places.registry.table import load_registry
 from coscout.records import read
+from coscout.records.cleaning.stated_organisations import stated_rows
 from coscout.records.source import stack
-from coscout.records.stated_organisations import stated_rows
 from coscout.spelling import fold_all
 
 LAYERS, EPOCHS = (48, 16), 7

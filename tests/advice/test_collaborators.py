@@ -6,7 +6,7 @@ import pytest
 from small import paper, write_jsonl
 
 from coscout import Project
-from coscout.records import workbooks
+from coscout.records.files import workbooks
 
 YEAR = date.today().year
 

@@ -9,7 +9,7 @@ from coscout.identity import Anchor, locate
 from coscout.names.analysis import analyse_names
 from coscout.names.display import display_name, display_names
 from coscout.records import read_roster
-from coscout.records.linking import link_emails, link_names
+from coscout.records.cleaning.linking import link_emails, link_names
 
 NAMES = [("Mueller", "Juergen"), ("van Dijk", "Jan"), ("Wang", "Jianqi"), ("Wyrobek", "Andrew")]
 AUTHORS = pl.DataFrame(NAMES, ["family", "given"], orient="row").with_columns(

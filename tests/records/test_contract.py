@@ -11,7 +11,8 @@ import xlsxwriter
 from records.samples import ORCID, PAPERS, SAMPLES
 
 from coscout.errors import CoscoutError
-from coscout.records import Source, inspect, merge, pieces, read
+from coscout.records import Source, inspect, merge, read
+from coscout.records.files import chunks
 from coscout.records.tables import AFFILIATIONS, AUTHORSHIPS
 from coscout.records.tables import PAPERS as PAPER_COLUMNS
 
@@ -103,11 +104,11 @@ def test_a_sheet_saved_again_by_excel_is_read_alike(name, save, tmp_path):
 
 
 @each_format
-def test_a_file_read_in_pieces_is_the_same(name, save, monkeypatch):
+def test_a_file_read_in_chunks_is_the_same(name, save, monkeypatch):
     path = save(SAMPLES[name].write([replace(PAPERS[n % 3], number=n) for n in range(1, 8)]))
     (whole,) = read(path)
     monkeypatch.setenv("COSCOUT_THREADS", "1")
-    monkeypatch.setattr(pieces, "PIECE_BYTES", path.stat().st_size // 3)
+    monkeypatch.setattr(chunks, "CHUNK_BYTES", path.stat().st_size // 3)
     (pieced,) = read(path)
     assert (content(pieced), pieced.digest, pieced.found) == (content(whole), whole.digest, 7)
 

@@ -4,7 +4,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from coscout import CoscoutError
-from coscout.records.documents import read_document
+from coscout.records.files.documents import read_document
 
 BODY = """<document xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><body>
 <p><r><t>Teams must in</t></r><del><r><delText>not</delText></r></del><r><t>clude:</t></r></p>

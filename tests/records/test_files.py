@@ -13,7 +13,8 @@ import pytest
 from records.samples import PAPERS, Author, json_lines, plain, pubmed_set, pubmed_xml, ris, wos_text
 
 from coscout.errors import CoscoutError
-from coscout.records import inspect, limits, pieces, read
+from coscout.records import inspect, read
+from coscout.records.files import chunks, limits
 
 WOS = wos_text(PAPERS).encode()
 
@@ -139,7 +140,7 @@ def test_long_bylines_are_read_up_to_the_limit(save):
 
 
 def test_a_huge_record_is_refused(save, monkeypatch):
-    monkeypatch.setattr(pieces, "PIECE_BYTES", 1000)
+    monkeypatch.setattr(chunks, "CHUNK_BYTES", 1000)
     monkeypatch.setattr(limits, "MAX_RECORD_BYTES", limits.MEGABYTE)
     with pytest.raises(CoscoutError, match="a record of over 1 MB at line 1"):
         read(save(json.dumps({"authors": ["Li"], "abstract": "x" * 3_000_000})))
@@ -164,7 +165,7 @@ def test_worker_processes_give_what_one_thread_gives(save, monkeypatch):
     path = save(pubmed_xml([replace(PAPERS[n % 3], number=n) for n in range(12)]))
     (whole,) = read(path)
     monkeypatch.setenv("COSCOUT_THREADS", "2")
-    monkeypatch.setattr(pieces, "PIECE_BYTES", 2000)
+    monkeypatch.setattr(chunks, "CHUNK_BYTES", 2000)
     (pieced,) = read(path)
     assert pieced.records.equals(whole.records)
     assert pieced.addresses.equals(whole.addresses)

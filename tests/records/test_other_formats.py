@@ -5,7 +5,8 @@ import json
 import pytest
 
 from coscout.errors import CoscoutError, Remedy
-from coscout.records import inspect, pieces, read
+from coscout.records import inspect, read
+from coscout.records.files import chunks
 
 OSLO = "Department of Cardiology, University of Oslo, Oslo, Norway"
 TITLE = "Late thrombosis after early discharge"
@@ -59,12 +60,12 @@ def test_a_paper_arrives(name, load):
 
 
 @pytest.mark.parametrize("name", RECORDS)
-def test_pieces_lose_nothing_and_a_cut_shows(name, save, monkeypatch):
+def test_chunks_lose_nothing_and_a_cut_shows(name, save, monkeypatch):
     text = export(name, 7).replace("\n", "\r\n")
     monkeypatch.setenv("COSCOUT_THREADS", "1")
     with pytest.raises(CoscoutError, match="ends in the middle"):
         read(save(text[: text.rindex(TITLE) + 6]))
-    monkeypatch.setattr(pieces, "PIECE_BYTES", len(text) // 2)
+    monkeypatch.setattr(chunks, "CHUNK_BYTES", len(text) // 2)
     (source,) = read(save(text))
     assert (source.records.height, source.authors.height, source.problems) == (7, 14, ())
 

@@ -6,7 +6,7 @@ import pytest
 from funding import SUBJECTS, funding_project, write_panel, write_round
 from playwright.sync_api import expect
 
-from coscout.records import workbooks
+from coscout.records.files import workbooks
 
 
 @pytest.fixture(scope="module")

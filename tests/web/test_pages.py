@@ -11,7 +11,7 @@ from small import paper, project_of
 
 from coscout import Filters
 from coscout.names.display import display_name
-from coscout.records.gaps import Gap
+from coscout.records.missing_fields import Gap
 from coscout.web.network_layout import LINE, draw
 from coscout.web.pages import field
 from coscout.web.template_filters import code_spans, page_remedy

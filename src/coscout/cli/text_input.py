@@ -19,7 +19,7 @@ TextFile = Annotated[
 
 def given_text(text: str | None, file: Path | None) -> str | None:
     """The text itself, or that of the file which it or `--file` names."""
-    from coscout.records.documents import read_document
+    from coscout.records.files.documents import read_document
 
     if text is not None and file is not None:
         raise CoscoutError("Give the text or --file, not both.")
@@ -34,7 +34,7 @@ def given_text(text: str | None, file: Path | None) -> str | None:
 
 def _names_file(text: str) -> bool:
     """A document's name is never searched for, even if the file is missing."""
-    from coscout.records.documents import ENDINGS, OTHER_ENDINGS
+    from coscout.records.files.documents import ENDINGS, OTHER_ENDINGS
 
     if len(text.encode(errors="replace")) > 250:
         return False

@@ -23,7 +23,7 @@ from coscout.corpus.candidates import (
 from coscout.corpus.corpus import Corpus
 from coscout.corpus.lists import NOBODY
 from coscout.names.compare import Fit
-from coscout.records.entries import looks_like_name
+from coscout.records.people_lists.mentions import looks_like_name
 from coscout.spelling import fold
 
 FOUND, AMBIGUOUS, UNCERTAIN, NOT_FOUND = "found", "ambiguous", "uncertain", "not found"

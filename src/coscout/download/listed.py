@@ -13,8 +13,8 @@ import polars as pl
 from coscout import progress, records
 from coscout.download.request import Location, location
 from coscout.errors import CoscoutError
-from coscout.records.identifiers import doi, pmid
-from coscout.records.sheets import guess_separator, load_sheet, split_rows
+from coscout.records.cleaning.identifiers import doi, pmid
+from coscout.records.files.sheets import guess_separator, load_sheet, split_rows
 
 _HEADING = re.compile(r"(?i)\W*(?:pmid|pubmed[ _-]?id|doi)s?\W*")
 # Some DOIs of the 1990s end in a semicolon and a check digit.

@@ -9,9 +9,9 @@ import polars as pl
 
 from coscout.errors import CoscoutError
 from coscout.network.edge_tables import Network, column_roles, from_edges, named_ends
-from coscout.records.decoding import decode
-from coscout.records.files import SkippedFile, streams
-from coscout.records.sheets import guess_separator, split_rows
+from coscout.records.files.archives import SkippedFile, streams
+from coscout.records.files.decoding import decode
+from coscout.records.files.sheets import guess_separator, split_rows
 
 _SAVE_EDGES = "Save the edges as a table with the columns u, v and, if you like, weight."
 _HEAD_CHARACTERS, _HEAD_ROWS = 1 << 20, 200

@@ -5,7 +5,8 @@ from dataclasses import replace
 import polars as pl
 
 from coscout.names.parse import split_names
-from coscout.records import Source, emails
+from coscout.records import Source
+from coscout.records.cleaning import emails
 from coscout.records.source import AUTHORS, RECORDS
 
 

@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass
 
 import polars as pl
 
-from coscout.records.files import SkippedFile
-from coscout.records.gaps import Gap, find_gaps
+from coscout.records.files.archives import SkippedFile
+from coscout.records.missing_fields import Gap, find_gaps
 from coscout.records.selection import KEPT
 from coscout.records.source import Problem, Source
 

@@ -10,11 +10,11 @@ from coscout.files.memo import Memo
 from coscout.places.affiliations import place_addresses
 from coscout.places.registry.table import REGISTERED, load_registry
 from coscout.records.account import Account, draw_up
-from coscout.records.combining import combined_records, enriched
+from coscout.records.cleaning.stated_organisations import stated_rows
+from coscout.records.deduplication.fusion import combined_records, enriched
 from coscout.records.reading import Paths, read_with_skipped
 from coscout.records.selection import KEPT, Selection, decide, fingerprints
 from coscout.records.source import Source, Tables, gathered, stack
-from coscout.records.stated_organisations import stated_rows
 from coscout.records.tables import AFFILIATIONS, AUTHORSHIPS, LEFT_OUT, PAPERS, Records
 
 _EVERYTHING = Selection()

@@ -12,14 +12,14 @@ import polars as pl
 from coscout import progress
 from coscout.blocks import map_blocks
 from coscout.errors import CoscoutError, Remedy
-from coscout.records import limits, pieces
-from coscout.records.draft import CUT_OFF, ITEM, UNENDED
-from coscout.records.files import SkippedFile, files_under, streams
+from coscout.records.cleaning.fields import tidy
+from coscout.records.cleaning.name_checks import SINGLE_LETTERS, is_spelt_out
+from coscout.records.files import chunks, limits
+from coscout.records.files.archives import SkippedFile, files_under, streams
+from coscout.records.files.chunks import Chunk, Format
 from coscout.records.formats import recognise
-from coscout.records.name_checks import SINGLE_LETTERS, is_spelt_out
-from coscout.records.pieces import Format, Piece
 from coscout.records.source import Problem, Source, stack
-from coscout.records.tidying import tidy
+from coscout.records.staging import CUT_OFF, ITEM, UNENDED
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
@@ -35,7 +35,7 @@ _NOT_IN_ACCOUNTS = (
 
 @dataclass(frozen=True)
 class _Part:
-    """What one piece holds. `record` counts from 0 in each."""
+    """What one chunk holds. `record` counts from 0 in each."""
 
     records: pl.DataFrame
     authors: pl.DataFrame
@@ -52,7 +52,7 @@ class _Export:
     name: str
     format: Format
     digest: str = ""
-    pieces: list[int] = field(default_factory=list)
+    chunks: list[int] = field(default_factory=list)
 
 
 def read(paths: Paths) -> list[Source]:
@@ -81,7 +81,7 @@ def read_with_skipped(paths: Paths, brief: bool = False) -> tuple[list[Source], 
     size = sum(file.stat().st_size for each in files.values() for file in each if file.is_file())
     found: dict[Path, list[_Export | SkippedFile]] = {path: [] for path in files}
     with progress.task("Reading exports", size or None) as advance:
-        parts = _read_blocks(_blocks(_pieces(files, found, brief, advance)))
+        parts = _read_blocks(_blocks(_chunks(files, found, brief, advance)))
     sources: list[Source] = []
     skipped: list[SkippedFile] = []
     for path, contents in found.items():
@@ -92,36 +92,36 @@ def read_with_skipped(paths: Paths, brief: bool = False) -> tuple[list[Source], 
     return sources, skipped
 
 
-def _pieces(
+def _chunks(
     files: dict[Path, list[Path]],
     found: dict[Path, list[_Export | SkippedFile]],
     brief: bool,
     advance: Callable[[int], None],
-) -> Iterator[Piece]:
-    """The pieces of all exports. `found` learns what each named path holds."""
+) -> Iterator[Chunk]:
+    """The chunks of all exports. `found` learns what each named path holds."""
     numbers = count()
     for path, paths in files.items():
         for member in (member for file in paths for member in streams(file, advance)):
             if isinstance(member, SkippedFile):
                 found[path].append(member)
                 continue
-            stream = pieces.as_bytes(member)
+            stream = chunks.as_bytes(member)
             format = recognise(stream)
             if isinstance(format, SkippedFile):
                 found[path].append(format)
                 continue
             export, digest = _Export(stream.name, format), hashlib.sha256()
             found[path].append(export)
-            for data, line, last in pieces.cut(stream, format):
+            for data, line, last in chunks.cut(stream, format):
                 digest.update(data)
-                export.pieces.append(number := next(numbers))
-                yield Piece(number, stream.name, format, data, line, last, brief)
+                export.chunks.append(number := next(numbers))
+                yield Chunk(number, stream.name, format, data, line, last, brief)
             export.digest = digest.hexdigest()
         if all(isinstance(each, SkippedFile) for each in found[path]):
             _check_any_export(path, [each for each in found[path] if isinstance(each, SkippedFile)])
 
 
-def _read_blocks(blocks: Iterator[list[Piece]]) -> dict[int, _Part]:
+def _read_blocks(blocks: Iterator[list[Chunk]]) -> dict[int, _Part]:
     """In threads, or in processes where Python does the work and there is enough to repay them."""
     parts: dict[int, _Part] = {}
     for in_python, run in groupby(blocks, lambda block: any(p.format.in_python for p in block)):
@@ -132,48 +132,52 @@ def _read_blocks(blocks: Iterator[list[Piece]]) -> dict[int, _Part]:
     return parts
 
 
-def _blocks(stream: Iterator[Piece]) -> Iterator[list[Piece]]:
+def _blocks(stream: Iterator[Chunk]) -> Iterator[list[Chunk]]:
     """Small files are read together, as each pass over tables has a fixed cost.
 
     That cost weighs most where the tables do all the work, so those blocks are the larger.
     """
     block, size = [], 0
-    for piece in stream:
-        block.append(piece)
-        size += len(piece.data)
-        if size >= pieces.PIECE_BYTES * (1 if piece.format.in_python else 2):
+    for chunk in stream:
+        block.append(chunk)
+        size += len(chunk.data)
+        if size >= chunks.CHUNK_BYTES * (1 if chunk.format.in_python else 2):
             yield block
             block, size = [], 0
     if block:
         yield block
 
 
-def _read_block(_: None, block: list[Piece]) -> dict[int, _Part]:
-    draft = pl.concat(
-        read(list(run)) for read, run in groupby(block, lambda piece: piece.format.read)
+def _read_block(_: None, block: list[Chunk]) -> dict[int, _Part]:
+    staging = pl.concat(
+        read(list(run)) for read, run in groupby(block, lambda chunk: chunk.format.read)
     )
     crowded = pl.col("names").str.count_matches(ITEM, literal=True) >= limits.MAX_AUTHORS
     too_many = pl.when(crowded).then(pl.lit(f"it has over {limits.MAX_AUTHORS:,} authors"))
     spelt = pl.when(is_spelt_out(pl.col("names")), pl.col("own_id").is_null())
-    draft = draft.with_columns(pl.coalesce("problem", too_many, spelt.then(pl.lit(SINGLE_LETTERS))))
+    staging = staging.with_columns(
+        pl.coalesce("problem", too_many, spelt.then(pl.lit(SINGLE_LETTERS)))
+    )
     if block[0].brief:
-        draft = draft.with_columns(
+        staging = staging.with_columns(
             pl.col("abstract", "references").str.head(12),
             *(pl.lit(None, pl.String).alias(name) for name in _NOT_IN_ACCOUNTS),
         )
-    problems: dict[int, list[Problem]] = {piece.number: [] for piece in block}
-    deleted: dict[int, list[str]] = {piece.number: [] for piece in block}
-    files = {piece.number: piece.file for piece in block}
-    for number, line, reason in draft.select("piece", "line", "problem").drop_nulls().iter_rows():
+    problems: dict[int, list[Problem]] = {chunk.number: [] for chunk in block}
+    deleted: dict[int, list[str]] = {chunk.number: [] for chunk in block}
+    files = {chunk.number: chunk.file for chunk in block}
+    for number, line, reason in staging.select("chunk", "line", "problem").drop_nulls().iter_rows():
         problems[number].append(Problem(files[number], line, reason))
-    for number, pmids in draft.select("piece", "deleted").drop_nulls().iter_rows():
+    for number, pmids in staging.select("chunk", "deleted").drop_nulls().iter_rows():
         deleted[number] += pmids.split(ITEM)
-    draft = draft.filter(pl.col("problem").is_null(), pl.col("deleted").is_null())
-    (records, authors, addresses), rejected = tidy(draft)
-    not_names: dict[int, list[str]] = {piece.number: [] for piece in block}
+    staging = staging.filter(pl.col("problem").is_null(), pl.col("deleted").is_null())
+    (records, authors, addresses), rejected = tidy(staging)
+    not_names: dict[int, list[str]] = {chunk.number: [] for chunk in block}
     for number, written in rejected.iter_rows():
         not_names[number].append(written[:_SHOWN_LETTERS])
-    starts = draft["piece"].search_sorted(pl.Series(list(files), dtype=pl.UInt32), "left").to_list()
+    starts = (
+        staging["chunk"].search_sorted(pl.Series(list(files), dtype=pl.UInt32), "left").to_list()
+    )
     return {
         number: _Part(
             records[start:stop],
@@ -183,7 +187,7 @@ def _read_block(_: None, block: list[Piece]) -> dict[int, _Part]:
             deleted[number],
             not_names[number],
         )
-        for number, start, stop in zip(files, starts, [*starts[1:], draft.height], strict=True)
+        for number, start, stop in zip(files, starts, [*starts[1:], staging.height], strict=True)
     }
 
 
@@ -194,7 +198,7 @@ def _of_records(table: pl.DataFrame, start: int, stop: int) -> pl.DataFrame:
 
 
 def _source(export: _Export, parts: dict[int, _Part]) -> Source | SkippedFile:
-    own = [parts.pop(number) for number in export.pieces]
+    own = [parts.pop(number) for number in export.chunks]
     records, authors, addresses = stack(
         (part.records, part.authors, part.addresses) for part in own
     )

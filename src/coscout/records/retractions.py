@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from coscout.records.kinds import NOTICE_TITLE, RETRACTED, RETRACTION
+from coscout.records.cleaning.document_types import NOTICE_TITLE, RETRACTED, RETRACTION
 
 _RETRACTED_TITLE = (
     r"(?i)^\W*(?:retracted(?: article| chapter)?|withdrawn)\s*[:\]]|"

@@ -12,13 +12,13 @@ import polars as pl
 from coscout import progress
 from coscout.errors import CoscoutError
 from coscout.names.parse import less_signature
-from coscout.records import workbooks
-from coscout.records.decoding import read_bytes
-from coscout.records.entries import Fields, is_nobody, looks_like_name, people_in
-from coscout.records.headings import Heading, Person, find_people, parse_heading
-from coscout.records.identifiers import parse_orcid
-from coscout.records.limits import MAX_PEOPLE
-from coscout.records.sheets import SEPARATORS, SheetRows, check_widths, load_sheet, split_rows
+from coscout.records.cleaning.identifiers import parse_orcid
+from coscout.records.files import workbooks
+from coscout.records.files.decoding import read_bytes
+from coscout.records.files.limits import MAX_PEOPLE
+from coscout.records.files.sheets import SEPARATORS, SheetRows, check_widths, load_sheet, split_rows
+from coscout.records.people_lists.column_roles import Heading, Person, find_people, parse_heading
+from coscout.records.people_lists.mentions import Fields, is_nobody, looks_like_name, people_in
 
 _TEXTS = ("written", "name", "orcid", "id", "organisation", "limit", "unread")
 ROSTER = pl.Schema({"line": pl.UInt32()} | dict.fromkeys(_TEXTS, pl.String()))

@@ -8,8 +8,8 @@ import polars as pl
 
 from coscout.errors import CoscoutError
 from coscout.places.registry.table import SHIPPED
-from coscout.records import kinds
-from coscout.records.duplicates import group_copies, suspects
+from coscout.records.cleaning import document_types
+from coscout.records.deduplication.matching import group_copies, suspects
 from coscout.records.retractions import is_retracted
 from coscout.records.source import Source, Tables, gathered
 
@@ -93,7 +93,7 @@ def _described(sources: Sequence[Source], tables: Tables) -> pl.DataFrame:
             *("types", "shortened"),
             abstract=pl.col("abstract").is_not_null(),
             references=pl.col("references").list.len() > 0,
-            erratum=kinds.is_erratum(),
+            erratum=document_types.is_erratum(),
             retracted=is_retracted(records),
             # Deleting a PMID withdraws PubMed's record of a paper, not another database's.
             withdrawn=pl.col("pmid").is_in(deleted.implode()).fill_null(False)
@@ -155,10 +155,12 @@ def fingerprints(wanted: pl.Series, tables: Tables) -> pl.Series:
 def _wanted_types(selection: Selection, records: pl.DataFrame) -> list[str]:
     """A type that is neither a usual one nor in any record is a slip, and would lose papers."""
     typed = pl.Series(list(selection.types), dtype=pl.String)
-    wanted = pl.select(kinds.document_type(pl.lit(typed))).to_series().to_list()
+    wanted = pl.select(document_types.document_type(pl.lit(typed))).to_series().to_list()
     present = records["types"].explode().drop_nulls().unique().sort().to_list()
     for written, kind in zip(selection.types, wanted, strict=True):
-        if kind not in present and not (kind in kinds.USUAL and set(wanted) & set(present)):
+        if kind not in present and not (
+            kind in document_types.USUAL and set(wanted) & set(present)
+        ):
             raise CoscoutError(
                 f"No record has the type {written}. The types are: {', '.join(present) or 'none'}."
             )
@@ -171,12 +173,14 @@ def _fate(selection: Selection, records: pl.DataFrame) -> pl.Expr:
     reasons = {
         "deleted": pl.col("withdrawn"),
         "merged": pl.col("best") != pl.col("record"),
-        "not_papers": kinds.is_only([kind for kind in kinds.NOT_PAPERS if kind not in wanted]),
+        "not_papers": document_types.is_only(
+            [kind for kind in document_types.NOT_PAPERS if kind not in wanted]
+        ),
         "without_authors": pl.col("authors") == 0,
         "undated": pl.col("year").is_null(),
         "errata": pl.col("erratum") & (not selection.keep_errata),
         "retracted": pl.col("retracted") & ~pl.col("erratum") & (not selection.keep_retracted),
-        "other_types": ~typed if wanted else kinds.is_only(kinds.BY_PRODUCTS),
+        "other_types": ~typed if wanted else document_types.is_only(document_types.BY_PRODUCTS),
     }
     return pl.coalesce(
         *(pl.when(test).then(pl.lit(fate)) for fate, test in reasons.items()), pl.lit(KEPT)

@@ -9,7 +9,7 @@ import polars as pl
 
 from coscout.files.stored import load_frame, save_frame
 from coscout.records.tables import TEXTS
-from coscout.records.unread import Unread
+from coscout.records.unread_fields import Unread
 
 RECORDS = pl.Schema(
     {

@@ -18,7 +18,7 @@ from coscout.corpus import Corpus
 from coscout.errors import CoscoutError
 from coscout.ranking.baselines import SCORE_DIGITS
 from coscout.ranking.eligibility import Coauthorship
-from coscout.records.sheets import heading_key, read_table
+from coscout.records.files.sheets import heading_key, read_table
 
 IDS = ("author_id", "candidate_id")
 COLUMNS = (*IDS, "score")

@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 
 from coscout.errors import Remedy
 from coscout.names.display import display_name
-from coscout.records.gaps import Gap
+from coscout.records.missing_fields import Gap
 from coscout.report.letters import Letter, first_approach
 from coscout.report.wording import shortened
 

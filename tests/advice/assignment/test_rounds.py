@@ -8,7 +8,8 @@ from funding import PANEL, funding_project, write_panel, write_round
 
 from coscout import CoscoutError, Filters, Project
 from coscout.advice.assignment.sentences import SentenceModel
-from coscout.records import read_table, workbooks
+from coscout.records import read_table
+from coscout.records.files import workbooks
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 

@@ -12,8 +12,8 @@ from coscout import progress
 from coscout.arrays import Int64s
 from coscout.corpus import Corpus, match_roster
 from coscout.errors import CoscoutError
-from coscout.records.entries import is_nobody
-from coscout.records.headings import REVIEWER
+from coscout.records.people_lists.column_roles import REVIEWER
+from coscout.records.people_lists.mentions import is_nobody
 from coscout.records.rosters import People, list_name, read_members, read_roster
 from coscout.spelling import fold
 

@@ -13,11 +13,16 @@ import polars as pl
 from coscout import progress
 from coscout.advice.assignment.sheets import heading_words, tables_with
 from coscout.errors import CoscoutError
-from coscout.records.documents import ENDINGS, OTHER_ENDINGS, read_document
-from coscout.records.entries import is_nobody, looks_like_name, people_in
-from coscout.records.headings import APPLICANT, REVIEWER, find_people, parse_heading
+from coscout.records.files.documents import ENDINGS, OTHER_ENDINGS, read_document
+from coscout.records.files.sheets import SheetRows, check_widths
+from coscout.records.people_lists.column_roles import (
+    APPLICANT,
+    REVIEWER,
+    find_people,
+    parse_heading,
+)
+from coscout.records.people_lists.mentions import is_nobody, looks_like_name, people_in
 from coscout.records.rosters import ROSTER, read_roster
-from coscout.records.sheets import SheetRows, check_widths
 from coscout.spelling import fold
 from coscout.text.search import MOST_CHARACTERS
 

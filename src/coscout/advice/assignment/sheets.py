@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from coscout.records import workbooks
-from coscout.records.decoding import read_bytes
-from coscout.records.sheets import SEPARATORS, SheetRows, load_sheet, split_rows
+from coscout.records.files import workbooks
+from coscout.records.files.decoding import read_bytes
+from coscout.records.files.sheets import SEPARATORS, SheetRows, load_sheet, split_rows
 from coscout.spelling import fold
 
 HEADER_ROWS = 20

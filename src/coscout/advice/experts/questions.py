@@ -11,7 +11,7 @@ from coscout.advice.experts.expertise import Expertise
 from coscout.advice.experts.scoring import EVIDENCE, find_experts, listing
 from coscout.arrays import Mask
 from coscout.errors import CoscoutError, Damaged, whole_number
-from coscout.records.sheets import heading_key, read_table
+from coscout.records.files.sheets import heading_key, read_table
 
 MOST_QUESTIONS = 10_000
 _TEXTS = ("text", "question", "query", "subject", "topic", "title", "abstract")

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from coscout.errors import CoscoutError
-from coscout.records.decoding import decode
-from coscout.records.files import HEAD_BYTES, SkippedFile, Stream
+from coscout.records.files.archives import HEAD_BYTES, SkippedFile, Stream
+from coscout.records.files.chunks import Format
+from coscout.records.files.decoding import decode
 from coscout.records.formats import (
     bibtex,
     endnote_xml,
@@ -17,7 +18,6 @@ from coscout.records.formats import (
     unsupported,
     wos,
 )
-from coscout.records.pieces import Format
 
 # In this order, as the later ones go by looser signs.
 _RECOGNISERS: tuple[Callable[[str], Format | None], ...] = tuple(

@@ -3,7 +3,7 @@
 import re
 
 from coscout.names.parse import continues_name, less_degrees, starts_with_particle
-from coscout.records.draft import items
+from coscout.records.staging import items
 
 _BETWEEN_NAMES = re.compile(r"[;|\n；、]")
 _AND = re.compile(r" (?:and|&) ")
@@ -89,12 +89,12 @@ def _is_family_name(text: str, following: str) -> bool:
 
 
 def embase_contacts(cell: str) -> str:
-    """Write "X. Li, address. Email: li@a.org" as a draft's `contacts`."""
+    """Write "X. Li, address. Email: li@a.org" as a staging table's `contacts`."""
     return items(f"[{name}] {address}" for name, address in _EMBASE_CONTACT.findall(cell))
 
 
 def embase_addresses(cell: str) -> str:
-    """Write "(Li X., li@a.org; Wu Y.) address , (…) …" as a draft's `addresses`."""
+    """Write "(Li X., li@a.org; Wu Y.) address , (…) …" as a staging table's `addresses`."""
     addresses = []
     for entry in filter(None, _EMBASE_ENTRY.split(cell)):
         people, bracket, address = entry.partition(") ")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from coscout.records.draft import CUT_OFF, ITEM, Row, drafted, items
+from coscout.records.files.chunks import Chunk, Format
 from coscout.records.formats import scopus
 from coscout.records.formats.accessions import (
     database_of,
@@ -15,7 +15,7 @@ from coscout.records.formats.accessions import (
 )
 from coscout.records.formats.bibtex_entries import entries
 from coscout.records.formats.latex import plain_text
-from coscout.records.pieces import Format, Piece
+from coscout.records.staging import CUT_OFF, ITEM, Row, items, staged
 
 _SIGNATURE = re.compile(r"^[ \t]*@\w+\s*[{(][^=@]{0,300},\s*[\w-]+\s*=", re.MULTILINE)
 _AND_OR_BRACE = re.compile(r"[{}]|\s+(?:and|AND)\s+")
@@ -28,20 +28,20 @@ def recognise(head: str) -> Format | None:
     return Format(f"{database_of(head)}BibTeX", read_bibtex, re.compile(rb"[\r\n](?=@\w+\s*\{)"))
 
 
-def read_bibtex(pieces: Sequence[Piece]) -> pl.DataFrame:
-    return drafted([row for piece in pieces for row in _rows(piece)])
+def read_bibtex(chunks: Sequence[Chunk]) -> pl.DataFrame:
+    return staged([row for chunk in chunks for row in _rows(chunk)])
 
 
-def _rows(piece: Piece) -> Iterator[Row]:
-    text = piece.text()
+def _rows(chunk: Chunk) -> Iterator[Row]:
+    text = chunk.text()
     found = list(entries(text))
-    line, counted = piece.line, 0
+    line, counted = chunk.line, 0
     for entry in found:
         line, counted = line + text.count("\n", counted, entry.start), entry.start
-        place: Row = {"piece": piece.number, "line": line}
+        place: Row = {"chunk": chunk.number, "line": line}
         if entry.fields is not None:
             yield place | _record(entry.kind, entry.fields)
-        elif piece.last and entry is found[-1] and not text.rstrip().endswith("\n}"):
+        elif chunk.last and entry is found[-1] and not text.rstrip().endswith("\n}"):
             yield place | {"problem": CUT_OFF}
         else:
             yield place | {"problem": "its braces or commas are amiss"}

@@ -2,9 +2,9 @@
 
 import re
 
-from coscout.records.draft import ITEM, PART, Row, items
 from coscout.records.formats.accessions import find_pmid, find_source_id
 from coscout.records.formats.json_fields import Object, children, text, texts
+from coscout.records.staging import ITEM, PART, Row, items
 
 KEYS = frozenset({"author", "issued", "container-title"})
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from coscout.records.draft import CUT_OFF, ITEM, Row, drafted
+from coscout.records.files.chunks import Chunk, Format
 from coscout.records.formats import ris
 from coscout.records.formats.tagged import Fields
-from coscout.records.pieces import Format, Piece
+from coscout.records.staging import CUT_OFF, ITEM, Row, staged
 
 _SIGNATURE = re.compile(
     r"<records>\s*<record[\s>].*?<(?:ref-type|contributors|titles)\b", re.DOTALL
@@ -28,20 +28,20 @@ def recognise(head: str) -> Format | None:
     return _XML if head.lstrip().startswith("<") and _SIGNATURE.search(head) else None
 
 
-def read_xml(pieces: Sequence[Piece]) -> pl.DataFrame:
-    return drafted([row for piece in pieces for row in _rows(piece)])
+def read_xml(chunks: Sequence[Chunk]) -> pl.DataFrame:
+    return staged([row for chunk in chunks for row in _rows(chunk)])
 
 
-def _rows(piece: Piece) -> Iterator[Row]:
+def _rows(chunk: Chunk) -> Iterator[Row]:
     from lxml import etree
 
-    text = piece.text()
+    text = chunk.text()
     starts = [opening.start() for opening in _OPENING.finditer(text)]
-    is_cut_off = piece.last and "</records>" not in text[starts[-1] if starts else 0 :]
-    line, counted = piece.line, 0
+    is_cut_off = chunk.last and "</records>" not in text[starts[-1] if starts else 0 :]
+    line, counted = chunk.line, 0
     for start, limit in zip(starts, [*starts[1:], len(text)], strict=False):
         line, counted = line + text.count("\n", counted, start), start
-        place: Row = {"piece": piece.number, "line": line}
+        place: Row = {"chunk": chunk.number, "line": line}
         if is_cut_off and limit == len(text):
             yield place | {"problem": CUT_OFF}
             continue

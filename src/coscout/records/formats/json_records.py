@@ -9,11 +9,11 @@ import orjson
 import polars as pl
 
 from coscout.errors import CoscoutError
-from coscout.records.draft import CUT_OFF, PART, Row, drafted, items
+from coscout.records.files.chunks import LINE_END, Chunk, Format
 from coscout.records.formats import csl, openalex
 from coscout.records.formats.json_fields import Malformed, text, texts
-from coscout.records.pieces import LINE_END, Format, Piece
-from coscout.records.unread import Unread, find_unread
+from coscout.records.staging import CUT_OFF, PART, Row, items, staged
+from coscout.records.unread_fields import Unread, find_unread
 
 _NEXT_WORK = re.compile(rb'\}\s*,\s*(?=\{\s*"id"\s*:\s*"https:\\?/\\?/openalex\.org\\?/W)')
 _ONE_A_LINE = re.compile(r'^[ \t]*\{[ \t]*".*(?:\}[, \t]*$|\Z)', re.MULTILINE)
@@ -55,25 +55,25 @@ def _unread_keys(head: str) -> Unread:
     return find_unread(field for field in _KEYED_TEXT.findall(head) if field[0] not in _KEYS)
 
 
-def read_lines(pieces: Sequence[Piece]) -> pl.DataFrame:
+def read_lines(chunks: Sequence[Chunk]) -> pl.DataFrame:
     """One record, or one page of records, a line."""
     rows: list[Row] = []
-    for piece in pieces:
-        lines = piece.text().split("\n")
+    for chunk in chunks:
+        lines = chunk.text().split("\n")
         for number, line in enumerate(lines):
-            place: Row = {"piece": piece.number, "line": piece.line + number}
+            place: Row = {"chunk": chunk.number, "line": chunk.line + number}
             if not line or line.isspace() or line.startswith("```"):
                 continue
             try:
                 rows += _rows(_loads(line.rstrip(", ")), place, reserved="\\u001" in line)
             except orjson.JSONDecodeError as error:
                 cut_off = (
-                    piece.last and number == len(lines) - 1 and error.pos >= len(line.rstrip()) - 5
+                    chunk.last and number == len(lines) - 1 and error.pos >= len(line.rstrip()) - 5
                 )
                 rows.append(
                     place | {"problem": CUT_OFF if cut_off else f"it is not JSON ({error.msg})"}
                 )
-    return drafted(rows)
+    return staged(rows)
 
 
 def _loads(record: str) -> Any:
@@ -84,28 +84,28 @@ def _loads(record: str) -> Any:
         return orjson.loads(_NOT_A_NUMBER.sub(lambda match: match[1] or "null", record))
 
 
-def read_document(pieces: Sequence[Piece]) -> pl.DataFrame:
+def read_document(chunks: Sequence[Chunk]) -> pl.DataFrame:
     """An array of records, or records or pages one after the other, laid out in any way."""
-    return drafted([row for piece in pieces for row in _document(piece)])
+    return staged([row for chunk in chunks for row in _document(chunk)])
 
 
-def _document(piece: Piece) -> Iterator[Row]:
-    content, decoder = piece.text(), json.JSONDecoder(parse_constant=lambda _: None)
-    line, at, counted = piece.line, 0, 0
+def _document(chunk: Chunk) -> Iterator[Row]:
+    content, decoder = chunk.text(), json.JSONDecoder(parse_constant=lambda _: None)
+    line, at, counted = chunk.line, 0, 0
     while (at := _BETWEEN.match(content, at).end()) < len(content):  # type: ignore[union-attr]
         line, counted = line + content.count("\n", counted, at), at
-        place: Row = {"piece": piece.number, "line": line}
+        place: Row = {"chunk": chunk.number, "line": line}
         try:
             record, end = decoder.raw_decode(content, at)
             if _SURROGATE.search(content, at, end):
                 record = _loads(content[at:end])
         except (ValueError, RecursionError) as error:
             # Nothing says where the next record begins, so the rest cannot be counted.
-            if piece.last and not content.rstrip().endswith(("]", "}")):
+            if chunk.last and not content.rstrip().endswith(("]", "}")):
                 yield place | {"problem": CUT_OFF}
                 return
             raise CoscoutError(
-                f"{piece.file}, record at line {line}: it is not JSON ({error}). Export it again."
+                f"{chunk.file}, record at line {line}: it is not JSON ({error}). Export it again."
             ) from None
         yield from _rows(record, place, reserved=content.find("\\u001", at, end) >= 0)
         at = end

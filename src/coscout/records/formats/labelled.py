@@ -9,10 +9,10 @@ from itertools import islice
 
 import polars as pl
 
-from coscout.records.draft import CUT_OFF, ITEM, Row, drafted
+from coscout.records.files.chunks import Chunk, Format
 from coscout.records.formats import ovid, ris
 from coscout.records.formats.tagged import Fields
-from coscout.records.pieces import Format, Piece
+from coscout.records.staging import CUT_OFF, ITEM, Row, staged
 
 _NUMBERED = re.compile(r"Record #(\d+) of (\d+)")
 
@@ -25,8 +25,8 @@ class _Style:
     tags: Collection[str]  # those that are read
     record: Callable[[Fields], Row]
 
-    def __call__(self, pieces: Sequence[Piece]) -> pl.DataFrame:
-        return drafted([row for piece in pieces for row in self._rows(piece)])
+    def __call__(self, chunks: Sequence[Chunk]) -> pl.DataFrame:
+        return staged([row for chunk in chunks for row in self._rows(chunk)])
 
     def split(self, text: str) -> Iterator[tuple[int, Fields]]:
         """Each record's fields, after the number of lines above it."""
@@ -45,14 +45,14 @@ class _Style:
             else:
                 is_open = False
 
-    def _rows(self, piece: Piece) -> list[Row]:
-        text = piece.text()
+    def _rows(self, chunk: Chunk) -> list[Row]:
+        text = chunk.text()
         records = list(self.split(text))
         rows = [
-            {"piece": piece.number, "line": piece.line + line, **self.record(fields)}
+            {"chunk": chunk.number, "line": chunk.line + line, **self.record(fields)}
             for line, fields in records
         ]
-        if piece.last and rows and _is_cut_off(text, [fields for _, fields in records[-4:]]):
+        if chunk.last and rows and _is_cut_off(text, [fields for _, fields in records[-4:]]):
             rows[-1]["problem"] = CUT_OFF
         return rows
 

@@ -7,10 +7,10 @@ from itertools import groupby
 
 import polars as pl
 
-from coscout.records.draft import CUT_OFF, ITEM, PART, Row, drafted, items
+from coscout.records.cleaning.document_types import RETRACTED
+from coscout.records.files.chunks import Chunk, Format
 from coscout.records.formats.tagged import Dialect, Fields, each_record
-from coscout.records.kinds import RETRACTED
-from coscout.records.pieces import Format, Piece
+from coscout.records.staging import CUT_OFF, ITEM, PART, Row, items, staged
 
 _DIALECT = Dialect(re.compile(rb"([A-Z][A-Z0-9 ]{3})-"), 5, b" \n      ", "PMID")
 _SIGNATURE = re.compile(r"^PMID- +\d+ *\n+[A-Z][A-Z ]{3}- ", re.MULTILINE)
@@ -26,16 +26,16 @@ def recognise(head: str) -> Format | None:
     return _MEDLINE if _SIGNATURE.search(head) else None
 
 
-def read_medline(pieces: Sequence[Piece]) -> pl.DataFrame:
+def read_medline(chunks: Sequence[Chunk]) -> pl.DataFrame:
     rows: list[Row] = []
-    ending = {piece.number for piece in pieces if piece.last}
-    records = each_record(pieces, _DIALECT, _TAGS)
-    for number, group in groupby(records, lambda record: record[0]["piece"]):
+    ending = {chunk.number for chunk in chunks if chunk.last}
+    records = each_record(chunks, _DIALECT, _TAGS)
+    for number, group in groupby(records, lambda record: record[0]["chunk"]):
         own = list(group)
         rows += [place | _record(fields) for place, fields in own]
         if number in ending and _is_cut_off([fields for _, fields in own]):
             rows[-1]["problem"] = CUT_OFF
-    return drafted(rows)
+    return staged(rows)
 
 
 def _is_cut_off(records: list[Fields]) -> bool:

@@ -1,9 +1,9 @@
-"""Addresses that say whose they are, as Ovid and EBSCO write them, as a draft's `addresses`."""
+"""Addresses that say whose they are, as Ovid and EBSCO write them, as "[Name] address" items."""
 
 import re
 
-from coscout.records.draft import ITEM
 from coscout.records.formats.author_lists import embase_addresses
+from coscout.records.staging import ITEM
 
 _MOST_NAMES = 200
 _NEW_ENTRY = re.compile(rf"[{ITEM}\n]\s*(?=\()")

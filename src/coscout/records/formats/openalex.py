@@ -3,9 +3,9 @@
 import re
 
 from coscout.names.parse import parse_name
-from coscout.records.draft import PART, Row, items
+from coscout.records.cleaning.document_types import RETRACTED
 from coscout.records.formats.json_fields import Malformed, Object, child, children, text, texts
-from coscout.records.kinds import RETRACTED
+from coscout.records.staging import PART, Row, items
 
 LISTED_AUTHORS = 100  # where lists of works cut a byline, without saying so
 ORGANISATION = "organization"

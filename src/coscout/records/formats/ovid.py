@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 
-from coscout.records.draft import ITEM, Row, items
 from coscout.records.formats.author_lists import embase_contacts
 from coscout.records.formats.named_addresses import named_addresses
+from coscout.records.staging import ITEM, Row, items
 
 TAGS = (
     *("DB", "UI", "AN", "PM", "DO", "TI", "AB", "SO", "JN", "YR", "DP", "PT", "DT"),

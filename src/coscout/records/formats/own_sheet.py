@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from coscout.records.draft import ITEM, PART, Row, items
 from coscout.records.formats.author_lists import split_authors
 from coscout.records.formats.sheet_rows import Cells
 from coscout.records.formats.vendors import Vendor
 from coscout.records.formats.wos import ADDRESS_IN_CELL
+from coscout.records.staging import ITEM, PART, Row, items
 
-DraftedRows = list[tuple[Row, Cells]]
+StagedRows = list[tuple[Row, Cells]]
 
 _COPIED = ("own_id", "doi", "pmid", "year", "title", "abstract", "venue", "citations")
 _PAPER_KEYS = ("own_id", "doi", "pmid", "number", "title")
@@ -56,8 +56,8 @@ OWN_SHEET = Vendor(
 )
 
 
-def papers(rows: DraftedRows) -> Iterator[Row]:
-    """The draft's rows. Where rows hold one author each, those of one paper are its byline."""
+def papers(rows: StagedRows) -> Iterator[Row]:
+    """The staged rows. Where rows hold one author each, those of one paper are its byline."""
     semicolons = sum(";" in cells["authors"] for _, cells in rows) > _HABIT * len(rows)
     families = _listed_families([cells["authors"] for _, cells in rows])
     bylines = [_names(cells, semicolons, families) for _, cells in rows]
@@ -92,7 +92,7 @@ def _names(cells: Cells, semicolons: bool, families: set[str]) -> list[str]:
     return split_authors(cells["first"], commas_within=True) + split_authors(cells["others"])
 
 
-def _gathered(rows: DraftedRows, bylines: list[list[str]]) -> list[list[int]]:
+def _gathered(rows: StagedRows, bylines: list[list[str]]) -> list[list[int]]:
     """The rows of each paper."""
     gathered: dict[object, list[int]] = {}
     for at, (_, cells) in enumerate(rows):

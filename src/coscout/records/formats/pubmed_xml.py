@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from coscout.records.draft import CUT_OFF, PART, Row, drafted, items
-from coscout.records.kinds import RETRACTED
-from coscout.records.pieces import Format, Piece
+from coscout.records.cleaning.document_types import RETRACTED
+from coscout.records.files.chunks import Chunk, Format
+from coscout.records.staging import CUT_OFF, PART, Row, items, staged
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -30,25 +30,25 @@ def recognise(head: str) -> Format | None:
     return _XML if head.lstrip().startswith("<") and _SIGNATURE.search(head) else None
 
 
-def read_xml(pieces: Sequence[Piece]) -> pl.DataFrame:
-    return drafted([row for piece in pieces for row in _rows(piece)])
+def read_xml(chunks: Sequence[Chunk]) -> pl.DataFrame:
+    return staged([row for chunk in chunks for row in _rows(chunk)])
 
 
-def _rows(piece: Piece) -> Iterator[Row]:
+def _rows(chunk: Chunk) -> Iterator[Row]:
     from lxml import etree
 
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-    text = piece.text()
+    text = chunk.text()
     openings = list(_OPENING.finditer(text))
     limits = [opening.start() for opening in openings[1:]] + [len(text)]
-    line, counted, end = piece.line, 0, 0
+    line, counted, end = chunk.line, 0, 0
     for opening, limit in zip(openings, limits, strict=False):
         start, closing = opening.start(), f"</{opening[1]}>"
         line, counted = line + text.count("\n", counted, start), start
-        place: Row = {"piece": piece.number, "line": line}
+        place: Row = {"chunk": chunk.number, "line": line}
         end = text.rfind(closing, start, limit)
         if end < 0:
-            cut_off = piece.last and limit == len(text) and not text.rstrip().endswith("Set>")
+            cut_off = chunk.last and limit == len(text) and not text.rstrip().endswith("Set>")
             yield place | {"problem": CUT_OFF if cut_off else f"{closing} is missing"}
         elif opening[1] == "DeleteCitation":
             yield place | {"deleted": items(_PMID.findall(text, start, end))}
@@ -58,9 +58,9 @@ def _rows(piece: Piece) -> Iterator[Row]:
                 yield place | _record(etree.fromstring(record, parser)) | {"references": references}
             except etree.XMLSyntaxError as error:
                 yield place | {"problem": f"its XML is damaged ({error.msg.split(', line')[0]})"}
-    in_set = piece.line > 1 or "ArticleSet" in text[: openings[0].start() if openings else 0]
-    if piece.last and in_set and end > 0 and "ArticleSet>" not in text[end:]:
-        yield {"piece": piece.number, "line": line + text.count("\n", counted), "problem": CUT_OFF}
+    in_set = chunk.line > 1 or "ArticleSet" in text[: openings[0].start() if openings else 0]
+    if chunk.last and in_set and end > 0 and "ArticleSet>" not in text[end:]:
+        yield {"chunk": chunk.number, "line": line + text.count("\n", counted), "problem": CUT_OFF}
 
 
 def _less_references(record: str) -> tuple[str, str]:

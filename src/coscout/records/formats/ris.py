@@ -7,7 +7,8 @@ from itertools import islice
 
 import polars as pl
 
-from coscout.records.draft import ITEM, PART, Row, drafted, items
+from coscout.records.cleaning.document_types import is_known_type
+from coscout.records.files.chunks import Chunk, Format
 from coscout.records.formats import scopus
 from coscout.records.formats.accessions import (
     database_of,
@@ -17,9 +18,8 @@ from coscout.records.formats.accessions import (
 )
 from coscout.records.formats.named_addresses import named_addresses, numbered_addresses
 from coscout.records.formats.tagged import Dialect, Fields, each_record
-from coscout.records.kinds import is_known_type
-from coscout.records.pieces import Format, Piece
-from coscout.records.unread import (
+from coscout.records.staging import ITEM, PART, Row, items, staged
+from coscout.records.unread_fields import (
     ABSTRACTS,
     ADDRESSES,
     FULL_NAMES,
@@ -65,14 +65,14 @@ def recognise(head: str) -> Format | None:
     return Format(name, read_ris, re.compile(boundary), unread=unread_tags(_sampled(head)))
 
 
-def read_ris(pieces: Sequence[Piece]) -> pl.DataFrame:
-    return drafted(
-        [place | record(fields) for place, fields in each_record(pieces, _DIALECT, _TAGS)]
+def read_ris(chunks: Sequence[Chunk]) -> pl.DataFrame:
+    return staged(
+        [place | record(fields) for place, fields in each_record(chunks, _DIALECT, _TAGS)]
     )
 
 
 def record(fields: Fields) -> Row:
-    """The draft of RIS fields, into which other formats are translated too."""
+    """The staging table of RIS fields, into which other formats are translated too."""
     values = defaultdict(list)
     for tag, value in fields:
         values[tag].append(value)

@@ -3,9 +3,9 @@
 import re
 
 from coscout.names.parse import continues_name, starts_with_particle
-from coscout.records.draft import PART, Row, items
 from coscout.records.formats.accessions import find_source_id
 from coscout.records.formats.author_lists import split_authors, split_short_names
+from coscout.records.staging import PART, Row, items
 
 _NAME_AND_ID = re.compile(r"(.*) \((\d*+)\)")
 # Since 2025 semicolons also stand between a reference's authors, each after an initial.
@@ -22,7 +22,7 @@ def references(cell: str) -> str:
 
 
 def contacts(cell: str) -> str:
-    """Write "A. Li; address; email: li@a.org; B. Wu; address" as a draft's `contacts`."""
+    """Write "A. Li; address; email: li@a.org; B. Wu; address" as a staging table's `contacts`."""
     return items(f"[{name}] {address or '.'}" for name, address in _CONTACT.findall(cell))
 
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from itertools import pairwise
 
-from coscout.records.draft import ITEM, PART, Row, items
+from coscout.records.cleaning.document_types import RETRACTED
 from coscout.records.formats import openalex, ovid, scopus
 from coscout.records.formats.accessions import find_pmid, find_source_id
 from coscout.records.formats.author_lists import (
@@ -14,7 +14,7 @@ from coscout.records.formats.author_lists import (
     split_run_together,
     split_short_names,
 )
-from coscout.records.kinds import RETRACTED
+from coscout.records.staging import ITEM, PART, Row, items
 
 Cells = dict[str, str]
 

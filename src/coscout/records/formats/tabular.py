@@ -9,14 +9,14 @@ from itertools import islice
 
 import polars as pl
 
-from coscout.records.draft import CUT_OFF, DRAFT, Row, drafted
+from coscout.records.files.chunks import LINE_END, Chunk, Format
+from coscout.records.files.sheets import SEPARATORS, heading_key, split_rows
 from coscout.records.formats import own_sheet, wos
-from coscout.records.formats.own_sheet import OWN_SHEET, DraftedRows
+from coscout.records.formats.own_sheet import OWN_SHEET, StagedRows
 from coscout.records.formats.unsupported import SCOPUS_IN_ENGLISH
 from coscout.records.formats.vendors import SCOPUS, VENDORS, WOS_TAB, Vendor
-from coscout.records.pieces import LINE_END, Format, Piece
-from coscout.records.sheets import SEPARATORS, heading_key, split_rows
-from coscout.records.unread import SAMPLED_RECORDS, Unread, find_unread
+from coscout.records.staging import CUT_OFF, STAGING, Row, staged
+from coscout.records.unread_fields import SAMPLED_RECORDS, Unread, find_unread
 
 _HEADER_ROWS = 30
 _MAX_COLUMNS, _MAX_HEADING = 1000, 80
@@ -28,7 +28,7 @@ _YEARS = frozenset({"year", "PY", "EA", "EY"})
 
 @dataclass(frozen=True)
 class Layout:
-    """How one sheet is read. Calling it gives the draft of pieces that have this layout."""
+    """How one sheet is read. Calling it gives the staging table of chunks that have this layout."""
 
     vendor: Vendor
     separator: str
@@ -39,25 +39,25 @@ class Layout:
     def quoted(self) -> bool:
         return not (self.vendor == WOS_TAB and self.separator == "\t")
 
-    def __call__(self, pieces: Sequence[Piece]) -> pl.DataFrame:
+    def __call__(self, chunks: Sequence[Chunk]) -> pl.DataFrame:
         problems: list[Row] = []
-        drafts = [_draft(self.vendor, self._rows(piece, problems)) for piece in pieces]
-        return pl.concat([*drafts, drafted(problems)]).sort("piece", "line")
+        tables = [_staging(self.vendor, self._rows(chunk, problems)) for chunk in chunks]
+        return pl.concat([*tables, staged(problems)]).sort("chunk", "line")
 
-    def _rows(self, piece: Piece, problems: list[Row]) -> DraftedRows:
+    def _rows(self, chunk: Chunk, problems: list[Row]) -> StagedRows:
         """Each sound row's place and fields. A row out of step with the header is a problem."""
-        text, width = piece.text(), len(self.keys)
+        text, width = chunk.text(), len(self.keys)
         rows = list(split_rows(text, self.separator) if self.quoted else _split_tabs(text))
         # People leave rows short and files unended, but databases do not.
-        unended = piece.last and not text.endswith("\n") and self.vendor != OWN_SHEET
+        unended = chunk.last and not text.endswith("\n") and self.vendor != OWN_SHEET
         places = _places(self.vendor, self.keys)
         numbered = [at for at, key in enumerate(self.keys) if _NUMBERED_AUTHOR.fullmatch(key)]
         absent = dict.fromkeys(self.vendor.columns, "")
-        found: DraftedRows = []
+        found: StagedRows = []
         for line, cells in rows:
-            if piece.line + line - 1 <= self.line or self._is_header(cells):
+            if chunk.line + line - 1 <= self.line or self._is_header(cells):
                 continue
-            place: Row = {"piece": piece.number, "line": piece.line + line - 1}
+            place: Row = {"chunk": chunk.number, "line": chunk.line + line - 1}
             if any(cells[width:]) and "fundingtext1" in self.keys:
                 # Scopus gives further funding texts a cell each, but no heading.
                 at = self.keys.index("fundingtext1")
@@ -138,16 +138,16 @@ def _first_rows(head: str) -> Iterator[tuple[int, str, list[str]]]:
     return heapq.merge(*map(split, SEPARATORS), key=lambda row: row[0])
 
 
-def _draft(vendor: Vendor, rows: DraftedRows) -> pl.DataFrame:
+def _staging(vendor: Vendor, rows: StagedRows) -> pl.DataFrame:
     if vendor == OWN_SHEET:
-        return drafted(list(own_sheet.papers(rows)))
+        return staged(list(own_sheet.papers(rows)))
     if vendor.finish is None:
         tags = {tag: [cells[tag] or None for _, cells in rows] for tag in vendor.columns}
-        places = drafted([place for place, _ in rows]).select("piece", "line", "problem")
+        places = staged([place for place, _ in rows]).select("chunk", "line", "problem")
         fields = pl.DataFrame(tags, schema=dict.fromkeys(tags, pl.String))
         return wos.from_tags(places.hstack(fields), between="; ")
-    copied = [name for name in vendor.columns if name in DRAFT]
-    return drafted(
+    copied = [name for name in vendor.columns if name in STAGING]
+    return staged(
         [
             {**place, **{name: cells[name] for name in copied}, **vendor.finish(cells)}
             for place, cells in rows

@@ -11,9 +11,9 @@ import numpy as np
 import polars as pl
 
 from coscout.arrays import Int64s, Mask
-from coscout.records.decoding import to_utf8
-from coscout.records.draft import CUT_OFF, ITEM, PART, Row
-from coscout.records.pieces import Piece
+from coscout.records.files.chunks import Chunk
+from coscout.records.files.decoding import to_utf8
+from coscout.records.staging import CUT_OFF, ITEM, PART, Row
 from coscout.spelling import replaced
 
 Fields = list[tuple[str, str]]
@@ -36,27 +36,27 @@ class Dialect:
 
 
 def split_fields(
-    pieces: Sequence[Piece], dialect: Dialect, wanted: Sequence[str]
+    chunks: Sequence[Chunk], dialect: Dialect, wanted: Sequence[str]
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The records (record, piece, line, problem) and their wanted fields (record, tag, value).
+    """The records (record, chunk, line, problem) and their wanted fields (record, tag, value).
 
     A field's lines are joined as the items of a list. Text between records is ignored.
     """
-    fields = pl.concat(_fields(piece, dialect, wanted) for piece in pieces)
+    fields = pl.concat(_fields(chunk, dialect, wanted) for chunk in chunks)
     tag = pl.col("tag")
-    opens = (tag == dialect.first) | (pl.col("piece") != pl.col("piece").shift())
+    opens = (tag == dialect.first) | (pl.col("chunk") != pl.col("chunk").shift())
     if dialect.last:
         opens |= tag.shift() == dialect.last
     fields = fields.with_columns(record=opens.fill_null(True).cum_sum())
-    records = _records(fields, dialect, [piece.number for piece in pieces if piece.last])
+    records = _records(fields, dialect, [chunk.number for chunk in chunks if chunk.last])
     return records, fields.filter(pl.col("value") != "").select("record", "tag", "value")
 
 
 def each_record(
-    pieces: Sequence[Piece], dialect: Dialect, wanted: Sequence[str]
+    chunks: Sequence[Chunk], dialect: Dialect, wanted: Sequence[str]
 ) -> Iterator[tuple[Row, Fields]]:
-    """Each record's place and problem, as the start of its draft, and its fields in order."""
-    records, fields = split_fields(pieces, dialect, wanted)
+    """Each record's place and problem, as the start of its staged row, and its fields."""
+    records, fields = split_fields(chunks, dialect, wanted)
     pairs = list(zip(fields["tag"].to_list(), fields["value"].to_list(), strict=True))
     starts = fields["record"].search_sorted(records["record"], "left").to_list()
     ends = fields["record"].search_sorted(records["record"], "right").to_list()
@@ -65,9 +65,9 @@ def each_record(
         yield place, pairs[start:end]
 
 
-def _fields(piece: Piece, dialect: Dialect, wanted: Sequence[str]) -> pl.DataFrame:
-    """(piece, line, tag, value) of the wanted fields and of those that open and close records."""
-    data = piece.plain_bytes()
+def _fields(chunk: Chunk, dialect: Dialect, wanted: Sequence[str]) -> pl.DataFrame:
+    """(chunk, line, tag, value) of the wanted fields and of those that open and close records."""
+    data = chunk.plain_bytes()
     if dialect.width > 3 and _DASH_FOR_HYPHEN in data:
         data = _DASHED_TAG.sub(rb"\1-", data)
     lines, starts, heads = _capital_lines(data, dialect.width)
@@ -82,7 +82,7 @@ def _fields(piece: Piece, dialect: Dialect, wanted: Sequence[str]) -> pl.DataFra
     tagged = ~among([""])
     lines, starts, kinds = lines[tagged], starts[tagged], kinds[tagged]
     ends = np.append(starts[1:], len(data))[: len(starts)]
-    unread = among(dialect.bulky if piece.brief else ())
+    unread = among(dialect.bulky if chunk.brief else ())
     starts, ends = (
         np.where(unread, starts, starts + skips[kinds]),
         np.where(unread, starts + 1, ends),
@@ -91,9 +91,9 @@ def _fields(piece: Piece, dialect: Dialect, wanted: Sequence[str]) -> pl.DataFra
     return pl.DataFrame(
         {
             "tag": pl.Series(tags, dtype=pl.String).gather(kinds[kept]),
-            "line": lines[kept] + piece.line,
-            "piece": np.full(kept.sum(), piece.number, np.uint32),
-            "value": _values(data, starts[kept], ends[kept], dialect.wrap, piece.file),
+            "line": lines[kept] + chunk.line,
+            "chunk": np.full(kept.sum(), chunk.number, np.uint32),
+            "value": _values(data, starts[kept], ends[kept], dialect.wrap, chunk.file),
         }
     )
 
@@ -124,17 +124,17 @@ def _capital_lines(data: bytes, width: int) -> tuple[Int64s, Int64s, Int64s]:
     return lines, starts, heads
 
 
-def _records(fields: pl.DataFrame, dialect: Dialect, final_pieces: list[int]) -> pl.DataFrame:
+def _records(fields: pl.DataFrame, dialect: Dialect, final_chunks: list[int]) -> pl.DataFrame:
     tag = pl.col("tag")
     spans = fields.group_by("record", maintain_order=True).agg(
-        pl.col("piece", "line").first(),
+        pl.col("chunk", "line").first(),
         opened=tag.first() == dialect.first,
         closed=tag.last() == (dialect.last or tag.last()),
         fields=pl.len(),
     )
     # A record that lost its first line still counts, but a stray tag between records does not.
     spans = spans.filter(pl.col("opened") | (pl.col("fields") > 2))
-    ends_file = pl.col("piece").is_in(final_pieces) & pl.col("piece").is_last_distinct()
+    ends_file = pl.col("chunk").is_in(final_chunks) & pl.col("chunk").is_last_distinct()
     unclosed = f"the record has no {dialect.last} line"
     problem = pl.when(ends_file).then(pl.lit(CUT_OFF)).otherwise(pl.lit(unclosed))
-    return spans.select("record", "piece", "line", problem=pl.when(~pl.col("closed")).then(problem))
+    return spans.select("record", "chunk", "line", problem=pl.when(~pl.col("closed")).then(problem))

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from coscout.records.draft import Row
 from coscout.records.formats import ovid, sheet_rows
 from coscout.records.formats.sheet_rows import Cells
+from coscout.records.staging import Row
 
 
 @dataclass(frozen=True)
 class Vendor:
     """`columns` gives each field's possible headings, the best first, parted by " | ".
 
-    A field named as a draft's column is copied; `finish` adds to and overrides those.
+    A field named as a staging table's column is copied; `finish` adds to and overrides those.
     """
 
     name: str

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import polars as pl
 
-from coscout.records.draft import ITEM, UNENDED, Row, completed, drafted, filled
+from coscout.records.files.chunks import Chunk, Format
 from coscout.records.formats.tagged import Dialect, split_fields
-from coscout.records.pieces import Format, Piece
+from coscout.records.staging import ITEM, UNENDED, Row, completed, filled, staged
 
 TAGS = (
     *("UT", "DI", "PM", "PY", "EA", "EY", "TI", "AB", "SO", "DT", "DE", "ID", "CR"),
@@ -33,19 +33,19 @@ def recognise(head: str) -> Format | None:
     return replace(_PLAIN_TEXT, read=_read_closed) if _OWN_HEADER.search(head) else _PLAIN_TEXT
 
 
-def _read_closed(pieces: Sequence[Piece]) -> pl.DataFrame:
+def _read_closed(chunks: Sequence[Chunk]) -> pl.DataFrame:
     """Web of Science itself ends a file with EF, where converters may not."""
     unended: list[Row] = [
-        {"piece": piece.number, "line": piece.line + piece.data.count(b"\n"), "problem": UNENDED}
-        for piece in pieces
-        if piece.last and _ENDS_IN_RECORD.search(piece.data[-200:])
+        {"chunk": chunk.number, "line": chunk.line + chunk.data.count(b"\n"), "problem": UNENDED}
+        for chunk in chunks
+        if chunk.last and _ENDS_IN_RECORD.search(chunk.data[-200:])
     ]
-    draft = read_plain_text(pieces)
-    return pl.concat([draft, drafted(unended)]).sort("piece", "line") if unended else draft
+    staging = read_plain_text(chunks)
+    return pl.concat([staging, staged(unended)]).sort("chunk", "line") if unended else staging
 
 
-def read_plain_text(pieces: Sequence[Piece]) -> pl.DataFrame:
-    records, fields = split_fields(pieces, _DIALECT, _BRIEF_TAGS if pieces[0].brief else TAGS)
+def read_plain_text(chunks: Sequence[Chunk]) -> pl.DataFrame:
+    records, fields = split_fields(chunks, _DIALECT, _BRIEF_TAGS if chunks[0].brief else TAGS)
     by_tag = fields.partition_by("tag", as_dict=True, include_key=False)
     for (tag,), values in by_tag.items():
         if values["record"].n_unique() < values.height:
@@ -57,7 +57,7 @@ def read_plain_text(pieces: Sequence[Piece]) -> pl.DataFrame:
 
 
 def from_tags(records: pl.DataFrame, between: str) -> pl.DataFrame:
-    """The draft of records (piece, line, problem, and any of `TAGS`).
+    """The staging table of records (chunk, line, problem, and any of `TAGS`).
 
     `between` parts the names, addresses and references: a new line in plain text, where other
     lists have semicolons and wrap anywhere, and a semicolon in sheets.
@@ -89,7 +89,7 @@ def from_tags(records: pl.DataFrame, between: str) -> pl.DataFrame:
     )
     return completed(
         records.select(
-            "piece", "line", "problem",
+            "chunk", "line", "problem",
             source_id=_accession(pl.col("UT")),
             doi="DI", pmid="PM", citations="TC",
             year=pl.coalesce(filled(pl.col(tag)) for tag in ("PY", "EY", "EA")),

@@ -4,7 +4,7 @@ from fastapi import APIRouter, UploadFile
 from pydantic import BaseModel
 
 from coscout.errors import CoscoutError
-from coscout.records.documents import read_document
+from coscout.records.files.documents import read_document
 from coscout.web.context import Context
 from coscout.web.queries import LONGEST_TEXT
 from coscout.web.security import DOCUMENT_PATH

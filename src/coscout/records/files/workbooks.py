@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Iterator
 
 from coscout.errors import CoscoutError
-from coscout.records.limits import MAX_WHOLE_BYTES, MEGABYTE
+from coscout.records.files.limits import MAX_WHOLE_BYTES, MEGABYTE
 
 ZIP = b"PK\x03\x04"
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"

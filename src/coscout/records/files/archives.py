@@ -16,8 +16,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Protocol, cast
 
 from coscout.errors import CoscoutError
-from coscout.records import limits, workbooks
-from coscout.records.decoding import unopened
+from coscout.records.files import limits, workbooks
+from coscout.records.files.decoding import unopened
 
 HEAD_BYTES = 64 << 10
 PROJECT_MARK = ".coscout-lock"

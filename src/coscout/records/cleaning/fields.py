@@ -1,15 +1,15 @@
-"""From a draft to the tables of a source."""
+"""From a staging table to the tables of a source."""
 
 import html
 
 import polars as pl
 
-from coscout.records import emails, identifiers
-from coscout.records.bylines import read_bylines
-from coscout.records.draft import ITEM, composed, filled, one_line
-from coscout.records.kinds import document_type
+from coscout.records.cleaning import emails, identifiers
+from coscout.records.cleaning.bylines import read_bylines
+from coscout.records.cleaning.document_types import document_type
+from coscout.records.cleaning.stated_organisations import tidy_stated
 from coscout.records.source import RECORDS, Tables
-from coscout.records.stated_organisations import tidy_stated
+from coscout.records.staging import ITEM, composed, filled, one_line
 from coscout.spelling import replaced, rewritten
 
 _MARKUP = (
@@ -23,23 +23,25 @@ _ENTITY = (
 _SHOWN = ("title", "abstract", "venue", "types", "keywords", "mesh", "groups", "references")
 
 
-def tidy(draft: pl.DataFrame) -> tuple[Tables, pl.DataFrame]:
-    """The tables of a draft's readable rows, and (piece, written) of what was no name."""
-    draft = draft.with_row_index("record")
-    draft = draft.with_columns(_less_markup(draft[name]) for name in ("names", "affiliations"))
+def tidy(staging: pl.DataFrame) -> tuple[Tables, pl.DataFrame]:
+    """The tables of a staging table's readable rows, and (chunk, written) of what was no name."""
+    staging = staging.with_row_index("record")
+    staging = staging.with_columns(
+        _less_markup(staging[name]) for name in ("names", "affiliations")
+    )
     beside_names = pl.col("names").str.extract_all(emails.EMAIL).list.join(ITEM).replace("", None)
-    draft = draft.with_columns(
-        *(emails.out_of_prose(draft[name]) for name in _SHOWN),
-        emails.out_of_names(draft["names"]),
+    staging = staging.with_columns(
+        *(emails.out_of_prose(staging[name]) for name in _SHOWN),
+        emails.out_of_names(staging["names"]),
         emails=pl.concat_str("emails", beside_names, separator=ITEM, ignore_nulls=True),
     )
-    bylines = read_bylines(draft)
+    bylines = read_bylines(staging)
     among_names = bylines.groups.group_by("record").agg(pl.col("group").str.join(ITEM))
-    draft = draft.join(among_names, on="record", how="left", maintain_order="left")
-    groups = draft.select(pl.concat_str("groups", "group", separator=ITEM, ignore_nulls=True))
-    abstracts = _less_markup(draft["abstract"].str.replace_all(ITEM, " ", literal=True))
+    staging = staging.join(among_names, on="record", how="left", maintain_order="left")
+    groups = staging.select(pl.concat_str("groups", "group", separator=ITEM, ignore_nulls=True))
+    abstracts = _less_markup(staging["abstract"].str.replace_all(ITEM, " ", literal=True))
     item = pl.element()
-    records = draft.select(
+    records = staging.select(
         "revised",
         own_id=filled(pl.col("own_id")),
         source_id=filled(pl.col("source_id")),
@@ -47,16 +49,16 @@ def tidy(draft: pl.DataFrame) -> tuple[Tables, pl.DataFrame]:
         pmid=identifiers.pmid(pl.col("pmid")),
         year=identifiers.year(pl.col("year")),
         citations=identifiers.count(pl.col("citations")),
-        title=one_line(_less_markup(draft["title"])),
+        title=one_line(_less_markup(staging["title"])),
         abstract=filled(pl.lit(composed(abstracts))),
-        venue=one_line(_less_markup(draft["venue"])),
+        venue=one_line(_less_markup(staging["venue"])),
         types=_list(pl.col("types"), document_type(item)).list.unique().list.sort(),
         keywords=_list(pl.col("keywords"), filled(item)),
         mesh=_list(pl.col("mesh"), filled(item)),
         references=_list(pl.col("references"), pl.coalesce(identifiers.doi(item), filled(item))),
         groups=_list(pl.lit(groups.to_series()), filled(item)),
         retracts=_list(pl.col("retracts"), filled(item)),
-        organisations=tidy_stated(draft),
+        organisations=tidy_stated(staging),
         shortened=pl.col("cut").is_not_null() | pl.col("record").is_in(bylines.shortened.implode()),
     )
     return (records.match_to_schema(RECORDS), bylines.authors, bylines.addresses), bylines.rejected

@@ -8,8 +8,8 @@ import zlib
 from pathlib import Path
 
 from coscout.errors import CoscoutError
-from coscout.records.decoding import read_bytes, read_text
-from coscout.records.limits import MAX_RECORD_BYTES, MEGABYTE
+from coscout.records.files.decoding import read_bytes, read_text
+from coscout.records.files.limits import MAX_RECORD_BYTES, MEGABYTE
 
 ENDINGS = (".txt", ".md", ".docx", ".pdf")
 OTHER_ENDINGS = (".doc", ".rtf", ".odt", ".pptx", ".xls", ".xlsx")

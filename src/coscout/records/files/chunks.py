@@ -1,4 +1,4 @@
-"""Cutting a file of any size between records, into pieces that are read side by side."""
+"""Cutting a file of any size between records, into chunks that are read side by side."""
 
 import codecs
 import re
@@ -8,13 +8,13 @@ from dataclasses import dataclass
 import polars as pl
 
 from coscout.errors import CoscoutError
-from coscout.records import limits
-from coscout.records.decoding import plain_lines, substituted, to_text
-from coscout.records.draft import ITEM, PART
-from coscout.records.files import Readable, Stream
-from coscout.records.unread import Unread
+from coscout.records.files import limits
+from coscout.records.files.archives import Readable, Stream
+from coscout.records.files.decoding import plain_lines, substituted, to_text
+from coscout.records.staging import ITEM, PART
+from coscout.records.unread_fields import Unread
 
-PIECE_BYTES = 16 * limits.MEGABYTE
+CHUNK_BYTES = 16 * limits.MEGABYTE
 _NO_BREAK_SPACE = "\u00a0"
 LINE_END = re.compile(rb"\n|\r(?=[^\n])")
 
@@ -22,7 +22,7 @@ LINE_END = re.compile(rb"\n|\r(?=[^\n])")
 @dataclass(frozen=True)
 class Format:
     name: str
-    read: Callable[[Sequence["Piece"]], pl.DataFrame]  # gives a draft
+    read: Callable[[Sequence["Chunk"]], pl.DataFrame]  # gives a staging table
     boundary: re.Pattern[bytes] | None  # a match ends where a record begins; None: never cut
     quoted: bool = False  # boundaries within double quotes do not count
     in_python: bool = True  # whether reading holds the interpreter lock
@@ -30,7 +30,7 @@ class Format:
 
 
 @dataclass(frozen=True)
-class Piece:
+class Chunk:
     number: int
     file: str
     format: Format
@@ -40,7 +40,7 @@ class Piece:
     brief: bool  # a reader need only give what an account tells of
 
     def plain_bytes(self) -> bytes:
-        """The piece with plain line ends and spaces, and none of the marks that drafts reserve."""
+        """The chunk with plain line ends and spaces, and none of the marks reserved in staging."""
         return substituted(self._unmarked(), _NO_BREAK_SPACE.encode(), b" ")
 
     def text(self) -> str:
@@ -53,7 +53,7 @@ class Piece:
 def as_bytes(stream: Stream) -> Stream:
     """A stream in which ASCII is itself, so that it can be cut anywhere: UTF-16 becomes UTF-8."""
     if stream.head.startswith(codecs.BOM_UTF8):
-        stream.read(len(codecs.BOM_UTF8))  # to take it out later would copy a whole piece
+        stream.read(len(codecs.BOM_UTF8))  # to take it out later would copy a whole chunk
     if not stream.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return stream
     return Stream(stream.name, _FromUtf16(stream))
@@ -68,12 +68,12 @@ class _FromUtf16:
 
 
 def cut(stream: Stream, format: Format) -> Iterator[tuple[bytes, int, bool]]:
-    """Each piece's bytes, its first line, and whether it is the last."""
+    """Each chunk's bytes, its first line, and whether it is the last."""
     line, rest = 1, b""
     limit = limits.MAX_RECORD_BYTES if format.boundary else limits.MAX_WHOLE_BYTES
-    while data := rest + stream.read(PIECE_BYTES):
+    while data := rest + stream.read(CHUNK_BYTES):
         start, end = len(data), None
-        while end is None and (more := stream.read(max(len(data) - start, PIECE_BYTES // 64, 64))):
+        while end is None and (more := stream.read(max(len(data) - start, CHUNK_BYTES // 64, 64))):
             data += more
             end = _next_record(data, start, format)
             if (end or len(data)) - (start if format.boundary else 0) > limit:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import polars as pl
 
-from coscout.records.draft import filled
+from coscout.records.staging import filled
 
 ERRATUM = "erratum"
 RETRACTION = "retraction"

@@ -6,15 +6,15 @@ one address. An item is a name or an id, and then `PART` and its address if it h
 
 import polars as pl
 
-from coscout.records.draft import PART, listed, one_line
-from coscout.records.emails import out_of_addresses
+from coscout.records.cleaning.emails import out_of_addresses
+from coscout.records.staging import PART, listed, one_line
 
 _ID = r"^(?:(?:https?://)?ror\.org/)?(0[0-9a-z]{6}[0-9]{2})/?$"
 
 
-def tidy_stated(draft: pl.DataFrame) -> pl.Series:
+def tidy_stated(staging: pl.DataFrame) -> pl.Series:
     """Each record's items, with their addresses spelled as in the table of addresses."""
-    rows = listed(draft, "organisations")
+    rows = listed(staging, "organisations")
     halves = rows["organisations"].str.splitn(PART, 2).struct.unnest()
     tidied = pl.DataFrame(
         [out_of_addresses(one_line(half)).str.strip_chars(" .,;") for half in halves]
@@ -22,7 +22,7 @@ def tidy_stated(draft: pl.DataFrame) -> pl.Series:
     item = pl.concat_str(pl.all(), separator=PART, ignore_nulls=True)
     rows = rows.with_columns(tidied.select(organisations=item)).filter(tidied["field_0"] != "")
     lists = rows.unique(maintain_order=True).group_by("record").agg("organisations")
-    lists = draft.select("record").join(lists, on="record", how="left", maintain_order="left")
+    lists = staging.select("record").join(lists, on="record", how="left", maintain_order="left")
     return lists["organisations"].fill_null([])
 
 

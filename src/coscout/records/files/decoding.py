@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from coscout.errors import CoscoutError
-from coscout.records.limits import MAX_WHOLE_BYTES, MEGABYTE
+from coscout.records.files.limits import MAX_WHOLE_BYTES, MEGABYTE
 
 if TYPE_CHECKING:
     from charset_normalizer import CharsetMatch

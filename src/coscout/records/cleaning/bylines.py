@@ -1,17 +1,17 @@
-"""From a draft's lists to a table of authors, with their identifiers, and one of addresses."""
+"""From a staging table to a table of authors, with their identifiers, and one of addresses."""
 
 from dataclasses import dataclass
 
 import polars as pl
 
 from coscout.names.parse import is_group, is_others, is_placeholder, split_names
-from coscout.records import identifiers
-from coscout.records.draft import ITEM, PARALLEL, PART, filled, listed, one_line
-from coscout.records.emails import out_of_addresses
-from coscout.records.joint_addresses import separate
-from coscout.records.linking import link_emails, link_names
-from coscout.records.name_checks import check_names
+from coscout.records.cleaning import identifiers
+from coscout.records.cleaning.emails import out_of_addresses
+from coscout.records.cleaning.joint_addresses import separate
+from coscout.records.cleaning.linking import link_emails, link_names
+from coscout.records.cleaning.name_checks import check_names
 from coscout.records.source import ADDRESSES, AUTHOR, AUTHORS
+from coscout.records.staging import ITEM, PARALLEL, PART, filled, listed, one_line
 from coscout.spelling import replaced
 
 _EMAIL = r"[a-z0-9][a-z0-9._%+'-]*@[a-z0-9-]+(?:\.[a-z0-9-]+)+"
@@ -25,13 +25,13 @@ class Bylines:
     addresses: pl.DataFrame
     groups: pl.DataFrame  # (record, group): those that stood among the names
     shortened: pl.Series  # records whose names end in "et al."
-    rejected: pl.DataFrame  # (piece, written): what stood among the names and is none
+    rejected: pl.DataFrame  # (chunk, written): what stood among the names and is none
 
 
-def read_bylines(draft: pl.DataFrame) -> Bylines:
-    """The people, groups and addresses of a draft whose rows are numbered in `record`."""
+def read_bylines(staging: pl.DataFrame) -> Bylines:
+    """The people, groups and addresses of a staging table whose rows are numbered in `record`."""
     written, unowned = pl.col("written"), pl.col("own_id").is_null()
-    named, rejected = check_names(_named(draft))
+    named, rejected = check_names(_named(staging))
     named = named.with_columns(
         group=is_group(written) & unowned,
         others=is_others(written) & unowned,
@@ -41,10 +41,10 @@ def read_bylines(draft: pl.DataFrame) -> Bylines:
     if authors["own_id"].is_not_null().any():
         authors = authors.filter(unowned | pl.struct("record", "own_id").is_first_distinct())
     authors = authors.hstack(split_names(authors["written"]))
-    mentions = link_names(_mentions(draft), authors)
+    mentions = link_names(_mentions(staging), authors)
     addresses = _addresses(authors, mentions)
     authors = _with_identifiers(authors, mentions)
-    authors = _with_one(authors, _emails(authors, draft, addresses, mentions), "email")
+    authors = _with_one(authors, _emails(authors, staging, addresses, mentions), "email")
     authors = _with_corresponding(authors, mentions, addresses)
     return Bylines(
         authors.select(AUTHORS.names()),
@@ -55,15 +55,15 @@ def read_bylines(draft: pl.DataFrame) -> Bylines:
     )
 
 
-def _named(draft: pl.DataFrame) -> pl.DataFrame:
+def _named(staging: pl.DataFrame) -> pl.DataFrame:
     """A row for each name, with its item of each parallel list that is of the right length."""
-    present = [name for name in PARALLEL if draft[name].is_not_null().any()]
-    lists = draft.drop_nulls("names").select(
-        "record", "piece", pl.col("names", *present).str.split(ITEM)
+    present = [name for name in PARALLEL if staging[name].is_not_null().any()]
+    lists = staging.drop_nulls("names").select(
+        "record", "chunk", pl.col("names", *present).str.split(ITEM)
     )
     count = pl.col("names").list.len()
     named = lists.select(
-        "record", "piece", "names", position=pl.int_ranges(1, count + 1, dtype=pl.UInt16)
+        "record", "chunk", "names", position=pl.int_ranges(1, count + 1, dtype=pl.UInt16)
     )
     named = named.explode("names", "position")
     for name in PARALLEL:
@@ -76,11 +76,11 @@ def _named(draft: pl.DataFrame) -> pl.DataFrame:
     return named.with_columns(written=one_line(named["names"])).drop("names").drop_nulls("written")
 
 
-def _mentions(draft: pl.DataFrame) -> pl.DataFrame:
+def _mentions(staging: pl.DataFrame) -> pl.DataFrame:
     """(record, kind, value, written): what a record says of someone it names, or of nobody."""
     found = []
     for kind in ("addresses", "contacts"):
-        entries = listed(draft, kind).with_columns(pl.col(kind).str.strip_chars_start())
+        entries = listed(staging, kind).with_columns(pl.col(kind).str.strip_chars_start())
         entries = entries.with_columns(end=pl.col(kind).str.splitn("]", 2)).unnest("end")
         bracketed = pl.col(kind).str.starts_with("[") & pl.col("field_1").is_not_null()
         claims = entries.select(
@@ -91,7 +91,7 @@ def _mentions(draft: pl.DataFrame) -> pl.DataFrame:
         )
         found.append(claims.explode("written"))
     for kind in ("named_orcids", "named_researcher_ids"):
-        halves = listed(draft, kind).with_columns(pl.col(kind).str.splitn("/", 2)).unnest(kind)
+        halves = listed(staging, kind).with_columns(pl.col(kind).str.splitn("/", 2)).unnest(kind)
         value = filled(pl.col("field_1"))
         found.append(halves.select("record", kind=pl.lit(kind), value=value, written="field_0"))
     return pl.concat(found).drop_nulls("value").with_columns(filled(pl.col("written")))
@@ -144,13 +144,13 @@ def _with_identifiers(authors: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataF
 
 
 def _emails(
-    authors: pl.DataFrame, draft: pl.DataFrame, addresses: pl.DataFrame, mentions: pl.DataFrame
+    authors: pl.DataFrame, staging: pl.DataFrame, addresses: pl.DataFrame, mentions: pl.DataFrame
 ) -> pl.DataFrame:
     """An e-mail address is its namesake's, or else that of the only author to whom it points."""
     contacts = mentions.filter(kind="contacts").select(AUTHOR).unique()
     lone = pl.col("emails").str.count_matches("@", literal=True) == 1
     in_lists = (
-        draft.select("record", "emails")
+        staging.select("record", "emails")
         .join(contacts.unique("record", keep="none"), on="record", how="left")
         .select("record", pl.when(lone).then("position"), address="emails")
     )

@@ -5,8 +5,8 @@ import re
 import polars as pl
 
 from coscout.names.parse import continues_name, is_affix, is_group, starts_with_particle
-from coscout.records.draft import ITEM
 from coscout.records.formats.author_lists import ends_in_initials, split_authors
+from coscout.records.staging import ITEM
 
 SINGLE_LETTERS = "its authors are single letters, as a faulty converter writes them"
 
@@ -24,20 +24,23 @@ _SUSPECT = (
     rf"^\[|^(?i:{_REGISTRIES}|www\.)|^\S*[0-9]|^[^ ,]+,?$|^[^,]+ [A-Z.]+, .* [A-Z.]+$|"
     r"(?: [^ ]+){11}"
 ).replace(r"\b", r"(?-u:\b)")
+_CHANGES = pl.Schema(
+    {"row": pl.UInt32(), "chunk": pl.UInt32(), "written": pl.String(), "names": pl.List(pl.String)}
+)
 
 
 def is_spelt_out(names: pl.Expr) -> pl.Expr:
-    """Whether a draft's `names` are the letters of a byline, one an item."""
+    """Whether a staging table's `names` are the letters of a byline, one an item."""
     return names.str.contains(f"^(?:.?{ITEM}){{8,}}.?$") & names.str.contains(
         f"[A-Z]{ITEM}[a-z]{ITEM}"
     )
 
 
 def check_names(entries: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Mend entries (record, piece, position, written, own_id, …), and set aside what is no name.
+    """Mend entries (record, chunk, position, written, own_id, …), and set aside what is no name.
 
     An entry that holds several names becomes several rows, with none of its other columns. The
-    second table is (piece, written). An entry with the user's own id is left as it is.
+    second table is (chunk, written). An entry with the user's own id is left as it is.
     """
     record, written = pl.col("record"), pl.col("written")
     suspect = written.str.contains(_SUSPECT) & pl.col("own_id").is_null()
@@ -45,20 +48,19 @@ def check_names(entries: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         True
     )
     entries = entries.with_row_index("row")
-    suspects = entries.select("row", "piece", "written", alone=alone).filter(
+    suspects = entries.select("row", "chunk", "written", alone=alone).filter(
         entries.select(suspect).to_series()
     )
     suspects = suspects.with_columns(group=is_group(written))
     changes = [
-        (row, piece, text, names)
-        for row, piece, text, is_alone, group in suspects.iter_rows()
+        (row, chunk, text, names)
+        for row, chunk, text, is_alone, group in suspects.iter_rows()
         if (names := _names_in(text, is_alone, group)) != [text]
     ]
-    schema = {"row": pl.UInt32, "piece": pl.UInt32, "written": pl.String, "names": pl.List(str)}
-    changed = pl.DataFrame(changes, schema=pl.Schema(schema), orient="row")
+    changed = pl.DataFrame(changes, schema=_CHANGES, orient="row")
     if changes:
         entries = _with_changes(entries, changed)
-    rejected = changed.filter(pl.col("names").list.len() == 0).select("piece", "written")
+    rejected = changed.filter(pl.col("names").list.len() == 0).select("chunk", "written")
     return _in_the_files_order(entries.drop("row")), rejected
 
 
@@ -100,7 +102,7 @@ def _is_no_name(text: str) -> bool:
 def _with_changes(entries: pl.DataFrame, changed: pl.DataFrame) -> pl.DataFrame:
     names = pl.col("names")
     touched = entries.join(changed.select("row", "names"), on="row", maintain_order="left")
-    others = pl.exclude("row", "record", "piece", "position", "written", "names")
+    others = pl.exclude("row", "record", "chunk", "position", "written", "names")
     touched = touched.with_columns(pl.when(names.list.len() == 1).then(others).name.keep())
     touched = touched.explode("names").drop_nulls("names").with_columns(written=names).drop("names")
     kept = entries.filter(~pl.col("row").is_in(changed["row"].implode()))
@@ -118,36 +120,36 @@ def _in_the_files_order(entries: pl.DataFrame) -> pl.DataFrame:
     """
     written = pl.col("written")
     names = entries.select(
-        "piece", "record", "written", comma=written.str.contains(",", literal=True)
+        "chunk", "record", "written", comma=written.str.contains(",", literal=True)
     )
     bare = names.with_row_index("row").filter(~pl.col("comma"))
     if bare.height == names.height or bare.is_empty():
         return entries
-    mixed = names.group_by("piece").agg(pl.col("comma").mean()).filter(pl.col("comma") >= 0.5)
+    mixed = names.group_by("chunk").agg(pl.col("comma").mean()).filter(pl.col("comma") >= 0.5)
     bare = bare.filter(
-        pl.col("piece").is_in(mixed["piece"].implode()),
+        pl.col("chunk").is_in(mixed["chunk"].implode()),
         written.str.contains(r"^\p{Lu}\p{Ll}\S* \p{Lu}\p{Ll}\S*(?: \p{Lu}\.?)?$"),
         ~is_group(written),
     )
     if bare.is_empty():
         return entries
-    known = names.filter("comma", pl.col("piece").is_in(bare["piece"].implode()))
-    known = known.select("piece", written.str.splitn(", ", 2)).unnest("written")
+    known = names.filter("comma", pl.col("chunk").is_in(bare["chunk"].implode()))
+    known = known.select("chunk", written.str.splitn(", ", 2)).unnest("written")
 
-    def in_piece(word: pl.Expr) -> pl.Expr:
-        return word.hash().xor(pl.col("piece").cast(pl.UInt64))
+    def in_chunk(word: pl.Expr) -> pl.Expr:
+        return word.hash().xor(pl.col("chunk").cast(pl.UInt64))
 
     families, givens = known.select(
-        in_piece(pl.col("field_0")).implode(),
-        in_piece(pl.col("field_1").str.extract(r"^(\S+)")).implode(),
+        in_chunk(pl.col("field_0")).implode(),
+        in_chunk(pl.col("field_1").str.extract(r"^(\S+)")).implode(),
     )
 
     def is_family(at: int) -> pl.Expr:
-        word = in_piece(written.str.split(" ").list.get(at))
+        word = in_chunk(written.str.split(" ").list.get(at))
         return word.is_in(families).cast(pl.Int32) - word.is_in(givens).cast(pl.Int32)
 
     vote = pl.col("vote")
     bare = bare.with_columns(vote=(is_family(0) - is_family(1)).sign())
-    turned = bare.filter(vote.sum().over("piece") > 0, vote.sum().over("record") >= 0, vote >= 0)
+    turned = bare.filter(vote.sum().over("chunk") > 0, vote.sum().over("record") >= 0, vote >= 0)
     mended = turned["written"].str.replace(" ", ", ", literal=True)
     return entries.with_columns(entries["written"].clone().scatter(turned["row"], mended))

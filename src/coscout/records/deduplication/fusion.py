@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from coscout.records.linking import link_names
+from coscout.records.cleaning.linking import link_names
 from coscout.records.source import ADDRESSES, AUTHOR, AUTHORS, gathered
 
 _INHERITED = (

@@ -10,9 +10,9 @@ from statistics import multimode
 import polars as pl
 
 from coscout.errors import CoscoutError
-from coscout.records import workbooks
-from coscout.records.decoding import decode, read_bytes
-from coscout.records.limits import MAX_WHOLE_BYTES
+from coscout.records.files import workbooks
+from coscout.records.files.decoding import decode, read_bytes
+from coscout.records.files.limits import MAX_WHOLE_BYTES
 from coscout.spelling import fold
 
 SEPARATORS = "\t;,|"

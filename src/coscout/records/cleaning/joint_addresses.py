@@ -4,7 +4,7 @@ import re
 
 import polars as pl
 
-from coscout.records.linking import with_keys
+from coscout.records.cleaning.linking import with_keys
 from coscout.records.source import AUTHOR
 
 _JOINT = r"; |[a-z][0-9]{1,2}[A-Z][a-z]|\[[0-9]\] "

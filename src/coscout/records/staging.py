@@ -45,7 +45,9 @@ STRINGS = (
     "problem",  # why the record cannot be read
     "deleted",  # PMIDs withdrawn; such a row is no record
 )
-DRAFT = pl.Schema({"piece": pl.UInt32(), "line": pl.Int64()} | dict.fromkeys(STRINGS, pl.String()))
+STAGING = pl.Schema(
+    {"chunk": pl.UInt32(), "line": pl.Int64()} | dict.fromkeys(STRINGS, pl.String())
+)
 
 CUT_OFF = "the file ends in the middle of this record"
 UNENDED = "the file ends without its closing line EF, so it is probably cut off"
@@ -58,22 +60,22 @@ Row = dict[str, str | int | None]
 
 
 def items(values: Iterable[str | None], between: str = ITEM) -> str:
-    """Join a list for a draft; a missing value keeps its place."""
+    """Join a list for a staging table; a missing value keeps its place."""
     return between.join([value or "" for value in values])
 
 
-def drafted(rows: list[Row]) -> pl.DataFrame:
-    """The draft of rows that hold any of its columns."""
+def staged(rows: list[Row]) -> pl.DataFrame:
+    """The staging table of rows that hold any of its columns."""
     present = set().union(*rows)
-    columns = {name: [row.get(name) for row in rows] for name in DRAFT if name in present}
-    return completed(pl.DataFrame(columns, schema={name: DRAFT[name] for name in columns}))
+    columns = {name: [row.get(name) for row in rows] for name in STAGING if name in present}
+    return completed(pl.DataFrame(columns, schema={name: STAGING[name] for name in columns}))
 
 
 def completed(frame: pl.DataFrame) -> pl.DataFrame:
-    """A frame with some of a draft's columns, given all of them."""
+    """A frame with some of a staging table's columns, given all of them."""
     if not frame.width:
-        return DRAFT.to_frame()
-    return frame.match_to_schema(DRAFT, missing_columns="insert")
+        return STAGING.to_frame()
+    return frame.match_to_schema(STAGING, missing_columns="insert")
 
 
 def filled(text: pl.Expr) -> pl.Expr:
@@ -93,7 +95,7 @@ def composed(texts: pl.Series) -> pl.Series:
     return rewritten(texts, _DECOMPOSED, lambda some: some.str.normalize("NFC"))
 
 
-def listed(draft: pl.DataFrame, column: str) -> pl.DataFrame:
+def listed(staging: pl.DataFrame, column: str) -> pl.DataFrame:
     """One row (record, `column`) for each item of a list."""
-    present = draft.select("record", column).drop_nulls(column)
+    present = staging.select("record", column).drop_nulls(column)
     return present.with_columns(pl.col(column).str.split(ITEM)).explode(column)

@@ -8,7 +8,7 @@ import polars as pl
 
 from coscout.errors import Remedy
 from coscout.records.source import Source
-from coscout.records.unread import ABSTRACTS, ADDRESSES, FULL_NAMES, REFERENCES
+from coscout.records.unread_fields import ABSTRACTS, ADDRESSES, FULL_NAMES, REFERENCES
 
 _Advice = tuple[str, Remedy | None]
 

@@ -1,0 +1,1 @@
+"""From a staging table's strings to names, addresses, identifiers and types."""

@@ -1,0 +1,1 @@
+"""Finding the copies of a paper, and fusing them."""

@@ -1,0 +1,1 @@
+"""From files, archives and workbooks to text, rows and chunks."""

@@ -1,0 +1,1 @@
+"""The cells and headings of a list of people."""
