@@ -92,3 +92,13 @@ def test_a_listed_place_confirms_a_weak_fit_and_refutes_a_common_name(corpus):
 
 def test_coauthors_on_the_list_tell_namesakes_apart(corpus):
     assert matched(corpus, "Wei Zhang", "Jason Busse", "Kaj Blennow")[0] == "leeds"
+
+
+def test_a_place_is_found_under_another_name_beside_those_who_write_it_as_listed():
+    places = {
+        "Quill, Ada": "UCL, London, UK",
+        "Smith, John": "University College London, London, UK",
+    }
+    authors = [{"id": name, "name": name, "affiliations": [at]} for name, at in places.items()]
+    corpus = corpus_of([paper(2020, one) for one in authors])
+    assert matched(corpus, "Ada Quill (UCL)", "John Smith (UCL)") == list(places)

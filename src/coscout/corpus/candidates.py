@@ -1,7 +1,9 @@
 """Weighing the people whom a name may mean, and deciding whether one of them clearly is meant."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
+from itertools import chain
+from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -54,14 +56,17 @@ def named(corpus: Corpus, typed: str, *, begun: bool = False, typos: bool = Fals
         place = " ".join(words[cut:])
         bearers = corpus.matcher.people(" ".join(words[:cut]).rstrip(",")) if place[2:] else {}
         bearers = {person: one for person, one in bearers.items() if one.fit < Fit.BEGUN}
-        if bearers and (there := working_at(corpus, {place: bearers})[place]):
-            return {person: bearers[person] for person in there}
+        if bearers and (there := working_at(corpus, {place: [bearers]})[place]):
+            # Only some of their papers may be from there, so their number says less.
+            return {p: bearers[p]._replace(bylines=isqrt(bearers[p].bylines)) for p in there}
     return found
 
 
-def working_at(corpus: Corpus, asked: Mapping[str, Collection[int]]) -> dict[str, set[int]]:
-    """For each typed place, those of its people who have an address there."""
-    everyone = pl.Series(list({p for some in asked.values() for p in some}), dtype=pl.UInt32)
+def working_at(
+    corpus: Corpus, asked: Mapping[str, Sequence[Collection[int]]]
+) -> dict[str, set[int]]:
+    """For each typed place, those of its groups of namesakes who have an address there."""
+    everyone = pl.Series(list(set[int]().union(*chain(*asked.values()))), dtype=pl.UInt32)
     places = corpus.affiliations.filter(pl.col("person").is_in(everyone.implode()))
     # An organisation's latest address stands for the others, unless there are few.
     places = places.reverse().filter(
@@ -71,11 +76,15 @@ def working_at(corpus: Corpus, asked: Mapping[str, Collection[int]]) -> dict[str
     places = places.sort("person")
     starts = np.searchsorted(places["person"].to_numpy(), np.arange(len(corpus.ids) + 1))
 
-    def at(place: str, people: Collection[int]) -> set[int]:
+    def at(place: str, groups: Sequence[Collection[int]]) -> set[int]:
+        """A group with nobody there is asked about again, since looser matches are then tried."""
+        people = set[int]().union(*groups)
         rows = [row for person in people for row in range(starts[person], starts[person + 1])]
-        return people_at(place, places[rows]) if rows else set()
+        there = people_at(place, places[rows]) if rows else set()
+        rest = [group for group in groups if there.isdisjoint(group)]
+        return there | at(place, rest) if there and rest else there
 
-    return {place: at(place, people) for place, people in asked.items()}
+    return {place: at(place, groups) for place, groups in asked.items()}
 
 
 def weight(bearer: Bearer) -> float:

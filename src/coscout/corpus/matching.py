@@ -46,9 +46,9 @@ _FITS = {
     Fit.DOUBTFUL: "a related name",
     Fit.INITIALS: "initials only",
     Fit.FORM: "another form of the name",
-    Fit.PART: "most of the name",
+    Fit.PART: "most of the name fits",
     Fit.VARIANT: "another spelling",
-    Fit.FULL: "the name",
+    Fit.FULL: "the name fits",
 }
 
 Row = dict[str, Any]
@@ -75,7 +75,7 @@ def match_roster(corpus: Corpus, roster: pl.DataFrame, *, typos: bool = True) ->
     With `typos`, a name that is not found has its near misses as candidates. `loosely` marks those
     found under another form or by initials. A row that holds several people becomes a row for each.
     """
-    matcher, lines = _Matcher(corpus, typos and len(roster) <= MOST_GUESSED), []
+    matcher, lines = _Matcher(corpus, typos and len(roster) <= MOST_GUESSED), list[_Line]()
     with progress.task("Finding the people on the list", len(roster)) as advance:
         for listed in roster.iter_rows(named=True):
             lines += map(matcher.look_up, matcher.people_in(listed))
@@ -184,16 +184,16 @@ def _mismatched(row: Row, people: list[int]) -> _Line:
 
 
 def _decide_names(corpus: Corpus, open_lines: list[_Line], lines: list[_Line]) -> None:
-    """First each line by itself, and then the open ones in the light of those that were found."""
-    asked = defaultdict[str, set[int]](set)
+    """First each line by itself, and then the doubtful ones in the light of those that were found."""
+    asked = defaultdict[str, list[Bearers]](list)
     for line in open_lines:
         if place := line.row["organisation"]:
-            asked[place].update(line.bearers)
+            asked[place].append(line.bearers)
     there = working_at(corpus, asked) if asked else {}
     placed = corpus.people["organisation"].is_not_null().to_numpy()
     for line in open_lines:
         _decide(corpus, line, there.get(line.row["organisation"]), placed, {})
-    if open_lines := [line for line in open_lines if line.person is None]:
+    if open_lines := [line for line in open_lines if line.person is None or line.loosely]:
         found = {line.person for line in lines if line.person is not None}
         colleagues = _colleagues(corpus, {p for line in open_lines for p in line.bearers}, found)
         for line in open_lines:
@@ -212,7 +212,8 @@ def _decide(
         for person in bearers
     }
     person, line.shares = decide(corpus, bearers, odds)
-    line.status, first = AMBIGUOUS, next(iter(line.shares))
+    line.status, line.person, line.loosely = AMBIGUOUS, None, False
+    first = next(iter(line.shares))
     bearer = bearers[first]
     elsewhere = bool(place) and first not in local and placed[first]
     supported = first in local or first in known

@@ -101,9 +101,9 @@ def load_corpus(records: Path, people: Path, lists: Path | None = None) -> Corpu
         tables[2].rechunk(),
         Bags.load(records),
         described.select("author_id", "hidden"),
-        *(table(people, name) for name in _ABOUT_PEOPLE),
-        stored.registered,
+        registered=stored.registered,
         lists=Lists(lists),
+        **{name: table(people, name) for name in _ABOUT_PEOPLE},
     )
     vars(corpus).update(people=described, names=load_names(records))
     return corpus

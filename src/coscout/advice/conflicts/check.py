@@ -78,8 +78,8 @@ def check_conflicts(
             f"{MOST_PAIRS:,} pairs. Check one panel at a time."
         )
     ours, theirs = (match_panel(corpus, *side) for side in zip(lists, SIDES, strict=True))
-    parties = (party_of(corpus, panel.filter("sought"), final) for panel in (ours, theirs))
-    found = find_conflicts(corpus, *parties, window.since)
+    asking, judging = (party_of(corpus, side.filter("sought"), final) for side in (ours, theirs))
+    found = find_conflicts(corpus, asking, judging, window.since)
     rows = _evidence(corpus, found, ours, theirs)
     people = pl.concat([ours, theirs])
     window = _announced(window, people)
