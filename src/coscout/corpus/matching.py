@@ -184,7 +184,7 @@ def _mismatched(row: Row, people: list[int]) -> _Line:
 
 
 def _decide_names(corpus: Corpus, open_lines: list[_Line], lines: list[_Line]) -> None:
-    """First each line by itself, and then the doubtful ones in the light of those that were found."""
+    """First each line by itself, then the doubtful ones in the light of those that were found."""
     asked = defaultdict[str, list[Bearers]](list)
     for line in open_lines:
         if place := line.row["organisation"]:
