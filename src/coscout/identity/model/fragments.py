@@ -24,7 +24,7 @@ ROUNDS = 2  # a person who has grown may draw further fragments
 MOST_BEARERS = 8  # of a name, those with most papers are the ones that a fragment may join
 RARE = 3  # a first name that no more families have may be a slip
 # The weight of the co-authors that two have in common, and its share of the smaller circle.
-NEAR, CLOSE, WIDE = (0.5, 0.15), (1.5, 0.3), (5.0, 0.12)
+NEAR, CLOSE, WIDE = (0.5, 0.1), (1.5, 0.3), (5.0, 0.12)
 FEW_KIN = 4  # in a family with no more names, a nickname needs only the same country
 SAME_ADDRESS = 0.15  # the share of address words in common
 
@@ -81,6 +81,7 @@ def _enough() -> pl.Expr:
     near, close, wide = map(_circle, (NEAR, CLOSE, WIDE))
     at_home = placed & (pl.col("address") >= SAME_ADDRESS * (1 + 2 * common))
     alone = (kinship == Kinship.FORM) & (pl.col("kin") <= FEW_KIN) & (pl.col("country") > 0)
+    alone &= pl.col("size") <= 2  # more papers with nothing in common speak against it
     return (
         pl.when(kinship == Kinship.START)
         .then(prolific & ~conflict & close & wide & (common == 0))
