@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from coscout.project.settings import Settings
     from coscout.records import Account, inspect
     from coscout.report.maps import FieldMap
+    from coscout.report.outlook import OutlookReport
     from coscout.report.reports import BacktestReport, StudyReport
     from coscout.report.task import Task
     from coscout.study.past import Past
@@ -42,6 +43,7 @@ _HOMES = {
     "project.profiles": "Profile",
     "project.settings": "Settings",
     "report.maps": "FieldMap",
+    "report.outlook": "OutlookReport",
     "report.reports": "BacktestReport StudyReport",
     "report.task": "Task",
     "study.past": "Past",
@@ -50,8 +52,9 @@ _HOMES = {
 __all__ = [
     "Account", "AmbiguousName", "AmbiguousOrganisation", "Assignment", "BacktestReport", "Circle",
     "Collaborators", "Conflicts", "Corrected", "CoscoutError", "Download", "FieldMap", "Filters",
-    "Organisation", "Pair", "Past", "Profile", "Project", "Settings", "StudyReport", "Summary",
-    "Task", "Team", "fetch_openalex", "fetch_pubmed", "inspect", "link_features",
+    "Organisation", "OutlookReport", "Pair", "Past", "Profile", "Project", "Settings",
+    "StudyReport", "Summary", "Task", "Team", "fetch_openalex", "fetch_pubmed", "inspect",
+    "link_features",
 ]  # fmt: skip
 
 

@@ -29,6 +29,7 @@ from coscout.cli import (
     pair,
     predict,
     recommend,
+    report,
     serve,
     shortlist,
     study,
@@ -91,7 +92,7 @@ COMMANDS: dict[str, list[Callable[..., None]]] = {
         authors.authors,
         organisations.organisations,
     ],
-    "See the whole": [map.map],
+    "See the whole": [map.map, report.report],
     "Check the evidence": [backtest.backtest, study.study],
     "Take data out": [export.export, features.features],
 }

@@ -627,6 +627,25 @@ class Project:
 
         return collaborators(self._snapshot(), person, months)
 
+    def report(
+        self,
+        organisation: str | None = None,
+        roster: People | None = None,
+        *,
+        peers: Sequence[str] = (),
+        title: str | None = None,
+        output: str | Path | None = None,
+    ) -> coscout.OutlookReport:
+        """The groups, partners, strengths and rising people of an organisation or a list of staff.
+
+        With both, the list gives the people and the organisation says where they work. Strengths
+        and gaps are measured against `peers`, or else the field. The result displays in a notebook,
+        and has `.html()` and `.save(folder)`; `output` saves it at once.
+        """
+        from coscout.project.outlook import report
+
+        return report(self._snapshot(), organisation, roster, as_tuple(peers), title, output)
+
     # Evidence
 
     def study(

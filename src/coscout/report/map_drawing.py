@@ -20,6 +20,7 @@ COLOURS = (
     ("#8f66d2", "#6237a8"), ("#17a8b8", "#0a6973"), ("#d3a514", "#7a5d00"), ("#dd69b4", "#a02878"),
     ("#82ab2c", "#4a6a0b"), ("#a9714b", "#784421"), ("#5a64c8", "#383fa0"), ("#f08878", "#ad3f2e"),
     ("#4d8f8b", "#28615d"), ("#a8478f", "#7d2567"), ("#56aee8", "#14618f"), ("#9a9a3c", "#5f5f12"),
+    ("#b58ae6", "#6f3fae"), ("#45c29a", "#0d6b4e"), ("#c2571f", "#8a3509"), ("#36648f", "#234768"),
 )  # fmt: skip
 GREY = ("#9aa5ad", "#59656d")
 TITLE_SIZE, TITLE_LINE = 14, 15.5
@@ -103,11 +104,12 @@ def _patch(row: Shape, places: Float64s, radii: Float64s, clusters: Integers) ->
     lines = [" · ".join(parts)]
     if text_width(lines[0], TITLE_SIZE) > 0.75 * (right - left):
         lines = parts
+    half = max(text_width(line, TITLE_SIZE) for line in lines) / 2 + PADDING
     colour, ink = _colours(row["cluster"])
     return row | {
         "outline": "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in outline) + "Z",
         "box": [round(float(edge)) for edge in (left, top, right, bottom)],
-        "x": round((left + right) / 2),
+        "x": round(np.clip((left + right) / 2, half, WIDTH - half)),
         "y": round(max(top + 5, TITLE_LINE * len(lines))),  # of the last line's base
         "lines": lines,
         "colour": colour,

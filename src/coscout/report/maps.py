@@ -58,16 +58,18 @@ class FieldMap(Map):
 
     def svg(self, predicted: bool = False) -> str:
         """The picture with its key, for print. `predicted` adds that layer."""
-        return self._render("map_print.svg", drawing_of(self, lambda member: None), predicted)
+        return self._render(
+            "map_print.svg", drawing_of(self, lambda member: None), predicted=predicted
+        )
 
     def viewer(
-        self, address: Callable[[Shape], str | None] = lambda member: None, predicted: bool = False
+        self, address: Callable[[Shape], str | None] = lambda member: None, key: bool = True
     ) -> Markup:
         """The interactive map, for a page that has `map.css` and `map.js`.
 
-        `address` gives the page that a row of `members` leads to.
+        `address` gives the page that a row of `members` leads to. `key` lists the clusters.
         """
-        return Markup(self._render("map_viewer.html", drawing_of(self, address), predicted))
+        return Markup(self._render("map_viewer.html", drawing_of(self, address), key=key))
 
     def sheets(self) -> dict[str, pl.DataFrame]:
         """The tables, with names beside ids and numbers."""
@@ -100,9 +102,9 @@ class FieldMap(Map):
                 write_sheets(self.sheets(), file)
         return paths
 
-    def _render(self, template: str, drawing: Drawing, predicted: bool) -> str:
+    def _render(self, template: str, drawing: Drawing, **options: bool) -> str:
         sizes = {"width": WIDTH, "height": HEIGHT, "title": TITLE_SIZE, "line": TITLE_LINE}
-        shown = {"drawing": drawing, "data": _script_data(drawing), "predicted": predicted}
+        shown = {"drawing": drawing, "data": _script_data(drawing)} | options
         return render(template, (), (), map=self, sizes=sizes, **shown)
 
     def _repr_html_(self) -> str:

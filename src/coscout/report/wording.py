@@ -4,8 +4,11 @@ It imports only the standard library, so that `coscout --help` stays quick.
 """
 
 import math
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
+from string import capwords
 from typing import Any
+from urllib.parse import quote
 
 
 def number(value: float | None, style: str = ",.0f") -> str:
@@ -94,6 +97,27 @@ def assignment(result: Any) -> str:
         share = percent(cost / abs(result.best_total))
         told += f" Helping the worst-served proposal cost {share} of the total score."
     return told
+
+
+def journal_case(venue: str) -> str:
+    """Title-case a journal that Web of Science has in capitals, unless it may be an acronym."""
+    if not venue.isupper() or (len(venue) <= 5 and " " not in venue):
+        return venue
+    return re.sub(r" (Of|And|In|For|The)\b", lambda small: small[0].lower(), capwords(venue))
+
+
+def paper_links(paper: Mapping[str, Any]) -> dict[str, str]:
+    """Identifiers come from the records, so they only ever form the end of a fixed address."""
+    sites = {
+        "DOI": ("https://doi.org/", "doi"),
+        "PubMed": ("https://pubmed.ncbi.nlm.nih.gov/", "pmid"),
+    }
+    return {label: site + quote(paper[key]) for label, (site, key) in sites.items() if paper[key]}
+
+
+def listed(items: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def capitalised(text: str) -> str:

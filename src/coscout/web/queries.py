@@ -53,16 +53,16 @@ class FilterQuery(QueryParameters):
 
     def filters(self, context: RequestContext) -> Filters:
         return Filters(
-            countries=_items(self.country),
-            organisations=_items(self.organisation),
+            countries=split_boxes(self.country),
+            organisations=split_boxes(self.organisation),
             other_organisation=self.elsewhere,
             roster=context.list_of("your list", self.roster) if self.roster else None,
             active_since=self.since,
             stage=self.stage,
-            exclude=_items(self.without),
+            exclude=split_boxes(self.without),
         )
 
 
-def _items(boxes: list[str]) -> list[str]:
+def split_boxes(boxes: list[str]) -> list[str]:
     """Split each box at its semicolons. Commas belong to names."""
     return [item.strip() for box in boxes for item in box.split(";") if item.strip()]

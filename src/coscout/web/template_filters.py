@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from string import capwords
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -31,13 +30,6 @@ def initials(name: str) -> str:
     return (given[:1] + family[:1]).upper()
 
 
-def journal_case(venue: str) -> str:
-    """Title-case a journal that Web of Science has in capitals, unless it may be an acronym."""
-    if not venue.isupper() or (len(venue) <= 5 and " " not in venue):
-        return venue
-    return re.sub(r" (Of|And|In|For|The)\b", lambda small: small[0].lower(), capwords(venue))
-
-
 def code_spans(text: str) -> Markup:
     """Escape a message, and set what stands between backticks as code."""
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
@@ -51,15 +43,6 @@ def page_remedy(gap: Gap) -> str:
 def file_name(source: str) -> str:
     """A source's name without its folders, which visitors are not shown."""
     return re.split(r"[/\\]", source)[-1]
-
-
-def paper_links(paper: Mapping[str, Any]) -> dict[str, str]:
-    """Identifiers come from the records, so they only ever form the end of a fixed address."""
-    sites = {
-        "DOI": ("https://doi.org/", "doi"),
-        "PubMed": ("https://pubmed.ncbi.nlm.nih.gov/", "pmid"),
-    }
-    return {label: site + quote(paper[key]) for label, (site, key) in sites.items() if paper[key]}
 
 
 def mailto(letter: Letter) -> str:

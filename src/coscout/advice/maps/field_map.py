@@ -7,11 +7,12 @@ import polars as pl
 from scipy import sparse
 
 from coscout import progress
-from coscout.advice.maps.items import Items, Scope, items_of
+from coscout.advice.maps.items import Scope, items_of
+from coscout.advice.maps.naming import describe_clusters, leading_people
 from coscout.advice.maps.predictions import SCHEMA, predicted_links
 from coscout.advice.maps.selection import Selection, select
 from coscout.advice.maps.subjects import Subjects
-from coscout.arrays import Float64s, Int64s, Integers
+from coscout.arrays import Float64s, Integers
 from coscout.choices import Level
 from coscout.corpus import Corpus
 from coscout.errors import whole_number
@@ -24,7 +25,6 @@ YEARS = 10
 SIZES = {"people": 240, "organisations": 150, "countries": 60, "topics": 200}
 MOST_SHOWN = 2000
 UNCLUSTERED = "In no large cluster"
-_LEADERS, _TOPICS = 3, 5
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def draw_map(
         size = whole_number(SIZES[level] if size is None else size, "The size", 2, MOST_SHOWN)
         chosen = select(subjects, every, scope, size, everyone)
         advance(1)
-        items, clusters = chosen.items, _describe_clusters(subjects, chosen, scope)
+        items, clusters = chosen.items, describe_clusters(subjects, chosen, scope)
         members = _describe_members(subjects, chosen)
         advance(1)
         predicted = pl.DataFrame(schema=SCHEMA)
@@ -110,91 +110,6 @@ def _describe_members(subjects: Subjects, chosen: Selection) -> pl.DataFrame:
         group = display_names(corpus.people["name"].gather(leaders))
         members = members.with_columns(label=display_names(members["label"]), group=group)
     elif items.level == "topics":
-        members = members.drop("topics").with_columns(leaders=_leading_people(corpus, items.papers))
+        members = members.drop("topics").with_columns(leaders=leading_people(corpus, items.papers))
     first = "cluster", "id", "label"
     return members.select(*first, pl.exclude(*first, "number", "x", "y"), "x", "y")
-
-
-def _describe_clusters(subjects: Subjects, chosen: Selection, scope: Scope) -> pl.DataFrame:
-    items, clusters = chosen.items, chosen.clusters
-    rows = np.flatnonzero(clusters >= 0)
-    shape = clusters.max() + 1, len(items)
-    inside = sparse.csr_array((np.ones(len(rows)), (clusters[rows], rows)), shape=shape)
-    papers = (inside @ items.papers).tocsr()
-    if items.level == "topics":
-        numbers = items.table["number"].to_numpy()
-        order = 1 / np.arange(1, len(items) + 1)
-        topics = [
-            subjects.best(order * (clusters == at), _TOPICS, numbers) for at in range(shape[0])
-        ]
-        leaders = _leading_people(subjects.corpus, papers)
-    else:
-        # Each member has a say, and the most published do not drown out the rest.
-        voices = inside.multiply(items.counts**-0.5).tocsr() @ items.papers
-        topics = subjects.distinctive(voices, scope.papers, _TOPICS)
-        leaders = _leading_items(subjects.corpus, items, clusters)
-    regions = _regions(chosen)
-    names = _names(subjects.named(topics).to_list(), leaders.to_list(), regions)
-    return pl.DataFrame(
-        {
-            "cluster": np.arange(shape[0]) + 1,
-            "name": pl.Series(names, dtype=pl.String),
-            "leaders": leaders,
-            "topics": subjects.named(topics),
-            "members": np.bincount(clusters[rows], minlength=shape[0]),
-            "papers": np.diff(papers.indptr).astype(np.int64),
-        }
-    )
-
-
-def _names(
-    topics: list[list[str]], leaders: list[list[str]], regions: list[str | None]
-) -> list[str]:
-    """Two topics for each cluster, or its region and one. No topic is in two names."""
-    taken: set[str] = set()
-    names = []
-    for own, led_by, region in zip(topics, leaders, regions, strict=True):
-        free = [topic for topic in own if topic not in taken] or own
-        parts = [*filter(None, [region]), *free][:2] or led_by[:1]
-        taken.update(parts)
-        names.append(" · ".join(parts))
-    return names
-
-
-def _regions(chosen: Selection) -> list[str | None]:
-    """Where each cluster of organisations lies: one or two cities, or else countries."""
-    count = chosen.clusters.max() + 1
-    if chosen.items.level != "organisations":
-        return [None] * count
-    table = chosen.items.table.with_columns(cluster=chosen.clusters, papers=chosen.items.counts)
-
-    def main(own: pl.DataFrame, kind: str, least: float) -> str | None:
-        sums = own.drop_nulls(kind).group_by(kind).agg(pl.sum("papers") / own["papers"].sum())
-        first = sums.sort(-pl.col("papers"), kind).head(2).filter(pl.col("papers") >= 0.15)
-        return ", ".join(first[kind]) if first["papers"].sum() >= least else None
-
-    parts = (table.filter(cluster=cluster) for cluster in range(count))
-    return [main(own, "city", 0.55) or main(own, "country", 0.4) for own in parts]
-
-
-def _leading_items(corpus: Corpus, items: Items, clusters: Int64s) -> pl.Series:
-    """Each cluster's people who led most papers, or its largest places."""
-    labels, weights = items.table["label"], items.counts.astype(np.float64)
-    if items.level == "people":
-        led = items.papers.multiply(corpus.leadership.led[items.table["number"].to_numpy()])
-        labels, weights = display_names(labels), led.sum(axis=1) + weights / weights.max() / 2
-    order = np.argsort(-weights, kind="stable")
-    firsts = (order[clusters[order] == at][:_LEADERS] for at in range(clusters.max() + 1))
-    return pl.Series([labels.gather(rows).to_list() for rows in firsts], dtype=pl.List(pl.String))
-
-
-def _leading_people(corpus: Corpus, papers: sparse.csr_array) -> pl.Series:
-    """For each row of weights on papers, the people who led most of them."""
-    led = (papers @ corpus.leadership.led.multiply(corpus.visible[:, None]).T).tocsr()
-    led.eliminate_zeros()
-    led.sort_indices()
-    names, lists = corpus.people["name"], []
-    for start, stop in zip(led.indptr[:-1], led.indptr[1:], strict=True):
-        first = np.argsort(-led.data[start:stop], kind="stable")[:_LEADERS]
-        lists.append(display_names(names.gather(led.indices[start:stop][first])).to_list())
-    return pl.Series(lists, dtype=pl.List(pl.String))

@@ -12,6 +12,7 @@ from coscout.corpus.ties import within_limit
 from coscout.network.communities import fewer_communities, find_communities, strongest_ties
 
 MOST_CLUSTERS = 16
+MOST_WITH_EVERYONE = 20
 POOL = 2  # clusters are looked for among so many times as many items as are shown
 ALWAYS = 0.2  # the share of the places that go to the most prominent, whatever their ties
 TIES_EACH = 8
@@ -30,9 +31,12 @@ def select(
     subjects: Subjects, items: Items, scope: Scope, size: int, everyone: bool = False
 ) -> Selection:
     """The `size` most prominent items of the largest clusters, or with `everyone` of any."""
-    order = np.argsort(-_prominence(subjects, items), kind="stable")
+    prominence = _prominence(subjects, items)
+    order = np.argsort(-prominence, kind="stable")[: np.count_nonzero(prominence) or None]
     items = items[order[: size * (1 if everyone else POOL)]]
-    ties, clusters = _cluster(subjects, items, scope)
+    ties, clusters = _cluster(
+        subjects, items, scope, MOST_WITH_EVERYONE if everyone else MOST_CLUSTERS
+    )
     if len(items) > size:
         wanted = (clusters >= 0) | (np.arange(len(items)) < ALWAYS * size)
         items = items[np.sort(np.argsort(~wanted, kind="stable")[:size])]
@@ -43,11 +47,13 @@ def select(
     return Selection(items, ties, clusters)
 
 
-def _cluster(subjects: Subjects, items: Items, scope: Scope) -> tuple[sparse.csr_array, Int64s]:
+def _cluster(
+    subjects: Subjects, items: Items, scope: Scope, most: int = MOST_CLUSTERS
+) -> tuple[sparse.csr_array, Int64s]:
     ties = strongest_ties(_strengths(subjects, items, scope), TIES_EACH)
     found = find_communities(ties, RESOLUTION[items.level])
     worth = _prominence(subjects, items)
-    return ties, fewer_communities(ties, found, worth, MOST_CLUSTERS, min(4, 2 + len(items) // 60))
+    return ties, fewer_communities(ties, found, worth, most, min(4, 2 + len(items) // 60))
 
 
 def _prominence(subjects: Subjects, items: Items) -> Float64s:

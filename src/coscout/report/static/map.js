@@ -143,7 +143,7 @@ class FieldMap extends HTMLElement {
     const told = (heading, texts) => (texts?.length ? [element("h4", heading), element("p", texts.join(", "))] : []);
     const years = [...new Set([dot.first_year, dot.last_year])].join("–");
     const place = [dot.organisation, dot.country].filter(Boolean).join(", ");
-    const page = dot.href && Object.assign(element("a", "Open the page"), { href: dot.href });
+    const page = dot.href && Object.assign(element("a", dot.href.startsWith("#") ? "See the papers" : "Open the page"), { href: dot.href });
     const through = lit.likely.map(([, link]) => link.people).filter((people) => !people.includes(dot.label));
     this.hold(
       lit, dot.x,

@@ -39,11 +39,15 @@ def download(name: str, content: str, media_type: str) -> Response:
     return Response(content, headers=saving, media_type=media_type)
 
 
+def organisation_page(name: str) -> str:
+    return address("/organisation", name=name)
+
+
 def page_of(level: Level, member: Mapping[str, Any]) -> str:
     """Where a click on an item leads."""
     return {
         "people": address("/person", id=member["id"]),
-        "organisations": address("/report", organisation=member["id"]),
+        "organisations": organisation_page(member["id"]),
         "countries": address("/map", level="organisations", country=member["id"]),
         "topics": address("/experts", text=member["id"]),
     }[level]
