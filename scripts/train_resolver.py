@@ -24,9 +24,9 @@ from coscout.records.cleaning.stated_organisations import stated_rows
 from coscout.records.source import stack
 from coscout.spelling import fold_all
 
-LAYERS, EPOCHS = (48, 16), 7
 UNIFIED_ADDRESSES = 6000
 STRANGERS = 5  # one address in so many is copied without its organisations
+FOLDS = 5
 UNLABELLED, DOUBTFUL = 0.3, 0.05
 
 
@@ -65,7 +65,8 @@ def with_variants(rows: pl.DataFrame) -> pl.DataFrame:
     """Add copies as other publishers write them: without commas, in capitals, or two in one."""
     plain = rows.filter(pl.col("address").str.contains(","), source="labelled")
     address = pl.col("address")
-    other = plain.sample(fraction=1, shuffle=True, seed=3)
+    plain = plain.sort("fold", maintain_order=True)
+    other = plain.select(pl.col("address", "ror").reverse().over("fold"))
     joined = plain.with_columns(
         address + "; " + other["address"], pl.concat_list("ror", other["ror"])
     )
@@ -109,17 +110,30 @@ def examples(rows: pl.DataFrame) -> tuple[resolver.Candidates, np.ndarray, np.nd
 
 
 def fitted(
-    inputs: np.ndarray, right: np.ndarray, weights: np.ndarray, epochs: int
+    inputs: np.ndarray, right: np.ndarray, weights: np.ndarray, layers: tuple[int, ...], epochs: int
 ) -> resolver.Network:
     used = weights > 0
-    model = MLPClassifier(
-        LAYERS, alpha=0.01, batch_size=256, learning_rate_init=0.003, random_state=1
-    )
+    scale = np.maximum(inputs.std(axis=0), 0.1)
+    mean = inputs.mean(axis=0)
+    scaled = ((inputs - mean) / scale)[used]
+    model = MLPClassifier(layers, alpha=0.03, batch_size=256, random_state=1)
     for epoch in range(epochs):
-        model.partial_fit(inputs[used], right[used], weights[used], classes=[False, True])
+        model.partial_fit(scaled, right[used], weights[used], classes=[False, True])
         model._optimizer.learning_rate_init = 0.003 * (1 - (epoch + 1) / epochs)
-    layers = zip(model.coefs_, model.intercepts_, strict=True)
-    return [(w.round(4).astype(np.float32), b.round(4).astype(np.float32)) for w, b in layers]
+    model.coefs_[0] /= scale[:, None]
+    model.intercepts_[0] -= mean @ model.coefs_[0]
+    trained = zip(model.coefs_, model.intercepts_, strict=True)
+    return [(w.round(4).astype(np.float32), b.round(4).astype(np.float32)) for w, b in trained]
+
+
+def named(rows: pl.DataFrame) -> dict[str, int]:
+    """How many distinct labelled addresses name each record."""
+    labels = rows.filter(source="labelled").select("address", "ror").explode("ror").drop_nulls()
+    return dict(labels.unique().group_by("ror").len().sort("ror").rows())
+
+
+def prior(rows: pl.DataFrame) -> np.ndarray:
+    return resolver.times_named(load_registry(), named(rows))
 
 
 def train(rows: pl.DataFrame) -> list[resolver.Network]:
@@ -127,7 +141,13 @@ def train(rows: pl.DataFrame) -> list[resolver.Network]:
 
     So a first round on the labels as they are decides which others to count or to leave open.
     """
-    candidates, right, weights, apart = examples(with_variants(rows))
+    rows = rows.with_columns(fold=pl.col("address").rank("dense") % FOLDS)
+    varied = with_variants(rows)
+    candidates, right, weights, apart = examples(varied)
+    # An address's own label must not be in its prior.
+    others = np.stack([prior(rows.filter(pl.col("fold") != fold)) for fold in range(FOLDS)])
+    fold = varied["fold"].to_numpy()[candidates.found[:, 0]]
+    candidates = resolver.with_prior(candidates, others[fold, candidates.owners[:, 0]])
     first = both_networks(candidates, right, weights)
     believed = resolver.probabilities(first, candidates)
     best = resolver.choose(candidates, believed, UNLABELLED, UNLABELLED).filter("sure")
@@ -137,6 +157,11 @@ def train(rows: pl.DataFrame) -> list[resolver.Network]:
     )
     weights[right & (believed < DOUBTFUL / 5)] = 0
     weights[apart & chosen & (believed <= UNLABELLED)] = 0
+    # A name that stands in full is seldom wrong, unless the labelled one does too. More often
+    # the label is a slip, or older than the record.
+    whole = candidates.features[:, alignment.IN_ORDER] + candidates.features[:, alignment.EXACT] > 0
+    unrivalled = ~np.isin(candidates.found[:, 0], candidates.found[right & whole, 0])
+    weights[~right & ~apart & chosen & whole & unrivalled] = 0
     right = right | (apart & chosen & (believed > UNLABELLED))
     return both_networks(*with_strangers(candidates, right, weights))
 
@@ -167,14 +192,17 @@ def with_strangers(
 def both_networks(
     candidates: resolver.Candidates, right: np.ndarray, weights: np.ndarray
 ) -> list[resolver.Network]:
-    alone = fitted(candidates.features, right, weights, EPOCHS)
+    alone = fitted(candidates.features, right, weights, (32,), 5)
     kept, inputs = resolver.plausible(candidates, alone)
-    return [alone, fitted(inputs, right[kept], weights[kept], 3 * EPOCHS)]
+    return [alone, fitted(inputs, right[kept], weights[kept], (96, 32), 16)]
 
 
-def check(rows: pl.DataFrame, networks: list[resolver.Network]) -> pl.DataFrame:
+def check(
+    rows: pl.DataFrame, training: pl.DataFrame, networks: list[resolver.Network]
+) -> pl.DataFrame:
     """Print precision, and the share of labelled addresses with a right record."""
     candidates = examples(rows)[0]
+    candidates = resolver.with_prior(candidates, prior(training)[candidates.owners[:, 0]])
     chosen = resolver.choose(candidates, resolver.probabilities(networks, candidates)).filter(
         "sure"
     )
@@ -201,12 +229,15 @@ def main() -> None:
     args = parser.parse_args()
     rows = pl.concat([labelled(args.labels), unified(args.exports)])
     if args.check:
-        held_out = np.arange(len(rows)) % 4 == 0
-        check(rows.filter(held_out), train(rows.filter(~held_out)))
+        held_out = rows["address"].rank("dense") % 4 == 0
+        training = rows.filter(~held_out)
+        check(rows.filter(held_out), training, train(training))
         return
     layers = [[[w.tolist(), b.tolist()] for w, b in network] for network in train(rows)]
     rounded = json.loads(json.dumps(layers), parse_float=lambda text: round(float(text), 4))
-    resolver.MODEL.write_text(json.dumps(rounded, separators=(",", ":")) + "\n")
+    resolver.MODEL.write_text(
+        json.dumps({"networks": rounded, "named": named(rows)}, separators=(",", ":")) + "\n"
+    )
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 import polars as pl
 
 from coscout.places.organisations import organisation_key, organisation_keys
+from coscout.spelling import fold, fold_all
 
 Tables = tuple[pl.DataFrame, pl.DataFrame]  # affiliations, and their records of the registry
 _RELATIONS = ("parents", "related", "successors")
@@ -41,7 +42,7 @@ def _part(affiliations: pl.DataFrame, registered: pl.DataFrame, one: str, other:
     units = registered.filter(_is(registered["label"], other), ~pl.col("ror").is_in(ours))
     unit = pl.lit(units["ror"][0] if len(units) else None, pl.String)
     named = pl.col("named").str.contains(unit, literal=True).fill_null(False)
-    leaves = _is(affiliations["organisation"], one) & (_is(affiliations["spelling"], other) | named)
+    leaves = _is(affiliations["organisation"], one) & (written_as(affiliations, other) | named)
     if unit_is_own := bool((units["ror"] == units["institution"]).any()):
         leaves &= ~named  # an address that names both keeps its main organisation
     affiliations = affiliations.with_columns(
@@ -64,6 +65,14 @@ def _part(affiliations: pl.DataFrame, registered: pl.DataFrame, one: str, other:
             for column in _RELATIONS
         )
     return affiliations, registered
+
+
+def written_as(affiliations: pl.DataFrame, name: str) -> pl.Expr:
+    """Whether each address has the name as its spelling, or as one of its parts."""
+    distinct = affiliations.select(pl.col("address").unique())
+    parts = distinct.with_columns(part=pl.col("address").str.split(",")).explode("part")
+    holding = parts.filter(fold_all(parts["part"]) == fold(name))["address"]
+    return _is(affiliations["spelling"], name) | pl.col("address").is_in(holding.implode())
 
 
 def _is(names: pl.Series, name: str) -> pl.Expr:

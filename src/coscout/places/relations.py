@@ -40,6 +40,9 @@ class Relations:
     def name(self, ror: str) -> str:
         return str(self._records[ror]["organisation"])
 
+    def is_umbrella(self, ror: str) -> bool:
+        return bool(self._records[ror]["umbrella"])
+
     def above(self, ror: str, *, umbrellas: bool = False) -> dict[str, str]:
         """The institutions that this one is "part" of, or that it "became", however far up."""
         found, waiting = {ror: "is"}, [ror]
@@ -89,6 +92,11 @@ def related_pairs(
     """
     sides = sorted(set(ours)), sorted(set(theirs))
     by_key = {organisation_key(name): name for name in (*sides[0], *sides[1], *known)}
+    by_key = {
+        key: name
+        for key, name in by_key.items()
+        if not any(map(relations.is_umbrella, ids.get(name, ())))
+    }
     holders: dict[str, list[tuple[str, str]]] = defaultdict(list)
 
     def ties(name: str) -> dict[str, str]:

@@ -9,6 +9,7 @@ from coscout.corpus import Corpus
 from coscout.errors import CoscoutError
 from coscout.identity import Correction
 from coscout.notebooks import Displayed
+from coscout.places.corrections import written_as
 from coscout.places.directory import UnknownOrganisation
 from coscout.places.organisations import organisation_key
 from coscout.project.snapshot import Snapshot
@@ -95,6 +96,9 @@ def part(snapshot: Snapshot, one: str, other: str) -> Correction:
     for member in members:
         if organisation_key(member) == organisation_key(other):
             return Correction("part", organisations=(name, member))
+    own = corpus.affiliations.filter(organisation=name)
+    if len(own.filter(written_as(own, other))):
+        return Correction("part", organisations=(name, other.strip()))
     relative = _exactly(corpus, other)
     if relative == name:
         raise CoscoutError(f"No address of {name} is spelled {other!r}. Give one of its spellings.")

@@ -10,7 +10,7 @@ from coscout.spelling import fold_all
 
 _MANY_MEMBERS = 25  # of a body that is no university
 _MANY_CAMPUSES = 15
-_MANY_COLLEGES = 4  # that do not bear their parent's name
+_MANY_COLLEGES = 3  # that do not bear their parent's name
 _DEGREES = re.compile(r"\b(?:univ\w+|college|hochschule|ecole)\b")
 _SCHOOL = re.compile(r"\b(?:college|school|faculty) of\b|\bmedical (?:college|school)\b")
 _SYSTEM = re.compile(r"(?<!health) system$|^[a-z ]*(?:university|state|college) system of ")
@@ -64,7 +64,8 @@ def _is_umbrella(record: Record, children: dict[str, list[Record]]) -> bool:
     strangers = sum(not _bears_name(college, record) for college in colleges)
     if record["kind"] == "education":
         # A university that has absorbed a few colleges still has laboratories of its own.
-        federal = strangers >= _MANY_COLLEGES and 2 * len(colleges) > len(members)
+        schools = sum(member["kind"] == "education" for member in members)
+        federal = strangers >= _MANY_COLLEGES and 2 * schools > len(members)
         return bool(_SYSTEM.search(record["bare"])) or federal or len(colleges) >= _MANY_CAMPUSES
     below = len(members) + sum(len(children.get(member["ror"], ())) for member in members)
     national = len(members) > 2 and _NATIONAL.search(record["bare"]) is not None
@@ -92,6 +93,12 @@ def _owner(
         and record["kind"] != "healthcare"
     ):
         return str(near[0]["ror"])
+    # Johns Hopkins Medicine is a university's school and clinics.
+    owner = universities.get(
+        (record["country"], record["bare"].replace(" medicine", " university"))
+    )
+    if owner and record["bare"].endswith(" medicine"):
+        return str(owner["ror"])
     words = record["bare"].split()
     for length in range(min(len(words) - 1, _LONGEST_NAME), 1, -1):
         for start in range(len(words) - length + 1):

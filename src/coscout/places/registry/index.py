@@ -11,7 +11,7 @@ from rapidfuzz.process import cdist
 from coscout.arrays import Float32s, Int32s
 from coscout.places.registry.terms import COMMA, tokenise
 
-LEAST_SHARE = 0.5  # of a name's weight that an address must hold
+LEAST_SHARE = 0.6  # of a name's weight that an address must hold
 # The terms that say what kind of body a name is. A term's `body` is its place here, from 1.
 BODIES = ("univ", "hosp", "inst", "ctr", "coll", "sch", "acad", "fdn", "lab", "fac", "dept", "div")
 KINDS = ("education", "healthcare", "company", "facility", "government")

@@ -5,6 +5,7 @@ and a second one scores it again beside its rivals. `scripts/train_resolver.py` 
 """
 
 import json
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -20,8 +21,8 @@ from coscout.places.registry.retrieval import ADDRESS, NAME, START, STOP
 from coscout.places.registry.table import Registry
 
 MODEL = Path(__file__).with_name("resolver.json")
-SURE = 0.6  # the probability from which a record counts as named
-SURE_BESIDES = 0.85  # beside a likelier one
+SURE = 0.7  # the probability from which a record counts as named
+SURE_BESIDES = 0.9  # beside a likelier one
 POSSIBLE = 0.02  # and from which it does if the export says so too
 LONGEST_ADDRESS = 4000  # characters; the rest is not read
 # Whether the spans of two joined candidates share a term.
@@ -44,16 +45,29 @@ def resolve(registry: Registry, addresses: pl.Series, countries: pl.Series) -> p
     `start` and `stop` count the address's terms. Of candidates that overlap, one at most is sure.
     """
     tokens = registry.index.encode(addresses.str.head(LONGEST_ADDRESS), countries)
-    shared = registry.index.arrays, tokens, _networks()
+    networks, named = _model()
+    shared = registry.index.arrays, tokens, networks, times_named(registry, named)
     return pl.concat(map_blocks(_resolve_block, shared, spans(len(addresses), _BLOCK) or [(0, 0)]))
 
 
 def _resolve_block(
-    shared: tuple[Arrays, Tokens, list[Network]], block: tuple[int, int]
+    shared: tuple[Arrays, Tokens, list[Network], Float32s], block: tuple[int, int]
 ) -> pl.DataFrame:
-    index, tokens, networks = shared
+    index, tokens, networks, named = shared
     candidates = candidates_of(index, tokens, *block)
+    candidates = with_prior(candidates, named[candidates.owners[:, 0]])
     return choose(candidates, probabilities(networks, candidates))
+
+
+def times_named(registry: Registry, named: Mapping[str, int]) -> Float32s:
+    return (
+        registry.table["ror"].replace_strict(named, default=0, return_dtype=pl.Float32).to_numpy()
+    )
+
+
+def with_prior(candidates: Candidates, named: Float32s) -> Candidates:
+    """Of two namesakes, the one that addresses often name is the likelier."""
+    return candidates._replace(features=np.column_stack([candidates.features, np.log1p(named) / 2]))
 
 
 def probabilities(networks: list[Network], candidates: Candidates) -> Float32s:
@@ -151,11 +165,14 @@ def choose(
 
 
 @cache
-def _networks() -> list[Network]:
-    return [
+def _model() -> tuple[list[Network], dict[str, int]]:
+    """The networks, and how many addresses of their training named each record."""
+    stored = json.loads(MODEL.read_bytes())
+    networks = [
         [
             (np.array(weights, np.float32), np.array(biases, np.float32))
             for weights, biases in layers
         ]
-        for layers in json.loads(MODEL.read_bytes())
+        for layers in stored["networks"]
     ]
+    return networks, stored["named"]
