@@ -19,11 +19,13 @@ from coscout.text.weighting import idf
 
 THEMES = 12
 COMMON_PHRASE = 500  # words that co-occur in more papers without being a topic make no theme
+FEW = 3  # papers
 LEAST_WEIGHT = 0.25  # of the weightiest theme
 WORD = 0.75  # a single word's weight beside a phrase's, times how telling it is
 UNLISTED_KEYPHRASENESS = 0.1  # assumed for a phrase that is no topic of the corpus
 HALF = 0.3  # the credit on a theme that gives a strength of a half
 COVERED = 0.3  # the strength from which someone covers a theme
+_WISHES = ("should", "interested", "interest", "project", "application", "scope")
 
 
 @dataclass(frozen=True)
@@ -166,8 +168,10 @@ def _known(index: Index, analysed: AnalysedText, most: int) -> list[tuple[float,
 
 
 def _unlisted(index: Index, query: Query, most: int) -> list[tuple[float, Span, str]]:
-    """Likewise for concepts and runs of words that hold no topic. In a long text only those of
-    sentences that have a topic count: the other sentences are about money and dates.
+    """Likewise for concepts and runs of words that hold no topic.
+
+    In a long text only sentences that have a topic count: the others are about money and dates. A
+    run that few papers have must be repeated or asked for, or it is a mere turn of phrase.
     """
     analysed, phrasing, tokens = query.analysed, query.phrasing, query.analysed.tokens
     short = len(tokens) <= SHORT_TEXT
@@ -185,14 +189,18 @@ def _unlisted(index: Index, query: Query, most: int) -> list[tuple[float, Span, 
         if usable[start:stop].all() and (stop - start > 1 or short):
             uses.setdefault(tuple(phrasing.words[start:stop]), []).append((start, stop))
     telling = (tokens["content"] & ~tokens["broad"]).to_numpy()
+    wishes = tokens["word"].is_in(listed_words("request")) | tokens["word"].is_in(_WISHES)
+    asked = np.isin(sentence, sentence[wishes.to_numpy()]) | short
     stems, found = tokens["stem"].to_list(), []
-    for span, *more in sorted(uses.values(), key=len, reverse=True)[:most]:
-        own = stems[slice(*span)]
+    for span, *more in sorted(uses.values(), key=len, reverse=True)[: 2 * most]:
+        own, meant = stems[slice(*span)], bool(more) or asked[span[0]]
         papers = 0 if None in own else len(index.papers_with_all(own)[0])
-        if span in phrasing.concepts or (
-            telling[slice(*span)].any() and (short or papers <= COMMON_PHRASE)
-        ):
-            rarity = min(float(idf(papers, len(index.norms))), MOST_IDF)
-            weight = np.sqrt((1 + len(more)) * UNLISTED_KEYPHRASENESS) * rarity
-            found.append((float(weight), span, phrasing.written(span)))
+        if span not in phrasing.concepts:
+            if not telling[slice(*span)].any() or (papers > COMMON_PHRASE and not short):
+                continue
+            if not meant and (papers < FEW or len(index.papers_with_phrase(own)[0]) < FEW):
+                continue
+        rarity = min(float(idf(papers, len(index.norms))), MOST_IDF)
+        weight = np.sqrt((1 + len(more)) * UNLISTED_KEYPHRASENESS) * rarity
+        found.append((float(weight), span, phrasing.written(span)))
     return found
