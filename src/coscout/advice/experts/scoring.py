@@ -18,7 +18,7 @@ from coscout.text.search import Query, familiarity, parse_query
 SHORTLIST = 400  # how many people are scored in full
 PRODUCTIVITY = 0.2  # the power of a person's number of papers
 HALF_PHRASE = 0.6  # the sum of credit times relevance, with its factors, that gives even odds
-HALF_TEXT, TEXT_POWER = 0.45, 0.5  # likewise for a longer text, whose sums lie much further apart
+HALF_TEXT, TEXT_POWER = 0.35, 0.5  # likewise for a longer text, whose sums lie much further apart
 FAIR, STRONG = 0.25, 0.6  # the scores from which a match is called so; below both it is weak
 PER_PAPER, CROWDING = 2, 0.7  # after so many of its authors, a paper keeps this share for each next
 
