@@ -45,7 +45,7 @@ def interpretation(query: Query, themes: list[Theme]) -> pl.DataFrame:
 def announce(query: Query, themes: list[Theme]) -> None:
     """`interpretation` as notes, and the needs whose parts no paper has together."""
     table = interpretation(query, themes)
-    announce_typos(query)
+    _announce_typos(query)
     if len(found := table.filter(pl.col("papers") > 0).head(len(table) if query.needs else SHOWN)):
         opening = "Searched for" if query.needs else "Searched for the whole text, above all"
         counted = (_counted(*row) for row in found["written", "meaning", "papers"].iter_rows())
@@ -58,7 +58,15 @@ def announce(query: Query, themes: list[Theme]) -> None:
             progress.note(_thin(need.label, parts))
 
 
-def announce_typos(query: Query) -> None:
+def announce_themes(query: Query, themes: list[Theme]) -> None:
+    """For a team, whose table shows the rest: typos, and themes that have other names."""
+    _announce_typos(query)
+    if renamed := [theme for theme in themes if not is_same(theme.label, theme.meaning)]:
+        counted = (_counted(theme.label, theme.meaning, len(theme.papers)) for theme in renamed)
+        progress.note(f"Searched for: {'; '.join(counted)}.")
+
+
+def _announce_typos(query: Query) -> None:
     if query.mended:
         progress.note(_typos(query))
 

@@ -86,7 +86,8 @@ def call_themes(
     weight = REQUIRED * max((theme.weight for theme in others), default=1)
     others = [theme for theme in others if not any(overlap(theme, each) for each in required)]
     themes = [replace(theme, weight=weight, required=True) for theme in required] + others
-    return [theme for theme in themes if fold(theme.label) not in set(map(fold, ignore))]
+    unwanted = set(map(fold, ignore)) - set(map(fold, require))
+    return [theme for theme in themes if fold(theme.label) not in unwanted]
 
 
 def stated_requirements(index: Index, text: str) -> list[str]:

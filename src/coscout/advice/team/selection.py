@@ -8,8 +8,8 @@ import polars as pl
 
 from coscout import progress
 from coscout.advice.experts.expertise import CROWD, SHARPNESS, Expertise
-from coscout.advice.experts.interpretation import announce_typos
-from coscout.advice.experts.scoring import checked_relevance, expert_scores, top_indices
+from coscout.advice.experts.interpretation import announce_themes
+from coscout.advice.experts.scoring import FAIR, checked_relevance, expert_scores, top_indices
 from coscout.advice.experts.themes import COVERED, Theme, strengths
 from coscout.advice.team.objective import Objective
 from coscout.advice.team.requirements import call_themes
@@ -127,7 +127,6 @@ def gather_pool(expertise: Expertise, recommender: Recommender, request: TeamReq
     index, edits = expertise.index, (request.topics, request.require, request.ignore)
     call = parse_query(index, request.text) if request.text and request.require else question
     themes = call_themes(index, request.text, call, request.size, *edits)
-    announce_typos(question)
     scores, strength = expertise.credit @ worth, strengths(expertise, themes)
     open_to = request.allowed & ((scores > 0) | strength.any(axis=1))
     corpus, places = expertise.corpus, expertise.corpus.place_numbers("organisation")
@@ -152,7 +151,11 @@ def gather_pool(expertise: Expertise, recommender: Recommender, request: TeamReq
         raise CoscoutError("Nobody who passes the filters has written on that. Loosen them.")
     ties = tie_strengths(corpus, people, joint)[:, people].toarray().astype(np.float64)
     np.fill_diagonal(ties, 0)
-    odds = 1 / (1 - expert_scores(expertise, question, worth, people)) - 1
+    expert = expert_scores(expertise, question, worth, people)
+    if expert.max() < FAIR:
+        progress.note("Nobody here is a real match for the text as a whole.")
+    announce_themes(question, themes)
+    odds = expert / (1 - expert)
     knowledge = odds / odds.max(initial=1e-300)
     ties /= ties + HALF_TIE
     duplicates = recommender.coauthorship.duplicates.to_scipy()[people][:, people].toarray() > 0
