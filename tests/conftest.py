@@ -1,4 +1,5 @@
 import os
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,7 +17,9 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 def own_settings(tmp_path_factory):
     """The web app's tokens are neither taken from the developer's nor left among them."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+        config = str(tmp_path_factory.mktemp("config"))
+        for name in ("XDG_CONFIG_HOME", "APPDATA", *["HOME"] * (sys.platform == "darwin")):
+            patch.setenv(name, config)
         patch.delenv("COSCOUT_TOKEN", raising=False)
         yield
 

@@ -1,10 +1,11 @@
 """Small corpora written by hand, in the plain JSON Lines format."""
 
 import json
-import resource
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
+
+import pytest
 
 from coscout import Project
 from coscout.corpus import from_own_ids
@@ -45,6 +46,7 @@ def number(corpus, author_id):
 @contextmanager
 def room_for(size):
     """Writing a file of more bytes fails, as on a full disk."""
+    resource = pytest.importorskip("resource", reason="Windows has no limit on a file's size")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
     try:

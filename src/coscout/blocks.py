@@ -13,7 +13,9 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from multiprocessing import parent_process
+from multiprocessing.process import BaseProcess
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from coscout import progress
 from coscout.errors import CoscoutError
@@ -28,6 +30,7 @@ Sliceable = TypeVar("Sliceable", bound=Any)
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 ATTEMPTS = 4  # at a block whose data is lost with a worker
+MOST_PROCESSES = 60  # Windows cannot wait on more at once
 
 _cluster: ContextVar["Client | None"] = ContextVar("cluster", default=None)
 
@@ -126,6 +129,7 @@ def _results(
             from loky import ProcessPoolExecutor
 
             follow = partial(_follow_parent, os.getpid())
+            workers = min(workers, MOST_PROCESSES)
             pool = ProcessPoolExecutor(workers, env={"POLARS_MAX_THREADS": "1"}, initializer=follow)
             stack.callback(pool.shutdown, kill_workers=True)
             submit = partial(pool.submit, function, shared)
@@ -147,8 +151,11 @@ def _follow_parent(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
-        while os.getppid() == parent or sys.platform == "win32":  # there it is a launcher's
-            time.sleep(0.5)
+        if sys.platform == "win32":  # where an orphan keeps the id of its parent
+            cast(BaseProcess, parent_process()).join()
+        else:
+            while os.getppid() == parent:
+                time.sleep(0.5)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()

@@ -21,7 +21,7 @@ class Outer(NamedTuple):
 
 
 def is_mapped(array):
-    return array is not None and (isinstance(array, np.memmap) or is_mapped(array.base))
+    return array is not None and (not isinstance(array, np.ndarray) or is_mapped(array.base))
 
 
 def test_nested_tuples_come_back_equal_and_memory_mapped(tmp_path):

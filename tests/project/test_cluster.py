@@ -1,12 +1,11 @@
 """A real scheduler and worker processes on loopback give what threads give."""
 
-import os
-import signal
 import warnings
 from contextlib import contextmanager
 
 import numpy as np
 import polars as pl
+import psutil
 import pytest
 from distributed import LocalCluster
 from polars.testing import assert_frame_equal
@@ -43,7 +42,7 @@ def test_a_worker_killed_half_way_changes_nothing(workers, demo_project):
     class Killer(progress.Listener):
         @contextmanager
         def task(self, label, total):
-            yield lambda steps: victims and os.kill(victims.pop(), signal.SIGKILL)
+            yield lambda steps: victims and psutil.Process(victims.pop()).kill()
 
     with cluster(workers.scheduler_address), progress.listening(Killer()):
         advice = Project(demo_project.path).recommend_all()
@@ -73,7 +72,7 @@ def test_blocks_are_sent_again_when_all_who_held_the_data_have_died(workers):
         results = map_blocks(np.add, 100, range(20))
         first = next(results)
         for nanny in workers.workers.values():
-            os.kill(nanny.pid, signal.SIGKILL)
+            psutil.Process(nanny.pid).kill()
         assert [first, *results] == list(range(100, 120))
 
 

@@ -17,13 +17,14 @@ from coscout.project.manifest import Manifest
 
 OLD = [paper(2019, "ann", "bo"), paper(2020, "bo", "cy")]
 NEW = [paper(2021, "cy", "di")]
+KILLED = 9  # in place of a signal: the process ends at once, and cleans nothing up
 
 # Runs a command line, and sends itself a signal just before its Nth change to the project's files.
 INTERRUPTED = """
-import os, sys
+import os, signal, sys
 from coscout.cli import main
 project, number, moment = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
-changes = 0
+changes, KILLED = 0, 9
 def watch(event, arguments):
     global changes
     writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
@@ -31,7 +32,7 @@ def watch(event, arguments):
     if (writes or moves) and project in str(arguments[0]):
         changes += 1
         if changes == moment:
-            os.kill(os.getpid(), number)
+            os._exit(KILLED) if number == KILLED else signal.raise_signal(number)
 sys.addaudithook(watch)
 sys.argv = ["coscout", *sys.argv[4:], "--project", project]
 try:
@@ -78,7 +79,7 @@ def test_a_killed_writer_leaves_the_old_state_or_the_new(fresh, new, change):
     seen = set()
     for moment in [2, *random.Random(1).sample(range(3, changes), 5), changes]:
         project = fresh()
-        assert interrupted(project, signal.SIGKILL, moment, *words).returncode == -signal.SIGKILL
+        assert interrupted(project, KILLED, moment, *words).returncode == KILLED
         seen.add(people(project))
         Project(project.path).build(new)
         assert not leftovers(project)

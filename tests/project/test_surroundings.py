@@ -26,7 +26,7 @@ for line in sys.argv[1:]:
 
 @pytest.mark.parametrize("locale", [{}, ASCII_LOCALE], ids=["utf-8", "ascii"])
 def test_accents_spaces_and_patterns_in_paths_and_names(tmp_path, locale):
-    folder = tmp_path / "mes données [2020] *"
+    folder = tmp_path / ("mes données [2020]" + " *" * (sys.platform != "win32"))
     folder.mkdir()
     write_jsonl(folder / "p.jsonl", PAPERS).rename(folder / "données.jsonl")
     lines = [

@@ -7,7 +7,6 @@ from contextlib import ExitStack
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from coscout.web import Access, Server
 
@@ -67,6 +66,8 @@ def browser():
     if chromium is None:
         stop = pytest.fail if os.environ.get("COSCOUT_TEST_EVERYTHING") else pytest.skip
         stop("the browser tests need chromium on PATH")
+    from playwright.sync_api import expect, sync_playwright
+
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)

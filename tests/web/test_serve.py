@@ -1,3 +1,4 @@
+import mimetypes
 import re
 import signal
 import socket
@@ -12,6 +13,15 @@ def test_a_taken_port_is_said_plainly(coscout, tmp_path):
         port = taken.getsockname()[1]
         ran = coscout("serve", "--port", port, "--project", tmp_path / "project")
     assert (ran.status, f"Port {port} is taken" in ran.err) == (2, True)
+
+
+def test_scripts_keep_their_type_whatever_the_registry_says(visit, demo_project):
+    for ending in (".js", ".css", ".svg"):
+        mimetypes.add_type("text/plain", ending)
+    visitor = visit(demo_project)
+    kinds = {"forms.js": "text/javascript", "base.css": "text/css", "icon.svg": "image/svg+xml"}
+    for name, kind in kinds.items():
+        assert visitor.get(f"/static/{name}").headers["content-type"].startswith(kind)
 
 
 def test_read_only_needs_a_project(coscout, tmp_path):
@@ -32,4 +42,5 @@ def test_the_command_serves_on_loopback_takes_long_addresses_and_stops_quietly(d
             assert "Find your next collaborator" in page.text
         finally:
             server.send_signal(signal.SIGTERM)
-        assert (server.wait(120), server.stderr.read()) == (0, "")
+        killed = sys.platform == "win32"  # where SIGTERM cannot be caught
+        assert (server.wait(120), server.stderr.read()) == (int(killed), "")

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import pty
 import re
 import stat
 import subprocess
@@ -23,6 +22,7 @@ from coscout import CoscoutError, Project, web
 def command_serving(project, port=0, **environment):
     """`coscout serve` in a terminal. Gives the address that it prints."""
     command = [sys.executable, "-m", "coscout", "serve", "--port", str(port), "-p", project.path]
+    pty = pytest.importorskip("pty", reason="Windows has no pseudo-terminals of this kind")
     screen, terminal = pty.openpty()
     environment = os.environ | {"TERM": "dumb"} | environment
     with subprocess.Popen(command, stdout=terminal, env=environment) as server:
@@ -36,6 +36,8 @@ def command_serving(project, port=0, **environment):
 
 
 def is_private(path):
+    if sys.platform == "win32":
+        pytest.skip("Windows has access lists in place of modes")
     return not path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)
 
 

@@ -38,6 +38,7 @@ from coscout.cli import (
 from coscout.cli.options import flag
 from coscout.cli.overwriting import protecting_inputs
 from coscout.cli.terminal import print_error, showing_progress
+from coscout.cli.wildcards import expanding_paths
 from coscout.errors import CoscoutError, Remedy
 
 ADVICE = {
@@ -101,7 +102,7 @@ for _panel, _commands in COMMANDS.items():
         if isinstance(_command, typer.Typer):
             app.add_typer(_command, rich_help_panel=_panel)
         else:
-            app.command(rich_help_panel=_panel)(protecting_inputs(_command))
+            app.command(rich_help_panel=_panel)(expanding_paths(protecting_inputs(_command)))
 
 
 def _print_version(wanted: bool) -> None:
@@ -125,7 +126,7 @@ def _start(
 def run(arguments: list[str] | None = None) -> int:
     """Run a command line and give its status: 2 for a user's mistake, with one plain message."""
     try:
-        app(arguments, prog_name="coscout")
+        app(arguments, prog_name="coscout", windows_expand_args=False)
     except SystemExit as done:
         return int(done.code or 0)
     except CoscoutError as error:
@@ -150,7 +151,11 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a terminal that is not UTF-8 shows "?"
+            # A file or a pipe gets UTF-8. A terminal that is not UTF-8 shows "?".
+            as_set = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if as_set else "utf-8", errors="replace")
+    if sys.platform == "win32":  # whose shells leave "~" to the program
+        sys.argv = [os.path.expanduser(w) if w[:2] in ("~/", "~\\") else w for w in sys.argv]  # noqa: PTH111
     status = run()
     busy = any(thread.name.startswith("block") for thread in threading.enumerate())
     if busy and status == 128 + signal.SIGINT:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from functools import wraps
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from coscout.errors import CoscoutError
@@ -40,8 +40,15 @@ def _check_project(output: Path, project: Path) -> None:
     from coscout.project.manifest import MANIFEST, PARTS, Manifest
 
     stored = (f.name == PARTS and f.with_name(MANIFEST).exists() for f in output.resolve().parents)
-    if output.name == MANIFEST or any(stored):
+    if _is_called(output, MANIFEST) or any(stored):
         raise CoscoutError(f"{output} is part of a project. Name another file to write.")
     sources = Manifest.read(project).sources.values()
-    if any(output.name in PurePosixPath(source.name).parts for source in sources):
+    names = {part for source in sources for part in PureWindowsPath(source.name).parts}  # / or \
+    if any(_is_called(output, name) for name in names):
         raise CoscoutError(f"The project was built from {output.name}. Name another file to write.")
+
+
+def _is_called(file: Path, name: str) -> bool:
+    """Windows and macOS know one file by several spellings, such as in another letter case."""
+    other = file.parent / name
+    return os.path.isfile(other) and file.samefile(other)  # noqa: PTH113

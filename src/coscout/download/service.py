@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import ssl
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -14,6 +15,7 @@ from time import monotonic, sleep
 from typing import Self, TypeVar
 
 import httpx
+import truststore
 
 from coscout import progress
 from coscout.errors import CoscoutError
@@ -92,7 +94,10 @@ class Service:
         self._has_answered = False
         try:
             self._client = httpx.Client(
-                base_url=self._address, headers={"User-Agent": "coscout"}, timeout=TIMEOUT
+                base_url=self._address,
+                headers={"User-Agent": "coscout"},
+                timeout=TIMEOUT,
+                verify=_trusted(),
             )
         except (httpx.InvalidURL, ImportError, OSError, ValueError) as error:
             raise CoscoutError(
@@ -199,6 +204,13 @@ def explanation(response: httpx.Response) -> str:
             return str(json.loads(message[1], strict=False))
     error = _ERROR.search(response.text)
     return (error[1] or error[2] or "") if error else ""
+
+
+def _trusted() -> ssl.SSLContext:
+    """The system's certificates, among which a network that inspects TLS has put its own."""
+    if os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR"):
+        return httpx.create_ssl_context()
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def _cancellable(send: Callable[[], httpx.Response]) -> httpx.Response:

@@ -14,6 +14,7 @@ import polars as pl
 from polars.exceptions import PanicException, PolarsError
 
 from coscout.errors import Damaged
+from coscout.files.mapping import map_array
 
 Stored = TypeVar("Stored")
 
@@ -50,7 +51,7 @@ def load_arrays(folder: Path, name: str, kind: type[Stored]) -> Stored:
     parts = [load_arrays(folder, f"{name}.{part}", inner) for part, inner in _parts(kind).items()]
     if not parts:
         with _reading(path := folder / f"{name}.npy"):
-            array = np.asarray(np.load(path, mmap_mode="c"))
+            array = map_array(path)
         return cast(Stored, int(array) if kind is int else array)
     with _reading(folder / name):
         arguments = [tuple(parts[:-1]), tuple(parts[-1])] if _is_matrix(kind) else parts

@@ -10,11 +10,19 @@ from typing import Any
 
 from coscout import progress
 from coscout.errors import CoscoutError, Damaged, Remedy
+from coscout.files.atomic import HeldOpen, move, patiently
 from coscout.identity import Correction, append_correction, read_corrections
 from coscout.project import stages, store
 from coscout.project.corrections import Corrected, list_corrections
 from coscout.project.intake import read_incoming
-from coscout.project.manifest import CORRECTIONS, FORMAT, MANIFEST, Manifest, corrections_digest
+from coscout.project.manifest import (
+    CORRECTIONS,
+    FORMAT,
+    MANIFEST,
+    PENDING,
+    Manifest,
+    corrections_digest,
+)
 from coscout.project.recovery import recover_manifest, restore_corrections
 from coscout.project.registries import discard_registries, keep_registry, read_registry
 from coscout.project.settings import Settings
@@ -32,6 +40,7 @@ class Folder:
 
     def snapshot(self) -> Snapshot:
         """The current state. Ask once for each answer, so that the answer is of one state."""
+        store.finish_switch(self.path)
         stamp, opened = self._stamp(), self._opened
         if opened is not None and opened[0] == stamp:
             return opened[1]
@@ -42,7 +51,7 @@ class Folder:
             try:
                 with store.writing(self.path, wait=False):
                     return self._apply_corrections(self._checked())
-            except store.Busy:
+            except (store.Busy, HeldOpen):
                 stamp = None
             except OSError as error:
                 progress.note(f"The latest corrections are not applied yet: {error.strerror}.")
@@ -127,11 +136,13 @@ class Folder:
             yield
             return
         names = (path.with_stem(f"earlier-corrections-{number}") for number in count(1))
-        aside = path.rename(next(name for name in names if not name.exists()))
+        aside = next(name for name in names if not name.exists())
+        patiently(lambda: path.rename(aside))
         try:
             yield
         except BaseException:
-            aside.replace(path)
+            if not (self.path / PENDING).exists():
+                move(aside, path)
             raise
         progress.note(f"The corrections made so far no longer apply. They are kept in {aside}.")
 

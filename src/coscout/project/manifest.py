@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from coscout.errors import CoscoutError, Damaged, Remedy
-from coscout.files.atomic import replacing
+from coscout.files.atomic import HeldOpen, patiently, replacing
 from coscout.project.provenance import Provenance
 from coscout.project.settings import Settings
 
 FORMAT = 2
 MANIFEST = "coscout.json"
+PENDING = "coscout.pending.json"  # a finished change, while the manifest is held open
 CORRECTIONS = "corrections.toml"
 PARTS = "parts"
 SOURCE_ID_LENGTH = 8
@@ -92,7 +93,7 @@ class Manifest:
         if not path.is_file():
             raise CoscoutError(f"There is no project in {project}.", Remedy.BUILD)
         try:
-            stored = json.loads(path.read_bytes())
+            stored = json.loads(patiently(path.read_bytes))
             if stored["format"] > FORMAT:
                 raise CoscoutError(
                     f"{project} has format {stored['format']}, and this coscout reads up to "
@@ -112,8 +113,16 @@ class Manifest:
 
     def write(self, project: Path) -> None:
         """Switch the project to this state, in one step."""
-        with replacing(project / MANIFEST) as draft:
-            draft.write_text(json.dumps(asdict(self), indent=1), "utf-8")
+        try:
+            with replacing(project / MANIFEST, otherwise=project / PENDING) as draft:
+                draft.write_text(json.dumps(asdict(self), indent=1), "utf-8")
+        except HeldOpen:
+            if not (project / PENDING).exists():
+                raise
+            raise HeldOpen(
+                f"{project / MANIFEST} is open in another program, or read-only. The change is "
+                "kept, and takes effect once you close that file."
+            ) from None
 
     def folders(self, project: Path) -> set[Path]:
         """Of all its parts and sources."""

@@ -1,5 +1,6 @@
 """One unchanging state of a project, loaded as far as it is used."""
 
+import errno
 import hashlib
 import threading
 import weakref
@@ -30,6 +31,7 @@ if TYPE_CHECKING:  # these load Numba, which looking up and correcting people do
 
 Value = TypeVar("Value")
 LISTS = "lists"
+_EXHAUSTED = (errno.EMFILE, errno.ENFILE, errno.ENOMEM)  # no fault of the project
 
 
 class Snapshot:
@@ -45,6 +47,8 @@ class Snapshot:
                 try:
                     leases.enter_context(lease(project / part.folder))
                 except OSError as error:
+                    if error.errno in _EXHAUSTED:
+                        raise
                     raise Damaged(f"{project / part.folder}: {error.strerror}") from None
                 if file := part.resized(project):
                     raise Damaged(f"{project / file} is missing or changed")
@@ -79,6 +83,8 @@ class Snapshot:
         try:
             return self.memo(key, read)
         except (OSError, ValueError) as error:
+            if getattr(error, "errno", None) in _EXHAUSTED:
+                raise
             raise Damaged(f"{self.project}: {error}") from error
 
     @property

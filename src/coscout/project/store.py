@@ -11,16 +11,19 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 from coscout.errors import CoscoutError, Damaged, Remedy
-from coscout.files.atomic import DRAFT_PREFIX, disk_errors, flush
+from coscout.files.atomic import DRAFT_PREFIX, disk_errors, flush, move, patiently
+from coscout.files.litter import is_litter
 from coscout.files.locks import locked
 from coscout.project.manifest import (
     CHECKSUMS,
     MANIFEST,
     PARTS,
+    PENDING,
     SPARE,
     Manifest,
     Part,
@@ -47,7 +50,7 @@ def check_writable(project: Path) -> None:
     if project.is_file():
         raise CoscoutError(f"{project} is a file.", Remedy.OTHER_FOLDER)
     ours = holds_project(project) or (project / LOCK).exists()
-    if project.is_dir() and not ours and any(project.iterdir()):
+    if project.is_dir() and not ours and not all(is_litter(f.name) for f in project.iterdir()):
         raise CoscoutError(
             f"{project} holds other files and is not a coscout project, so it is left alone.",
             Remedy.OTHER_FOLDER,
@@ -61,10 +64,20 @@ def writing(project: Path, *, wait: bool = True) -> Iterator[None]:
     project.mkdir(0o700, parents=True, exist_ok=True)  # it holds e-mail addresses
     busy = Busy(f"{project} is being changed. Try again when that has finished.")
     with locked(project / LOCK, "Waiting for another change to this project" if wait else busy):
+        if (project / PENDING).exists():
+            move(project / PENDING, project / MANIFEST)
         _sweep(project)
         try:
             yield
         finally:
+            _sweep(project)
+
+
+def finish_switch(project: Path) -> None:
+    """Put in force a change that was kept because the manifest was held open, if it can be now."""
+    if (project / PENDING).exists():
+        with suppress(Busy, OSError), locked(project / LOCK, Busy("")):
+            (project / PENDING).replace(project / MANIFEST)
             _sweep(project)
 
 
@@ -120,7 +133,7 @@ def fill_once(part: Path, fill: Callable[[Path], object]) -> Path:
             (draft / LEASE).touch()
             with lease(draft):
                 _write(draft, fill)
-            draft.rename(content)
+            patiently(lambda: content.is_dir() or draft.rename(content))
         except OSError:
             if not content.is_dir():
                 raise
@@ -152,14 +165,17 @@ def lease(folder: Path, *, alone: bool = False) -> BinaryIO:
 
 
 def _sweep(project: Path) -> None:
+    if (project / PENDING).exists():  # both states are still needed
+        return
     try:
         manifest = Manifest.read(project) if (project / MANIFEST).exists() else Manifest()
     except Damaged:
         return
     for folder in manifest.folders(project):
-        (folder / SPARE).unlink(missing_ok=True)
+        patiently(partial(Path.unlink, folder / SPARE, missing_ok=True))
     for draft in project.glob(f"{DRAFT_PREFIX}*"):
-        draft.unlink()
+        with suppress(OSError):
+            draft.unlink()
     spare = {marker.parent for marker in project.glob(f"{PARTS}/*/{SPARE}")}
     spare -= {project / source.part.folder for source in manifest.removed.values()}
     empty = (f for f in project.glob(f"{PARTS}/*") if f.is_dir() and not any(f.iterdir()))

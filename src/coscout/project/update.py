@@ -7,7 +7,7 @@ import tempfile
 import weakref
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
-from pathlib import Path, PurePath
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from coscout import progress
@@ -192,8 +192,10 @@ def _without(sources: Sources, unwanted: Sequence[str]) -> dict[str, StoredSourc
     """Drop the sources named by id, by file name, or by the folder or archive that held them."""
     kept = dict(sources)
     for name in unwanted:
-        wanted = f"/{PurePath(name).as_posix()}/"
-        paths = {digest: f"/{source.name}/" for digest, source in sources.items()}
+        wanted = _slashed(name)
+        paths = {digest: _slashed(source.name) for digest, source in sources.items()}
+        if not any(wanted in path for path in paths.values()):
+            wanted, paths = wanted.casefold(), {d: path.casefold() for d, path in paths.items()}
         found = [d for d in sources if d[:SOURCE_ID_LENGTH] == name or wanted in paths[d]]
         if not found:
             raise CoscoutError(f"No file of the project is called {name}.", Remedy.SOURCES)
@@ -203,3 +205,8 @@ def _without(sources: Sources, unwanted: Sequence[str]) -> dict[str, StoredSourc
         for digest in found:
             kept.pop(digest, None)
     return kept
+
+
+def _slashed(name: str) -> str:
+    """A path of any system, with a slash before and after each of its parts."""
+    return f"/{PureWindowsPath(name).as_posix()}/"

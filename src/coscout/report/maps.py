@@ -9,6 +9,7 @@ import polars as pl
 from markupsafe import Markup
 
 from coscout.advice.maps.field_map import HEIGHT, WIDTH, Map
+from coscout.files.results import saving_all
 from coscout.report import wording
 from coscout.report.map_drawing import TITLE_LINE, TITLE_SIZE, Drawing, Shape, drawing_of
 from coscout.report.map_labels import ZOOMS
@@ -86,6 +87,7 @@ class FieldMap(Map):
             "predicted": self.predicted.with_columns(**named),
         }
 
+    @saving_all()
     def save(self, path: str | Path, predicted: bool = False) -> list[Path]:
         """Write the page (.html), the picture (.svg), every table (.xlsx) or the members (.csv…).
 

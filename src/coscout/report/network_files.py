@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from coscout.files.atomic import replacing
+from coscout.files.results import saving, saving_all
 from coscout.report.tables import check_output, escape_formulas
 
 NETWORK_SUFFIXES = (".graphml", ".txt")
@@ -65,7 +65,7 @@ def _write_graphml(nodes: pl.DataFrame, links: pl.DataFrame, path: Path) -> list
         ),
         '<graph edgedefault="undirected">\n',
     ]
-    with replacing(path) as draft, draft.open("wb") as file:
+    with saving(path) as draft, draft.open("wb") as file:
         file.write("\n".join(head).encode())
         nodes.select(node).write_csv(file, include_header=False, quote_style="never")
         for part in links.iter_slices(500_000):
@@ -91,7 +91,7 @@ def _write_vosviewer(nodes: pl.DataFrame, links: pl.DataFrame, path: Path) -> li
         last = pl.col("cluster").max().fill_null(0) + 1
         items = items.hstack(nodes.select("x", "y", pl.col("cluster").fill_null(last)))
     paths = [path.with_suffix(f".{part}.txt") for part in ("map", "network")]
-    with replacing(paths[0]) as map_draft, replacing(paths[1]) as network_draft:
+    with saving_all(), saving(paths[0]) as map_draft, saving(paths[1]) as network_draft:
         numbered = links.with_columns(pl.col("u", "v") + 1)
         with map_draft.open("wb") as map_file, network_draft.open("wb") as network_file:
             escape_formulas(items).write_csv(map_file, separator="\t")

@@ -9,6 +9,7 @@ import polars as pl
 
 from coscout import progress
 from coscout.errors import CoscoutError
+from coscout.files.results import saving_all
 from coscout.models.measures import RESAMPLES
 from coscout.network import FEATURES
 from coscout.ranking.protocol import MIN_LINKS
@@ -101,6 +102,7 @@ class StudyReport(Study):
         """The only files that name people, each by `author_id` and `candidate_id`."""
         return dict(zip(PAIR_FILES, (self.features, self.forecast_links), strict=True))
 
+    @saving_all()
     def save(self, folder: str | Path) -> Path:
         """Write the report, its tables, figures and data into a folder; give the report's path."""
         folder, charts = check_folder(folder), self._charts()

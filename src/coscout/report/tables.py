@@ -13,7 +13,8 @@ import polars.selectors as cs
 
 from coscout import progress
 from coscout.errors import CoscoutError
-from coscout.files.atomic import DRAFT_PREFIX, replacing
+from coscout.files.atomic import DRAFT_PREFIX, move
+from coscout.files.results import saving
 from coscout.report.wording import citation
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def check_output(path: Path, suffixes: tuple[str, ...] = TABLE_SUFFIXES) -> str:
 def write_file(path: Path, content: str | bytes) -> None:
     """Replace a file in one step, and make its folder if need be."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as draft:
+    with saving(path) as draft:
         draft.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
@@ -75,7 +76,7 @@ def write_pieces(pieces: Iterable[pl.DataFrame], path: Path) -> int:
         _write_workbook({"coscout": table}, path)
         return len(table)
     path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as draft:
+    with saving(path) as draft:
         if suffix == ".parquet":
             return _write_parquet(pieces, draft)
         with draft.open("wb") as file:
@@ -204,7 +205,7 @@ def _write_parquet(pieces: Iterable[pl.DataFrame], draft: Path) -> int:
                 piece.write_parquet(file, compression="snappy")
             rows += len(piece)
         if len(parts) == 1:
-            parts[0].replace(draft)
+            move(parts[0], draft)
         else:
             with ExitStack() as stack, draft.open("wb") as file:
                 opened: list[IO[bytes]] = [stack.enter_context(part.open("rb")) for part in parts]

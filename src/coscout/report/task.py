@@ -5,6 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from coscout.errors import CoscoutError
+from coscout.files.results import saving_all
 from coscout.report.pages import render
 from coscout.report.tables import check_output, write_file, write_pieces, write_table
 from coscout.study.past import Past
@@ -43,6 +44,7 @@ class Task:
         """The task, its tables and its measures, in Markdown."""
         return render("task.md", [], [], title=_TITLE, split=self._split, past=self.past) + "\n"
 
+    @saving_all()
     def save(self, folder: str | Path) -> Path:
         """Write the tables and the description into a folder; give the description's path."""
         folder = check_task_folder(folder)

@@ -1,5 +1,6 @@
 """The ASGI app: its routes, middleware and error handlers."""
 
+import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
@@ -26,6 +27,14 @@ from coscout.web.tokens import access_token
 DESCRIPTION = """The answers of the web app, for programs. People are given by name, ORCID or id.
 A mistake gives status 400 or 422 and a `detail` that says what to do. Send the token, which
 `coscout token` prints, as `Authorization: Bearer TOKEN`."""
+
+# The Windows registry can call a script plain text, which a browser then refuses to run.
+STATIC_TYPES = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+}
 
 
 def create_app(project: Project, access: Access | None = None) -> FastAPI:
@@ -58,6 +67,8 @@ def create_app(project: Project, access: Access | None = None) -> FastAPI:
     app.exception_handler(HTTPException)(_http_error)
     app.exception_handler(Exception)(_server_error)
     app.add_middleware(SecurityMiddleware, site.access)
+    for ending, media_type in STATIC_TYPES.items():
+        mimetypes.add_type(media_type, ending)
     app.mount(
         "/static", StaticFiles(packages=[("coscout.web", "static"), ("coscout.report", "static")])
     )

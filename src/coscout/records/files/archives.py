@@ -16,6 +16,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Protocol, cast
 
 from coscout.errors import CoscoutError
+from coscout.files.litter import is_litter
 from coscout.records.files import limits, workbooks
 from coscout.records.files.decoding import unopened
 
@@ -214,9 +215,9 @@ def _sheets(name: str, data: bytes) -> Iterator[Stream | SkippedFile]:
 
 
 def _is_hidden(name: str) -> bool:
-    """Dot files, and what macOS and an open Office document leave lying about."""
+    """Dot files, and what macOS, Windows and an open Office document leave lying about."""
     parts = [part for part in PurePosixPath(name).parts if part != ".."]
-    return any(part.startswith((".", "__MACOSX", "~$")) for part in parts)
+    return any(part.startswith((".", "__MACOSX", "~$")) or is_litter(part) for part in parts)
 
 
 @contextmanager
