@@ -25,7 +25,8 @@ FIELD = 0.5  # how much of the field's mean is taken from each paper, as in Rocc
 SHRINKAGE = 2  # added to a profile's squared length, so that a single paper makes no expert
 POOLED = 10  # a reviewer's nearest papers, which count 1, 1/2, 1/3 and so on
 ENCODED = 30  # of a reviewer's papers, those with most credit, which the sentence model reads
-OWN_WORDS, OWN_MEANING = 0.15, 0.3  # the usual similarity of authors to their next paper
+OWN_WORDS = 0.15  # the usual similarity of authors to their next paper
+ANY_MEANING, OWN_MEANING = 0.15, 0.45  # by the sentence model: of anyone in the field, and of them
 KNOWN = 0.4  # most authors score more for their own next paper, and most others less
 NEAREST = 100  # papers, whose authors are the candidates for a proposal
 TEXTS_AT_ONCE = 200
@@ -113,7 +114,7 @@ class Affinity:
             nearest = -np.sort(-cosines[:, np.searchsorted(papers, own)])[:, :POOLED]
             weights = 1 / np.arange(1, nearest.shape[1] + 1)
             pooled.append(nearest @ weights / weights.sum())
-        return np.asarray(np.transpose(pooled) / OWN_MEANING)
+        return np.asarray((np.transpose(pooled) - ANY_MEANING) / (OWN_MEANING - ANY_MEANING))
 
     def _papers_of(self, person: int) -> tuple[Int32s, Float32s]:
         span = slice(*self._credit.indptr[person : person + 2])
