@@ -21,12 +21,12 @@ from coscout.text.weighting import idf
 TITLE_WEIGHT = 3  # as in the index
 PHRASE = 0.7  # the weight of a topic or a MeSH concept beside that of a word
 MOST_TERMS = 400  # of a proposal, the heaviest
-FIELD = 0.5  # how much of the field's mean is taken from each paper, as in Rocchio's method
+FIELD = 0.25  # how much of the field's mean is taken from each paper, as in Rocchio's method
 SHRINKAGE = 2  # added to a profile's squared length, so that a single paper makes no expert
 POOLED = 10  # a reviewer's nearest papers, which count 1, 1/2, 1/3 and so on
 ENCODED = 30  # of a reviewer's papers, those with most credit, which the sentence model reads
 OWN_WORDS = 0.15  # the usual similarity of authors to their next paper
-ANY_MEANING, OWN_MEANING = 0.15, 0.45  # by the sentence model: of anyone in the field, and of them
+ANY_MEANING, OWN_MEANING = 0.28, 0.58  # by the sentence model: of anyone in the field, and of them
 KNOWN = 0.4  # most authors score more for their own next paper, and most others less
 NEAREST = 100  # papers, whose authors are the candidates for a proposal
 TEXTS_AT_ONCE = 200
@@ -102,13 +102,12 @@ class Affinity:
         return np.asarray(products / np.sqrt(squares + SHRINKAGE) / OWN_WORDS, np.float64)
 
     def _by_meaning(self, wanted: Float32s, people: Int64s, meanings: Meanings) -> Float64s:
-        """The weighted mean cosine of each person's nearest papers, less FIELD of the panel's."""
+        """The weighted mean cosine of each person's nearest papers, on the scale of the words."""
         theirs = [
             papers[top_indices(credit, ENCODED)] for papers, credit in map(self._papers_of, people)
         ]
         papers = np.unique(np.concatenate(theirs)).astype(np.int64)
         cosines = np.inner(wanted, meanings.papers(papers))
-        cosines -= FIELD * cosines.mean(axis=1, keepdims=True)
         pooled = []
         for own in theirs:
             nearest = -np.sort(-cosines[:, np.searchsorted(papers, own)])[:, :POOLED]

@@ -149,7 +149,6 @@ def _applicants(name: str, rows: SheetRows, is_known: IsKnown) -> pl.DataFrame:
         if heading.part not in ("", "thing"):
             columns[at] = title
         elif not heading.part and _holds_people(cells, is_known):
-            progress.note(f"The people under {title!r} in {name} are taken for applicants too.")
             columns[at] = f"Co-applicant {100 + at}"
     if not find_people([parse_heading(title) for title in columns.values()]):
         return ROSTER.to_frame()
@@ -166,9 +165,11 @@ def _applicants(name: str, rows: SheetRows, is_known: IsKnown) -> pl.DataFrame:
             ]
         copy.write_text("\n".join(lines), "utf-8-sig")
         try:
-            roster = read_roster(copy, APPLICANT)
+            with progress.listening(progress.Silent()):
+                roster = read_roster(copy, APPLICANT)
         except CoscoutError as error:
             raise CoscoutError(error.cause.replace(str(copy), name)) from None
+    progress.note(f"The applicants are read from: {', '.join(header[at] for at in columns)}.")
     row_of = {line: row for row, (line, _) in enumerate(body)}
     return roster.with_columns(pl.col("line").replace_strict(row_of, return_dtype=pl.UInt32))
 
