@@ -1,13 +1,15 @@
 """The solver against every possible assignment."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations, product
 
 import numpy as np
 import pytest
 
 from coscout.advice.assignment import solver
-from coscout.advice.assignment.solver import Problem, most_seats, solve
+from coscout.advice.assignment.problem import Problem, most_seats
+from coscout.advice.assignment.solver import solve
 
 
 def random_problem(seed, proposals=4, reviewers=5):
@@ -42,7 +44,6 @@ def every_assignment(problem):
 @pytest.mark.parametrize("seed", range(30))
 def test_the_aims_are_met_in_turn(seed, monkeypatch):
     monkeypatch.setattr(solver, "FIRST_PAIRS", 1)  # so that pairs must be priced in
-    monkeypatch.setattr(solver, "SPARE_PAIRS", 0)
     problem = random_problem(seed)
     found = solve(problem)
     ours = tuple(
@@ -77,3 +78,22 @@ def test_the_worst_served_proposal_gains_only_at_a_cost_of_two_percent(second, r
     pairs = np.array([0, 0, 1, 1]), np.array([0, 1, 0, 1])
     problem = Problem(*pairs, scores, np.zeros(4, bool), ones, ones, np.arange(2))
     assert problem.reviewer[solve(problem).chosen].tolist() == reviewers
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_with_no_time_swaps_still_help_and_break_no_rule(seed, monkeypatch):
+    problem = random_problem(seed, proposals=40, reviewers=60)
+    monkeypatch.setattr(solver, "FAIRNESS_COST", 0)
+    monkeypatch.setattr(solver, "SECONDS", 0)
+    # The later a proposal, the more it gains from a good reviewer, and the earlier ones get none.
+    score = problem.reviewer * (1 + problem.proposal / 1000)
+    problem = replace(problem, score=score)
+    unfair = problem.served(solve(problem).chosen)
+    monkeypatch.setattr(solver, "FAIRNESS_COST", 0.02)
+    found = solve(problem)
+    chosen = found.chosen
+    assert problem.served(chosen).min() > 1.3 * unfair.min() and not found.proven
+    assert score[chosen].sum() >= 0.98 * found.best_total and chosen[problem.pinned].all()
+    assert (np.bincount(problem.reviewer[chosen], minlength=60) <= problem.capacity).all()
+    assert (np.bincount(problem.proposal[chosen]) == 2).all()
+    assert len(set(problem.slot[chosen])) == chosen.sum()

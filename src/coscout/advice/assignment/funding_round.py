@@ -66,6 +66,7 @@ def assign_reviewers(
         )
     if rules.filters.active_since is None:
         allowed &= np.isin(np.arange(len(allowed)), corpus.active())
+    allowed[_duplicates(corpus, allowed, panel)] = False
     pins = fixed_pairs(corpus, table, panel, "pinned", rules.pin)
     bars = fixed_pairs(corpus, table, panel, "barred", rules.bar)
     meanings = read_meanings(table) if read_meanings else None
@@ -112,6 +113,18 @@ def assign_reviewers(
     return describe_assignment(
         scorer, table, panel, people, pairs, seating, outsiders, rules.per_proposal
     )
+
+
+def _duplicates(corpus: Corpus, allowed: Mask, panel: pl.DataFrame | None) -> list[int]:
+    """Entries that may be a panellist, or an allowed person with more papers: nobody sits twice."""
+    listed = set() if panel is None else set(panel["person"])
+    papers = np.diff(corpus.papers_of.indptr)
+    return [
+        person
+        for person, others in corpus.duplicates.items()
+        for other in others
+        if other in listed or (allowed[other] and (papers[other], other) > (papers[person], person))
+    ]
 
 
 def _with_pins(

@@ -32,7 +32,7 @@ class Assignment(Displayed):
     best_total: float
     """The highest total that any assignment has."""
     proven: bool
-    """That the worst-served proposal can be served no better; false if time ran out."""
+    """That the worst-served proposal can be served no better at that cost."""
     caveats: tuple[str, ...]
     """What the check for conflicts covered, and what it cannot have seen."""
 
@@ -78,7 +78,7 @@ def describe_assignment(
     summary = _proposals(scorer, proposals, pairs, seating, seats, per_proposal, panel is not None)
     caveats = _caveats(scorer, summary)
     if not seating.solution.proven:
-        caveats += ("The search for a fairer assignment ran out of time. This is its best.",)
+        caveats += ("The search ended at its limit, so a fairer assignment may exist.",)
     for caveat in caveats:
         progress.note(caveat)
     return Assignment(

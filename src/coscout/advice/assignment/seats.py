@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from coscout.advice.assignment.solver import Problem, Solution, most_seats, solve
+from coscout.advice.assignment.problem import Problem, most_seats
+from coscout.advice.assignment.solver import Solution, solve
 from coscout.errors import CoscoutError
 
 

@@ -1,48 +1,23 @@
 """The assignment itself: a transportation problem, then a max-min program over its solutions."""
 
+import time
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, linprog, milp
-from scipy.sparse.csgraph import maximum_flow
 
+from coscout.advice.assignment.local_search import raise_floor
+from coscout.advice.assignment.problem import TOLERANCE, Problem
 from coscout.arrays import Float64s, Int64s, Mask
 
 FAIRNESS_COST = 0.02  # the share of the best total that may go to help the worst-served proposal
-SECONDS = 10  # for each integer program, after which its best solution so far stands
-TOLERANCE = 1e-6
+SECONDS = 10  # for the integer programs together, after which the best solution so far stands
 FIRST_PAIRS = 12  # of each proposal and each reviewer, which start the column generation
-SPARE_PAIRS = 6  # of a proposal that is served well enough, which are tried first
-
-
-@dataclass(frozen=True)
-class Problem:
-    """The first four arrays describe the pairs that may be assigned."""
-
-    proposal: Int64s
-    reviewer: Int64s
-    score: Float64s
-    pinned: Mask
-    seats: Int64s  # by proposal
-    capacity: Int64s  # by reviewer
-    group: Int64s  # by reviewer: a proposal has at most one reviewer from each group
-
-    def only(self, kept: Mask) -> "Problem":
-        names = "proposal", "reviewer", "score", "pinned"
-        return replace(self, **{name: getattr(self, name)[kept] for name in names})
-
-    @cached_property
-    def slot(self) -> Int64s:
-        """By pair, a number that it shares with the pairs of the same proposal and group."""
-        keys = self.proposal * (self.group.max(initial=0) + 1) + self.group[self.reviewer]
-        return np.unique(keys, return_inverse=True)[1]
-
-    def served(self, chosen: Mask) -> Float64s:
-        """By proposal, the sum of its reviewers' scores."""
-        return np.asarray(np.bincount(self.proposal, self.score * chosen, len(self.seats)), float)
+SEARCHED_PAIRS = 10_000  # an integer program of more pairs is cut down to those of low regret
+SPARE_PAIRS = 6  # that a proposal then keeps, beside one for each seat
 
 
 @dataclass(frozen=True)
@@ -50,23 +25,6 @@ class Solution:
     chosen: Mask  # by pair
     best_total: float  # of any assignment, however unfair
     proven: bool  # that the worst-served proposal can be served no better
-
-
-def most_seats(problem: Problem) -> int:
-    """How many seats can be filled: a maximum flow from proposals through slots to reviewers."""
-    pinned = problem.pinned
-    seats = problem.seats - np.bincount(problem.proposal[pinned], minlength=len(problem.seats))
-    room = problem.capacity - np.bincount(problem.reviewer[pinned], minlength=len(problem.capacity))
-    free = ~np.isin(problem.slot, problem.slot[pinned])
-    proposals, reviewers = 2 + np.arange(len(seats)), 2 + len(seats) + np.arange(len(room))
-    slot = 2 + len(seats) + len(room) + problem.slot[free]
-    slots, first = np.unique(slot, return_index=True)
-    tails = np.r_[0 * proposals, proposals[problem.proposal[free][first]], slot, reviewers]
-    heads = np.r_[proposals, slots, reviewers[problem.reviewer[free]], 0 * reviewers + 1]
-    limits = np.r_[seats, np.ones(len(slots) + len(slot)), room].astype(np.int32)
-    nodes = max(tails.max(), heads.max()) + 1
-    graph = sparse.csr_array((limits, (tails, heads)), shape=(nodes, nodes))
-    return int(maximum_flow(graph, 0, 1).flow_value + pinned.sum())
 
 
 def solve(problem: Problem) -> Solution:
@@ -129,8 +87,8 @@ def _fairest(
 ) -> tuple[Mask, bool]:
     """Aims 3 and 4, and whether the third was proven within the time.
 
-    What the weakest proposals could get if there were no others is an upper bound. It is usually
-    attained with the pairs of low `regret` alone, and only otherwise are all pairs searched.
+    Local search gives a first answer. What the weakest proposals could get if there were no others
+    is an upper bound, which is usually attained; only otherwise is the whole program solved.
     """
 
     def worst(pairs: Mask) -> float:
@@ -142,28 +100,33 @@ def _fairest(
     weak = full & (problem.served(chosen) < bound - TOLERANCE)
     if not weak.any():
         return chosen, True
+    fair = raise_floor(problem, full, chosen, bound, least_total)
+    program = partial(_program, time.monotonic() + SECONDS)
     with_best = problem.served(rank < seats - 1)[problem.proposal] + problem.score
-    useful = chosen | ~full[problem.proposal] | (with_best >= worst(chosen) - TOLERANCE)
-    theirs = useful & weak[problem.proposal]
-    alone, exact = _program(replace(problem, seats=problem.seats * weak), theirs, weak, most=bound)
-    if alone is not None and exact:
-        bound = min(bound, problem.served(alone)[weak].min())
-    if worst(chosen) >= bound - TOLERANCE:
-        return chosen, True
-    likely = chosen | theirs | (useful & (_ranks(problem.proposal, regret) < seats + SPARE_PAIRS))
-    if alone is not None:
-        floor = min(bound, problem.served(alone)[weak].min())
-        fair, _ = _program(problem, likely, full, least_total, floor=floor)
-        if fair is not None:
-            return fair, floor >= bound - TOLERANCE and exact
-    fair, exact = _program(problem, useful, full, least_total, most=bound)
-    if fair is None or worst(fair) <= worst(chosen) + TOLERANCE:
-        return chosen, exact
-    richest, _ = _program(problem, useful, full, least_total, floor=worst(fair))
-    return max(fair, fair if richest is None else richest, key=problem.score.dot), exact
+    useful = fair | ~full[problem.proposal] | (with_best >= worst(fair) - TOLERANCE)
+    theirs, searched = useful & weak[problem.proposal], useful
+    if useful.sum() > SEARCHED_PAIRS:
+        likely = _ranks(problem.proposal, regret) < seats + SPARE_PAIRS
+        searched = fair | (useful & likely) | (theirs & (theirs.sum() <= SEARCHED_PAIRS))
+    if worst(fair) < bound - TOLERANCE and theirs.sum() <= SEARCHED_PAIRS:
+        alone, exact = program(
+            replace(problem, seats=problem.seats * weak), theirs, weak, most=bound
+        )
+        if alone is not None and exact:
+            bound = min(bound, problem.served(alone)[weak].min())
+    best, _ = program(problem, searched, full, least_total, floor=bound)
+    if best is not None or worst(fair) >= bound - TOLERANCE:
+        return fair if best is None else best, True
+    best, exact = program(problem, searched, full, least_total, most=bound)
+    fair = fair if best is None else max(fair, best, key=worst)
+    best, _ = program(problem, searched, full, least_total, floor=worst(fair))
+    return fair if best is None else max(
+        fair, best, key=problem.score.dot
+    ), exact and searched is useful
 
 
 def _program(
+    deadline: float,
     whole: Problem,
     among: Mask,
     counted: Mask,
@@ -177,6 +140,8 @@ def _program(
     It maximises the least sum of a `counted` proposal, known to be at `most` so high. Given a
     `floor` for that sum, it maximises the total.
     """
+    if (seconds := deadline - time.monotonic()) <= 0:
+        return None, False
     problem = whole.only(among)
     seated, limited, limits = _constraints(problem)
     pairs = len(problem.score)
@@ -198,7 +163,7 @@ def _program(
             rows((seated * problem.score).tocsr()[counted], -1, 0, np.inf),
             rows(sparse.csr_array(problem.score[None]), 0, least_total, np.inf),
         ],
-        options={"time_limit": SECONDS, "mip_rel_gap": TOLERANCE if floor is None else 1e-4},
+        options={"time_limit": seconds, "mip_rel_gap": TOLERANCE if floor is None else 1e-4},
     )
     return None if result.x is None else _spread(result.x, among), result.status == 0
 
