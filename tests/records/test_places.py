@@ -189,6 +189,7 @@ def test_aliases_join_organisations(organisations):
         ("Universität zu Köln, Köln, Deutschland", "University of Cologne"),
         ("Sichuan University, Chengdu, China", "Sichuan University"),
         ("Harvard Medical School, Boston, MA", "Harvard University"),
+        ("Massachusetts General Hospital, Harvard Medical School, Boston", "Harvard University"),
         (
             "Division of Cardiology, National Heart, Lung, and Blood Institute, Bethesda, MD, USA",
             "National Heart Lung and Blood Institute",

@@ -9,6 +9,7 @@ from coscout.spelling import fold_all
 
 # What a country's short name may also mean. The city then decides.
 _NEIGHBOURS = {"Congo": "Democratic Republic of the Congo", "South Korea": "North Korea"}
+_MEDICAL_SCHOOL = r"(?i)\w (?:med(?:ical)? sch(?:ool)?|sch(?:ool of)? med(?:icine)?)$"
 _WELL_KNOWN = 15  # records in a city from which its name alone implies the country
 
 
@@ -36,9 +37,39 @@ def address_analyser(registry: Registry) -> Analyser:
         )
         rows = distinct.hstack(parsed).with_row_index("row")
         rows = rows.join(lists, on="row", how="left", maintain_order="left").drop("row")
-        return rows.with_columns(pl.col("named", "possible").fill_null([]))
+        rows = rows.with_columns(pl.col("named", "possible").fill_null([]))
+        return _with_medical_schools(registry, rows)
 
     return analyse_addresses
+
+
+def _with_medical_schools(registry: Registry, rows: pl.DataFrame) -> pl.DataFrame:
+    """Add the university of a medical school that stands beside a hospital.
+
+    "Harvard Medical School" is no name of Harvard University, and so weak a match is drowned out by
+    the hospital's. Read by itself it is clear.
+    """
+    from coscout.places.registry.resolver import resolve
+
+    keys, named = ["organisation", "country"], pl.col("named")
+    schools = rows.filter(
+        named.list.len() > 0, pl.col("organisation").str.contains(_MEDICAL_SCHOOL)
+    )
+    schools = schools.select(keys).unique()
+    found = resolve(registry, schools["organisation"], schools["country"]).filter("sure")
+    records = registry.table.select("ror", "kind")[found["record"]]
+    schools = schools[found["row"]].hstack(records).filter(kind="education").drop("kind")
+    rows = rows.join(
+        schools.unique(keys, keep="none"),
+        on=keys,
+        how="left",
+        nulls_equal=True,
+        maintain_order="left",
+    )
+    universities = registry.table.filter(kind="education")["ror"].implode()
+    lacking = ~named.list.eval(pl.element().is_in(universities)).list.any() & (named.list.len() > 0)
+    added = pl.concat_list(named, pl.when(lacking).then("ror")).list.drop_nulls()
+    return rows.with_columns(named=added).drop("ror")
 
 
 def locate(registry: Registry, addresses: pl.Series) -> pl.DataFrame:

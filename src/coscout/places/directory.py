@@ -75,11 +75,14 @@ class Directory:
         yield True, self._with_id(typed)
         yield True, self.called(typed)
         if len(organisation_key(typed).split()) > 1:
-            yield True, self._names.filter(key=organisation_key(typed))["organisation"]
+            spelled = self._names.filter(key=organisation_key(typed))["organisation"].unique()
+            if len(spelled) == 1:
+                yield True, spelled
             if ids := records_named([typed])[0]:
                 yield False, self.registered.filter(pl.col("ror").is_in(ids))["organisation"]
                 # It is a known organisation, and so not another whose name holds the same words.
                 return
+            yield True, spelled
         yield False, self._with_words(typed)
         yield False, self._with_words(typed, unfinished=True)
 
