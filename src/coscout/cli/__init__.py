@@ -62,7 +62,7 @@ ADVICE = {
 
 app = typer.Typer(
     help="Who is who in a research field, who will write with whom, and who should.",
-    epilog="Start with `coscout demo`, or `coscout serve`.",
+    epilog="Start with `coscout demo`, or `coscout open`.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -72,6 +72,7 @@ app = typer.Typer(
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Get started": [
+        serve.open,
         demo.demo,
         fetch.fetch,
         inspect.inspect,

@@ -1,8 +1,10 @@
-"""`coscout serve` and `coscout token`."""
+"""`coscout open`, `coscout serve` and `coscout token`."""
 
 import sys
 from contextlib import nullcontext, suppress
-from typing import Annotated
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,9 +14,26 @@ from coscout.cli import options
 from coscout.cli.options import flag
 from coscout.cli.output import say
 
+if TYPE_CHECKING:
+    from coscout.web.server import Listener
+
+Browser = Annotated[bool, flag("--browser/--no-browser", "Open one, from a terminal.")]
+
+
+def open(browser: Browser = True) -> None:
+    """Choose one of your projects in the web app, or start a new one."""
+    from coscout.web.chooser import Chooser
+
+    chooser = Chooser()
+    say(f"coscout is at {chooser.url}", "bold")
+    _run(chooser, chooser.url if browser else None)
+
 
 def serve(
-    project: options.ProjectFolder = options.DEFAULT_PROJECT,
+    project: Annotated[
+        Path | None,
+        typer.Option("--project", "-p", metavar="DIR", help="By default, coscout-project."),
+    ] = None,
     port: Annotated[
         int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free one.")
     ] = 8000,
@@ -37,28 +56,45 @@ def serve(
     upload_limit: Annotated[
         int, typer.Option(metavar="MB", min=1, help="The most that one upload may hold.")
     ] = 1024,
-    browser: Annotated[bool, flag("--browser/--no-browser", "Open one, from a terminal.")] = True,
+    browser: Browser = True,
 ) -> None:
-    """Open the web app. Without a project, its first page makes one."""
+    """Open the web app. Without a project, it offers your recent ones and a new one."""
     from coscout.web import Access, Server, access_token
-    from coscout.web.tokens import opening_browser
+    from coscout.web.chooser import Chooser
+    from coscout.web.recent import known_projects, remember
 
-    opened = coscout.Project(project)
+    opened = coscout.Project(project or options.DEFAULT_PROJECT)
     if read_only:
         opened.account()  # nobody could add papers, so a missing project is a mistake
     if token is None:
         token = access_token(opened, read_only=read_only)
     access = Access.at(host, token, allow_host or (), read_only, upload_limit)
+    chooser = None
+    if project is None and not (opened.exists() or access.names):
+        chooser = Chooser(upload_limit)
+        access = replace(access, chooser=chooser.url)
     server = Server(opened, host, port, access)
+    remember(opened)
     say(f"coscout is at {server.url}", "bold")
     if access.names:
         say("Anyone with that address can use it. It is not encrypted without an HTTPS proxy.")
     else:
         say("That address holds the token, which keeps other users of this machine out.")
-    say("Press Ctrl+C to stop.", "dim")
-    opens = browser and sys.stdout.isatty() and not access.names
-    with suppress(KeyboardInterrupt), opening_browser(server.url) if opens else nullcontext():
-        server.run()
+    first_page = server.url
+    if chooser and known_projects():
+        first_page = chooser.url
+        say(f"Your recent projects are at {chooser.url}")
+    with chooser.beside(server) if chooser else nullcontext():
+        _run(server, first_page if browser and not access.names else None)
+
+
+def _run(listener: "Listener", first_page: str | None) -> None:
+    from coscout.web.tokens import opening_browser
+
+    say("Keep this window open while you work. Press Ctrl+C to stop.", "dim")
+    shown = opening_browser(first_page) if first_page and sys.stdout.isatty() else nullcontext()
+    with suppress(KeyboardInterrupt), shown:
+        listener.run()
 
 
 def token(

@@ -23,8 +23,11 @@ class Access:
     names: frozenset[str] = frozenset()  # what the Host header may say, beside this machine
     read_only: bool = False
     upload_megabytes: int = UPLOAD_MEGABYTES
+    chooser: str | None = None  # the address, with its token, of the list of the user's projects
 
     def __post_init__(self) -> None:
+        if self.chooser and (self.names or self.read_only or self.token is None):
+            raise CoscoutError("Only a user's own app may lead to the list of their projects.")
         if self.token is None and self.names:
             raise CoscoutError("An app that other machines can reach needs a token.")
         if self.token is not None and not re.fullmatch(

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from importlib import import_module
 from importlib.metadata import version
 from pkgutil import iter_modules
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -49,34 +50,40 @@ def create_app(project: Project, access: Access | None = None) -> FastAPI:
         yield
         site.close()
 
-    app = FastAPI(
-        title="coscout",
-        description=DESCRIPTION,
-        version=version("coscout"),
-        lifespan=lifespan,
-        openapi_url="/api/openapi.json",
-        docs_url=None,  # FastAPI's two documentation pages load their scripts from other sites
-        redoc_url=None,
-        redirect_slashes=False,
-        # Traces would hold people's names, and nothing is to leave the machine.
-        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    app = guarded_app(
+        site.access, description=DESCRIPTION, lifespan=lifespan, openapi_url="/api/openapi.json"
     )
     app.state.site = site
     app.exception_handler(CoscoutError)(_user_error)
-    app.exception_handler(RequestValidationError)(_validation_error)
-    app.exception_handler(HTTPException)(_http_error)
-    app.exception_handler(Exception)(_server_error)
-    app.add_middleware(SecurityMiddleware, site.access)
-    for ending, media_type in STATIC_TYPES.items():
-        mimetypes.add_type(media_type, ending)
-    app.mount(
-        "/static", StaticFiles(packages=[("coscout.web", "static"), ("coscout.report", "static")])
-    )
     for module in iter_modules(pages.__path__, f"{pages.__name__}."):
         router = import_module(module.name).router
         for route in router.routes:
             route.include_in_schema = route.path.startswith("/api/")
         app.include_router(router)
+    return app
+
+
+def guarded_app(access: Access, **settings: Any) -> FastAPI:
+    """An app with the checks of `access`, error pages and static files, and no routes yet."""
+    app = FastAPI(
+        title="coscout",
+        version=version("coscout"),
+        docs_url=None,  # FastAPI's two documentation pages load their scripts from other sites
+        redoc_url=None,
+        redirect_slashes=False,
+        # Traces would hold people's names, and nothing is to leave the machine.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        **settings,
+    )
+    app.exception_handler(RequestValidationError)(_validation_error)
+    app.exception_handler(HTTPException)(_http_error)
+    app.exception_handler(Exception)(_server_error)
+    app.add_middleware(SecurityMiddleware, access)
+    for ending, media_type in STATIC_TYPES.items():
+        mimetypes.add_type(media_type, ending)
+    app.mount(
+        "/static", StaticFiles(packages=[("coscout.web", "static"), ("coscout.report", "static")])
+    )
     return app
 
 

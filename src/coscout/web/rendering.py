@@ -48,7 +48,8 @@ def error_response(request: Request, status: int, message: str) -> Response:
     if request.headers.get("hx-request-type") == "partial":  # a whole page has no room there
         return Response(status_code=status, headers={"HX-Refresh": "true"})
     heading = _HEADINGS.get(status, "That did not work")
-    menu = status != 401 and request.app.state.site.project.exists()
+    site = getattr(request.app.state, "site", None)  # the list of projects has none
+    menu = status != 401 and site is not None and site.project.exists()
     shown = {"heading": heading, "message": message, "status": status, "menu": menu}
     return render(request, "error.html", shown, status)
 
@@ -57,3 +58,4 @@ _TEMPLATES = template_environment("coscout.web", template_filters)
 _TEMPLATES.globals |= {"address": address, "here": local_address}
 # The base template's values, for pages that are shown without a look at the project.
 _TEMPLATES.globals |= {"summary": None, "running": None, "editable": False, "menu": False}
+_TEMPLATES.globals["chooser"] = None

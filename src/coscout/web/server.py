@@ -6,6 +6,7 @@ import socket
 import threading
 
 import uvicorn
+from fastapi import FastAPI
 
 from coscout.errors import CoscoutError
 from coscout.project import Project
@@ -18,17 +19,15 @@ from coscout.web.rendering import address
 LONGEST_REQUEST_HEAD = 2 * MEGABYTE
 
 
-class Server:
+class Listener:
     """It holds its port from the start, so `url` can be opened before `run` is called."""
 
-    def __init__(self, project: Project, host: str, port: int, access: Access) -> None:
-        app = create_app(project, access)
-        self.site: AppState = app.state.site
+    def __init__(self, app: FastAPI, host: str, port: int, token: str | None) -> None:
         self._socket = _listen(host, port)
         name = socket.gethostname() if host in ("0.0.0.0", "::") else host
         name = f"[{name}]" if ":" in name else name
         self.origin = f"http://{name}:{self._socket.getsockname()[1]}"
-        self.url = self.origin + address("/", token=access.token)
+        self.url = self.origin + address("/", token=token)
         config = uvicorn.Config(
             app,
             http="h11",
@@ -43,12 +42,24 @@ class Server:
 
     def run(self) -> None:
         """Serve until Ctrl+C or `stop`."""
-        threading.Thread(target=self.site.warm, daemon=True).start()
         with self._socket:
             self._uvicorn.run([self._socket])
 
     def stop(self) -> None:
         self._uvicorn.should_exit = True
+
+
+class Server(Listener):
+    """A project's app on a port."""
+
+    def __init__(self, project: Project, host: str, port: int, access: Access) -> None:
+        app = create_app(project, access)
+        self.site: AppState = app.state.site
+        super().__init__(app, host, port, access.token)
+
+    def run(self) -> None:
+        threading.Thread(target=self.site.warm, daemon=True).start()
+        super().run()
 
 
 def _listen(host: str, port: int) -> socket.socket:

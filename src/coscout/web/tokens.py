@@ -22,6 +22,10 @@ VARIABLE = "COSCOUT_TOKEN"
 BROWSER_SECONDS = 120  # for a browser to start and read its first page
 
 
+def settings_folder() -> Path:
+    return Path(typer.get_app_dir("coscout"))
+
+
 def access_token(project: Project, *, read_only: bool = False, new: bool = False) -> str:
     """`COSCOUT_TOKEN`, or else the token that this user keeps for the project.
 
@@ -32,7 +36,7 @@ def access_token(project: Project, *, read_only: bool = False, new: bool = False
         if new:
             raise CoscoutError(f"The token comes from {VARIABLE}. Change or unset that.")
         return given
-    folder = Path(typer.get_app_dir("coscout"), "tokens")
+    folder = settings_folder() / "tokens"
     name = hashlib.sha256(os.fsencode(project.path.resolve())).hexdigest()[:32]
     path = folder / (f"{name}-read-only" if read_only else name)
     try:
