@@ -5,10 +5,12 @@
 The wheel is installed with this Python and runs the README and the tutorials. The last commit is
 installed from a git URL with the other Python and runs the demo. Both serve their pages, from a
 folder with a space and an accent, under a locale that is not UTF-8. `fetch` gets a loopback server.
+The README's first command and the shell launcher each open the app.
 """
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -16,12 +18,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
+from uv import find_uv_bin
 
 ROOT = Path(__file__).resolve().parents[1]
 MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/tutorials/*.md")), ROOT / "docs/python.md"]
 WITH_EXTRA = ROOT / "docs/tutorials/scientometrician.md"  # last, so that the others run without
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
-ELSEWHERE = ("make ", "pip ", "coscout serve")  # run by CI itself, or by this script's other steps
+# Run by CI itself, or by this script's other steps.
+ELSEWHERE = ("make ", "pip ", "uvx ", "coscout serve", "coscout open")
 PAGES = ["/", "/experts?text=anticoagulation", "/team?text=anticoagulation", "/field", "/review"]
 
 
@@ -89,6 +93,33 @@ def check_wheel(folder):
     follow(WITH_EXTRA, folder, install(sys.executable, f"{wheel}[notebook]", folder / "venv"))
 
 
+def check_opens(command, folder, **settings):
+    """`command` installs coscout from the checkout and serves the list of projects."""
+    path = f"{os.environ['PATH']}{os.pathsep}{Path(find_uv_bin()).parent}"
+    places = dict.fromkeys(("XDG_CONFIG_HOME", "UV_TOOL_DIR"), str(folder / "uv"))
+    places |= {"UV_TOOL_BIN_DIR": str(folder / "bin"), "PATH": path}
+    options = {"cwd": ROOT, "env": os.environ | places | settings, "text": True}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, **options) as server:
+        try:
+            urls = (re.search(r"http://127\S+", line) for line in server.stdout)
+            url = next((found[0] for found in urls if found), None)
+            if url is None:
+                sys.exit(f"This did not start the app: {command}")
+            httpx.get(url, follow_redirects=True, timeout=300, trust_env=False).raise_for_status()
+        finally:
+            server.terminate()
+    print(f"{Path(command[0]).name} opened the app")
+
+
+def check_starts(folder):
+    first = re.search(r"(?m)^uvx .* coscout open", (ROOT / "README.md").read_text("utf-8"))[0]
+    check_opens(shlex.split(first), folder)
+    check_opens([ROOT / "Start coscout.command"], folder)
+    # Once installed, it starts with neither the network nor uv's cache.
+    offline = {"UV_OFFLINE": "1", "UV_CACHE_DIR": str(folder / "empty")}
+    check_opens([ROOT / "Start coscout.command"], folder, **offline)
+
+
 def check_git(python, folder):
     check_pages(folder, install(python, f"git+{ROOT.as_uri()}", folder / "venv"))
 
@@ -106,6 +137,7 @@ def main(other_python=sys.executable):
             for check in [
                 both.submit(check_wheel, wheel),
                 both.submit(check_git, other_python, git),
+                both.submit(check_starts, Path(scratch)),
             ]:
                 check.result()
 

@@ -7,6 +7,8 @@ import sys
 
 import httpx
 
+from coscout import Project
+
 
 def test_a_taken_port_is_said_plainly(coscout, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
@@ -15,10 +17,10 @@ def test_a_taken_port_is_said_plainly(coscout, tmp_path):
     assert (ran.status, f"Port {port} is taken" in ran.err) == (2, True)
 
 
-def test_scripts_keep_their_type_whatever_the_registry_says(visit, demo_project):
+def test_scripts_keep_their_type_whatever_the_registry_says(visit, tmp_path):
     for ending in (".js", ".css", ".svg"):
         mimetypes.add_type("text/plain", ending)
-    visitor = visit(demo_project)
+    visitor = visit(Project(tmp_path))
     kinds = {"forms.js": "text/javascript", "base.css": "text/css", "icon.svg": "image/svg+xml"}
     for name, kind in kinds.items():
         assert visitor.get(f"/static/{name}").headers["content-type"].startswith(kind)
