@@ -1,6 +1,9 @@
 """Countries and their regions, as addresses write them."""
 
+import json
 from functools import cache
+from importlib import resources
+from typing import Any
 
 from coscout.spelling import fold
 
@@ -48,7 +51,6 @@ _OTHER_NAMES = {
     "Vatican": "holy see vatican city state",
 }
 # Where addresses put a state or province between the city and the country.
-_FEDERAL = ("US", "CA", "AU", "CN", "IN", "BR", "JP", "MX")
 _OTHER_REGIONS = (
     "vic, qld, tas, ont, que, calif, mass, guangxi, xinjiang, ningxia, inner mongolia, catalonia, "
     "catalunya, bavaria, flanders, lombardy, scania, andalusia, basque country, gauteng, "
@@ -73,29 +75,22 @@ def parse_country(text: str) -> str | None:
     >>> parse_country("Peoples R China"), parse_country("de")
     ('China', 'Germany')
     """
-    import pycountry
-
     key = fold(text).removeprefix("the ")
     if key not in country_names() and len(key) in (2, 3):
-        coded = pycountry.countries.get(alpha_2=key) or pycountry.countries.get(alpha_3=key)
-        key = fold(coded.name) if coded else key
+        key = _coded_names().get(key, key)
     return country_names().get(key)
 
 
 @cache
 def country_names() -> dict[str, str]:
     """Each country's spelling, by its folded names."""
-    import pycountry
-
     others = {
         name: country
         for country, names in _OTHER_NAMES.items()
         for name in (fold(country), *names.split(", "))
     }
     spellings: dict[str, str] = {}
-    for country in pycountry.countries:
-        names = [getattr(country, f"{kind}name", "") for kind in ("common_", "", "official_")]
-        names = [name for name in names if name]
+    for names in _iso_3166()["countries"].values():
         spellings |= dict.fromkeys(map(fold, names), others.get(fold(names[0]), names[0]))
     return spellings | others
 
@@ -113,12 +108,22 @@ def ending_names() -> dict[str, str | None]:
 def region_names() -> dict[str, str | None]:
     """Folded names of states and provinces. Those of the United States, which its addresses often
     end in, come with their codes and give the country."""
-    import pycountry
-
     regions: dict[str, str | None] = dict.fromkeys(_OTHER_REGIONS.split(", "))
-    for region in pycountry.subdivisions:
-        if region.country_code in _FEDERAL and region.type != "Municipality":
-            regions.setdefault(fold(region.name).removesuffix(" sheng"))
-            if region.country_code == "US":
-                regions[fold(region.name)] = regions[region.code[3:].lower()] = UNITED_STATES
+    for code, name in _iso_3166()["regions"].items():
+        regions.setdefault(fold(name).removesuffix(" sheng"))
+        if code.startswith("US-"):
+            regions[fold(name)] = regions[code[3:].lower()] = UNITED_STATES
     return regions
+
+
+@cache
+def _coded_names() -> dict[str, str]:
+    """Each country's folded name, by its codes of two and three letters."""
+    countries = _iso_3166()["countries"].items()
+    return {code: fold(names[0]) for codes, names in countries for code in codes.lower().split()}
+
+
+@cache
+def _iso_3166() -> Any:
+    """The table that scripts/make_iso3166.py writes."""
+    return json.loads(resources.files("coscout.places").joinpath("iso3166.json").read_bytes())
