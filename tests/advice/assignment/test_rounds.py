@@ -115,6 +115,14 @@ def test_an_unknown_applicant_leaves_seats_open_until_cleared(assign, tmp_path):
     assert len(seated(result, "H1") - {"pulse"}) == 6 and "Cleared by you" in result.caveats[-1]
 
 
+def test_a_cleared_applicants_stated_organisation_still_counts(assign, tmp_path):
+    sheet = write_round(tmp_path, "Zed Newcomer", **{"Host institution": "Univ. of Leeds"})
+    scores = assign(sheet, cleared=["Zed Newcomer"]).scores.filter(proposal="H1")
+    assert dict(scores.drop_nulls()["reviewer_id", "conflict"].rows()) == dict.fromkeys(
+        ("hart", "valk"), "same organisation as Zed Newcomer"
+    )
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

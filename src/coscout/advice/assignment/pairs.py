@@ -18,7 +18,7 @@ from coscout.spelling import fold
 
 BARRED = "barred"
 PROPOSALS_AT_ONCE = 100  # whose candidates from the corpus are checked together
-_FOUND = pl.Schema({"row": pl.UInt32(), "reviewer_id": pl.String(), "conflict": pl.String()})
+_FOUND = pl.Schema({"row": pl.UInt32(), "person": pl.UInt32(), "conflict": pl.String()})
 
 
 @dataclass
@@ -81,14 +81,14 @@ class PairScorer:
     def _checked(self, pairs: pl.DataFrame, panel: pl.DataFrame) -> pl.DataFrame:
         ids = self.corpus.ids["author_id"]
         applicants = self.applicants.filter(pl.col("line").is_in(pairs["row"].unique().implode()))
-        panel = panel.with_columns(id=ids.gather(panel["person"]), orcid=pl.lit(None, pl.String))
+        # Findings come back by line, so each is the reviewer's however the check matches them.
+        panel = panel.with_columns(line="person", id=ids.gather(panel["person"]), orcid=None)
         reviewers = pl.concat([ROSTER.to_frame(), panel], how="diagonal_relaxed")
         reviewers = reviewers.with_columns(pl.col("written").fill_null(pl.col("id")))
-        found = self._conflicts(applicants, reviewers.select(ROSTER.names()))
+        found = self._conflicts(applicants, reviewers.select(ROSTER.names()).cast(ROSTER))
         barred = self.barred.with_columns(barred=pl.lit(BARRED))
         return (
-            pairs.with_columns(reviewer_id=ids.gather(pairs["person"]))
-            .join(found, on=["row", "reviewer_id"], how="left", maintain_order="left")
+            pairs.join(found, on=["row", "person"], how="left", maintain_order="left")
             .join(barred, on=["row", "person"], how="left", maintain_order="left")
             .select("row", "person", "score", conflict=pl.coalesce("conflict", "barred"))
         )
@@ -126,5 +126,21 @@ class PairScorer:
             descending=[False, True, True],
             maintain_order=True,
         )
-        named = gravest.select("reviewer_id", row="applicant_line", conflict=told)
-        return named.unique(["row", "reviewer_id"], keep="first").select(_FOUND.names())
+        named = gravest.select(row="applicant_line", person="reviewer_line", conflict=told)
+        hosted = self._at_hosts(unknown.filter(pl.col("written").is_in(vouched)), check.people)
+        named = pl.concat([named, hosted])
+        return named.unique(["row", "person"], keep="first")
+
+    def _at_hosts(self, cleared: pl.DataFrame, people: pl.DataFrame) -> pl.DataFrame:
+        """Clearing an applicant does not free the organisation that their proposal states."""
+        hosts = cleared.select("written", row="line", at="listed_at").drop_nulls()
+        if hosts.is_empty():
+            return _FOUND.to_frame()
+        places = people.filter(role="reviewer").select(
+            person="line", other_at=pl.concat_list("organisation", "listed_at")
+        )
+        places = places.explode("other_at").drop_nulls()
+        typed = [*hosts["at"], *places["other_at"]]
+        related = self.corpus.organisations.related(hosts["at"], places["other_at"], typed)
+        found = hosts.join(related, on="at").join(places, on="other_at").sort("written")
+        return found.select("row", "person", conflict="same organisation as " + pl.col("written"))
