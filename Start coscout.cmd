@@ -21,7 +21,8 @@ powershell -NoProfile -ExecutionPolicy Bypass -Command "irm https://astral.sh/uv
 
 :install
 echo Starting coscout. The first time, it downloads about 250 MB.
-uv tool install --python ">=3.11,<3.15" -c constraints.txt --editable .
+uv tool install -p ">=3.11,<3.15" -c constraints.txt --editable . --offline 2>nul
+if errorlevel 1 uv tool install -p ">=3.11,<3.15" -c constraints.txt --editable .
 if errorlevel 1 (
   echo coscout could not be installed. docs\install.md says what to try.
   goto failed

@@ -14,8 +14,10 @@ if ! command -v uv >/dev/null; then
   case $answer in [yY]*) curl -LsSf https://astral.sh/uv/install.sh | sh ;; *) exit 1 ;; esac
 fi
 
+install_coscout() { uv tool install -p ">=3.11,<3.15" -c constraints.txt --editable . "$@"; }
+
 echo "Starting coscout. The first time, it downloads about 250 MB."
-if ! uv tool install --python ">=3.11,<3.15" -c constraints.txt --editable .; then
+if ! install_coscout --offline 2>/dev/null && ! install_coscout; then
   echo "coscout could not be installed. docs/install.md says what to try."
   exit 1
 fi

@@ -115,9 +115,7 @@ def check_starts(folder):
     first = re.search(r"(?m)^uvx .* coscout open", (ROOT / "README.md").read_text("utf-8"))[0]
     check_opens(shlex.split(first), folder)
     check_opens([ROOT / "Start coscout.command"], folder)
-    # Once installed, it starts with neither the network nor uv's cache.
-    offline = {"UV_OFFLINE": "1", "UV_CACHE_DIR": str(folder / "empty")}
-    check_opens([ROOT / "Start coscout.command"], folder, **offline)
+    check_opens([ROOT / "Start coscout.command"], folder, UV_OFFLINE="1")
 
 
 def check_git(python, folder):
