@@ -33,7 +33,7 @@ def _lift(
     order = np.argsort(keys, kind="stable")
     keys = keys[order]
 
-    def pair(proposals: Int64s, reviewers: Int64s) -> Int64s:
+    def pair(proposals: Int64s | int, reviewers: Int64s) -> Int64s:
         """Its number, or -1 if it may not be assigned."""
         wanted = proposals * width + reviewers
         at = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
@@ -43,7 +43,7 @@ def _lift(
     chosen, slack = chosen.copy(), score[chosen].sum() - least_total
     occupied = np.bincount(slot, chosen) > 0
     while (short := np.where(full, floor - served, -np.inf)).max() > TOLERANCE:
-        worst = short.argmax()
+        worst = int(short.argmax())
         own, others = seats[proposal[seats] == worst, None], seats[proposal[seats] != worst]
         gets, gives = pair(worst, reviewer[others]), pair(proposal[others], reviewer[own])
         gain, change = score[gets] - score[own], score[gives] - score[others]

@@ -129,7 +129,7 @@ def _with_reserves(free: pl.DataFrame, per_proposal: int) -> pl.DataFrame:
     )
     seats, reserves = free.filter("chosen"), []
     for row, groups in seats.group_by("row", maintain_order=True).agg("group").iter_rows():
-        used: set[int] = set()
+        used: set[int | None] = set()
         for own in groups:
             fitting = [one for one in bench.get(row, []) if one[2] == own or one[2] not in groups]
             person, score, _ = min(fitting, key=lambda one: one[0] in used, default=(None,) * 3)
