@@ -69,7 +69,8 @@ def institutions():
             print_row(
                 f"{name}, {cutoff}", by, f"{shares[by].mean():.1%}", interval * (by != "coscout")
             )
-            behind += [f"{by} on {name}"] * (by != "coscout" and lead.mean() <= 0)
+            if by != "coscout" and lead.mean() <= 0:
+                behind.append(f"{by} on {name}")
     if behind:
         sys.exit(f"Not ahead of: {', '.join(behind)}.")
 

@@ -63,7 +63,8 @@ def fewer_communities(
     When none does, the one of least worth is given up, and its nodes get -1.
     """
     labels = np.unique(labels, return_inverse=True)[1]
-    ties, sizes, worth = between(weights, labels), np.bincount(labels), np.bincount(labels, worth)
+    ties, sizes = between(weights, labels), np.bincount(labels)
+    worth = np.asarray(np.bincount(labels, worth), np.float64)
     while True:
         alive = np.flatnonzero(sizes)
         small = alive[sizes[alive] < least]

@@ -100,7 +100,7 @@ def _patch(row: Shape, places: Float64s, radii: Float64s, clusters: Integers) ->
     own = clusters == row["cluster"]
     outline = _outline(places[own], radii[own] + PADDING)
     (left, top), (right, bottom) = outline.min(axis=0), outline.max(axis=0)
-    parts = [wording.capitalised(wording.shortened(part, 36)) for part in row["name"].split(" · ")]
+    parts = [wording.capitalised(wording.shortened(part, 40)) for part in row["name"].split(" · ")]
     lines = [" · ".join(parts)]
     if text_width(lines[0], TITLE_SIZE) > 0.75 * (right - left):
         lines = parts
@@ -112,6 +112,7 @@ def _patch(row: Shape, places: Float64s, radii: Float64s, clusters: Integers) ->
         "x": round(np.clip((left + right) / 2, half, WIDTH - half)),
         "y": round(max(top + 5, TITLE_LINE * len(lines))),  # of the last line's base
         "lines": lines,
+        "title": " · ".join(parts),
         "colour": colour,
         "ink": ink,
         "zooms": "",
@@ -139,7 +140,7 @@ def _title_boxes(patches: list[Shape], zoom: float) -> Float64s:
         down = TITLE_LINE * scale * len(patch["lines"]) / 2
         box = np.array([patch["x"] * zoom, patch["y"] * zoom - down + 3, across, down])
         clash = (np.abs(boxes[:, :2] - box[:2]) < boxes[:, 2:] + box[2:]).all(axis=1).any()
-        fits = zoom >= 1 or not clash
+        fits = zoom >= 1 or not (clash or box[0] < across - 8 or box[0] + across - 8 > WIDTH * zoom)
         patch["zooms"] += "t" if fits else HIDDEN
         boxes = np.vstack([boxes, box]) if fits else boxes
     return boxes

@@ -135,7 +135,7 @@ def _script_data(drawing: Drawing) -> dict[str, Any]:
     return {
         "zooms": ZOOMS,
         "dots": only(drawing.dots, f"x y radius size sides cluster colour href {about}"),
-        "patches": only(drawing.patches, "cluster name topics x y box zooms"),
+        "patches": only(drawing.patches, "cluster title topics x y box zooms"),
         "links": [[link["a"], link["b"], link["papers"]] for link in drawing.links],
         "predicted": [link | chance for link, chance in zip(predicted, chances, strict=True)],
     }

@@ -121,8 +121,9 @@ def listed(items: Sequence[str]) -> str:
 
 
 def capitalised(text: str) -> str:
-    """Unlike `str.capitalize`, this leaves all but the first letter as they are."""
-    return text[:1].upper() + text[1:]
+    """Unlike `str.capitalize`, this leaves the other letters as they are, and so "mRNA" too."""
+    symbol = re.match(r"[a-z]+[A-Z]", text)
+    return text if symbol else text[:1].upper() + text[1:]
 
 
 def shortened(text: str, length: int = 60) -> str:

@@ -21,6 +21,7 @@ from coscout.network.placement import place
 from coscout.ranking import Recommender
 
 WIDTH, HEIGHT = 1200, 800
+_EDGE = 10
 YEARS = 10
 SIZES = {"people": 240, "organisations": 150, "countries": 60, "topics": 200}
 MOST_SHOWN = 2000
@@ -75,7 +76,7 @@ def draw_map(
         predicted = pl.DataFrame(schema=SCHEMA)
         # The ranker knows every paper, so it has nothing to say to a map of the past.
         if recommender and level != "topics" and scope.last >= corpus.now:
-            predicted = predicted_links(corpus, recommender, items, scope, len(items) // 8 + 1)
+            predicted = predicted_links(corpus, recommender, chosen, scope)
         ties = sparse.triu(chosen.ties).tocoo()
         joint = items.joint_papers(corpus, scope.max_authors).toarray()[ties.row, ties.col]
         links = pl.DataFrame(
@@ -91,13 +92,16 @@ def draw_map(
 
 def dot_radii(papers: Integers) -> Float64s:
     """Area grows with papers above a least size, and dots are smaller on a crowded map."""
-    largest = float(np.clip(300 / np.sqrt(len(papers)), 8, 30))
-    return np.asarray(largest * (0.14 + 0.86 * np.sqrt(papers / max(papers.max(), 30))))
+    radii = 0.14 + 0.86 * np.sqrt(papers / max(papers.max(), 30))
+    # The largest dot is bounded, and so is the part of the sheet that all of them cover.
+    largest = min(np.clip(300 / np.sqrt(len(papers)), 8, 30), 125 / np.sqrt((radii**2).sum()))
+    return np.asarray(largest * radii)
 
 
 def _describe_members(subjects: Subjects, chosen: Selection) -> pl.DataFrame:
     corpus, items, clusters = subjects.corpus, chosen.items, chosen.clusters
-    x, y = place(chosen.ties, clusters, dot_radii(items.counts), WIDTH, HEIGHT).round(1).T
+    inner = WIDTH - 2 * _EDGE, HEIGHT - 2 * _EDGE
+    x, y = (place(chosen.ties, clusters, dot_radii(items.counts), *inner) + _EDGE).round(1).T
     members = items.described(corpus).with_columns(
         subjects.named(subjects.distinctive(items.papers, corpus.in_field, 4)),
         cluster=pl.Series(clusters + 1).replace(0, None),

@@ -61,7 +61,7 @@ class Items:
 
     @property
     def counts(self) -> Integers:
-        return np.diff(self.papers.indptr)
+        return np.asarray(np.diff(self.papers.indptr))
 
     def described(self, corpus: Corpus) -> pl.DataFrame:
         """`table` with papers, first_year, last_year and mean_year."""

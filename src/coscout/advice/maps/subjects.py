@@ -79,9 +79,9 @@ class Subjects:
             weights = sets.data[start:stop] / sets.data[start:stop].sum()
             rows = self.of_papers[sets.indices[start:stop]].tocoo()
             topics, at = np.unique(rows.col, return_inverse=True)
-            own, heaviest = np.bincount(at, weights[rows.row]), np.zeros(len(topics))
+            heaviest = np.zeros(len(topics))
             np.maximum.at(heaviest, at, weights[rows.row])
-            own = own - 0.9 * heaviest
+            own = np.bincount(at, weights[rows.row]) - 0.9 * heaviest
             lift = np.log(np.maximum(own / shares[topics], 1.05)) ** 2
             if factors is not None:
                 lift *= factors[[row]].toarray()[0, topics]

@@ -22,13 +22,13 @@ MOST_ASKED = 3000
 SHORTLIST = 300  # only so many are compared by subject
 # A logistic model, which `python benchmarks/outlook.py fit` fits on years before its cutoffs.
 WEIGHTS = {
-    "size": 0.61,
-    "past": 0.39,
-    "chance": 0.31,
-    "walk": 0.48,
-    "country": 1.56,
-    "city": 0.94,
-    "subject": 5.67,
+    "size": 0.2,
+    "past": 0.29,
+    "chance": 0.25,
+    "walk": 0.46,
+    "country": 1.17,
+    "city": 0.46,
+    "subject": 5.41,
 }
 
 
@@ -103,7 +103,7 @@ class Institutions:
 
     @property
     def abroad(self) -> Mask:
-        return self.table["country"].is_not_null().to_numpy() & ~self.near("country")
+        return np.asarray(self.table["country"].is_not_null().to_numpy() & ~self.near("country"))
 
     def likely_pairs(self, recommender: Recommender) -> pl.DataFrame:
         """(person, candidate, chance, row): the ranker's advice to the unit's people, elsewhere."""

@@ -5,7 +5,7 @@ import polars as pl
 from scipy import sparse
 
 from coscout.advice.maps.subjects import Subjects
-from coscout.advice.outlook.unit import PAPERS, PEOPLE, Unit, largest
+from coscout.advice.outlook.unit import PAPERS, PEOPLE, Schema, Unit, largest
 from coscout.arrays import Integers, Mask
 from coscout.corpus.ties import tie_strengths, tie_weights
 from coscout.spelling import fold
@@ -15,7 +15,7 @@ LEAST_SIMILAR = 0.08
 FEW_PAPERS = 10  # a likeness that rests on so many counts half
 MOST_CONSIDERED = 1000
 FEW_LEADERS = 12  # with fewer, anyone with a few recent papers stands for their own work
-SCHEMA = {
+SCHEMA: Schema = {
     "subject": pl.String,
     "author_id": pl.String,
     "name": pl.String,
@@ -46,7 +46,8 @@ def who_should_meet(
     telling = profiles.multiply(counts >= LEAST_PAPERS).tocsr()
     weights = tie_weights(corpus, max_authors)
     told: set[int] = set()
-    free, rows = np.ones(len(people), np.bool_), []
+    rows: list[tuple[object, ...]] = []
+    free = np.ones(len(people), np.bool_)
     for pair in largest(
         (similar * (similar >= LEAST_SIMILAR) * np.outer(known, known)).ravel(), 400 * top
     ):

@@ -16,7 +16,7 @@ from coscout.advice.outlook.institutions import Institutions
 from coscout.advice.outlook.meetings import who_should_meet
 from coscout.advice.outlook.partners import present_partners, suggested_partners
 from coscout.advice.outlook.strengths import contrast
-from coscout.advice.outlook.unit import PAPERS, PEOPLE, Unit
+from coscout.advice.outlook.unit import PAPERS, PEOPLE, Schema, Unit
 from coscout.arrays import Mask
 from coscout.errors import CoscoutError
 from coscout.ranking import Recommender
@@ -132,7 +132,7 @@ def _figures(unit: Unit, places: Institutions) -> pl.DataFrame:
         (kind, *(unit.cite(np.flatnonzero(papers & span)) for span in (unit.recent, unit.earlier)))
         for kind, papers in kinds.items()
     ]
-    schema = {"kind": pl.String, "papers_ids": PAPERS, "earlier_papers_ids": PAPERS}
+    schema: Schema = {"kind": pl.String, "papers_ids": PAPERS, "earlier_papers_ids": PAPERS}
     return pl.DataFrame(rows, schema, orient="row")
 
 

@@ -4,29 +4,31 @@ import numpy as np
 import polars as pl
 
 from coscout.advice.maps.subjects import Subjects
-from coscout.advice.outlook.institutions import Institutions
-from coscout.advice.outlook.unit import PAPERS, PEOPLE, largest
+from coscout.advice.outlook.institutions import QUIET_YEARS, Institutions
+from coscout.advice.outlook.unit import PAPERS, PEOPLE, Schema, largest
 from coscout.arrays import Integers, Mask
 from coscout.ranking import Recommender
 
-_PLACE = dict.fromkeys(("organisation", "city", "country"), pl.String)
-_SIDES = {"topics": pl.List(pl.String), "ours": PEOPLE, "theirs": PEOPLE}
-_PARTNERS = _PLACE | {"papers_ids": PAPERS, "earlier_papers_ids": PAPERS} | _SIDES
-_PROSPECTS = (
-    _PLACE
-    | {"last_joint_year": pl.Int64, "joint_papers_ids": PAPERS, "their_papers_ids": PAPERS}
-    | _SIDES
-)
+_PLACE: Schema = {"organisation": pl.String, "city": pl.String, "country": pl.String}
+_SIDES: Schema = {"topics": pl.List(pl.String), "ours": PEOPLE, "theirs": PEOPLE}
+_PARTNERS: Schema = {**_PLACE, "papers_ids": PAPERS, "earlier_papers_ids": PAPERS, **_SIDES}
+_PROSPECTS: Schema = {
+    **_PLACE,
+    "last_joint_year": pl.Int64,
+    "joint_papers_ids": PAPERS,
+    "their_papers_ids": PAPERS,
+    **_SIDES,
+}
 _PAIRS = 2
 
 
 def present_partners(places: Institutions, subjects: Subjects, top: int = 8) -> pl.DataFrame:
-    """Those with most joint papers in the recent years, and a few more from abroad."""
+    """Those with most recent joint papers, and a few more from abroad, less the lapsed ones."""
     unit = places.unit
-    counts = places.joint @ unit.recent
+    counts = (places.joint @ unit.recent) * (places.last_joint > unit.corpus.now - QUIET_YEARS)
     chosen = largest(counts, top)
     counts[chosen] = 0
-    chosen = np.append(chosen, largest(counts * places.abroad, top // 2))
+    chosen = np.append(chosen, largest(counts * places.abroad * (counts > 1), top // 2))
     recent, earlier = (
         places.joint[chosen].multiply(span).tocsr() for span in (unit.recent, unit.earlier)
     )
@@ -35,8 +37,8 @@ def present_partners(places: Institutions, subjects: Subjects, top: int = 8) -> 
     rows = []
     for at, row in enumerate(chosen):
         papers, before = recent[[at]].indices, earlier[[at]].nonzero()[1]
-        there = places.outside.filter(row=row).unique(["paper", "person"])
-        there = there.filter(unit.recent[there["paper"].to_numpy()])["person"].to_numpy()
+        signed = places.outside.filter(row=row).unique(["paper", "person"])
+        there = signed.filter(unit.recent[signed["paper"].to_numpy()])["person"].to_numpy()
         theirs = np.bincount(there, minlength=len(unit.people)) * unit.corpus.visible
         sides = unit.foremost(papers, unit.people, _PAIRS), unit.named(largest(theirs, _PAIRS))
         figures = unit.cite(papers), unit.cite(before)
@@ -62,7 +64,7 @@ def suggested_partners(
         staff &= corpus.last_years >= unit.since
         papers = lately & (corpus.bylines @ staff > 0)
         counts = np.maximum(subjects.counts(papers) - 0.9, 0)  # one paper makes no subject
-        topics = subjects.best(own * counts * subjects.weights, 3)
+        topics = subjects.best(own * counts * subjects.weights**3, 3)
         on_them = subjects.of_papers[:, topics].sum(axis=1) > 0
         joint = places.joint[[row]].indices
         by_topic = (

@@ -7,15 +7,16 @@ import polars as pl
 from scipy.special import xlogy
 
 from coscout.advice.maps.subjects import Subjects
-from coscout.advice.outlook.unit import PAPERS, PEOPLE, Unit
+from coscout.advice.outlook.unit import PAPERS, PEOPLE, Schema, Unit
 from coscout.arrays import Float64s, Mask
 
 LEAST_RATIO = 1.5
 LEAST_PAPERS = 4
 LEAST_EVIDENCE = 6.63  # the G statistic that chance exceeds once in 100 times
 MOST_OVERLAP = 0.5  # a topic with more of its papers under listed topics says nothing new
+BROAD = 0.2  # but a topic with this share of all the papers hides no other
 MOST_EACH = 2  # topics that are mainly one person's
-SCHEMA = {
+SCHEMA: Schema = {
     "topic": pl.String,
     "papers_ids": PAPERS,
     "share": pl.Float64,
@@ -75,7 +76,7 @@ def contrast(
         times.update(person["author_id"] for person in who[:1])
         if who and times[who[0]["author_id"]] > MOST_EACH:
             continue
-        covered[own] = True
+        covered[own] |= len(own) < BROAD * total
         figures = [
             figure
             for side in (ours, others)

@@ -16,6 +16,7 @@ YEARS = 5
 OWN_CORPUS = 1 / 3
 HOME = 0.15  # an organisation at which this share of a list's people work is their own
 SCATTERED, TELLING = 0.3, 15  # see `Unit.mixed`
+Schema = dict[str, pl.DataType | type[pl.DataType]]
 PERSON = pl.Struct({"author_id": pl.String, "name": pl.String})
 PEOPLE, PAPERS = pl.List(PERSON), pl.List(pl.String)
 
@@ -100,7 +101,7 @@ class Unit:
     @cached_property
     def current(self) -> Mask:
         """By person, whether they are the unit's and have a recent paper."""
-        return self.people & (self.corpus.papers_of @ self.recent > 0)
+        return np.asarray(self.people & (self.corpus.papers_of @ self.recent > 0))
 
     def own(self, person: int, papers: Mask) -> Integers:
         """Those of a person's papers that are among `papers`."""
@@ -123,7 +124,7 @@ class Unit:
         corpus = self.corpus
         written = np.bincount(corpus.bylines[papers].indices, minlength=len(among))
         led = np.bincount(self._leaders_of[papers].indices, minlength=len(among))
-        part = written / np.diff(corpus.papers_of.indptr)
+        part = written / (np.diff(corpus.papers_of.indptr) + 30)
         return self.named(largest((written + led) * part**0.4 * (among & corpus.visible), top))
 
     @cached_property

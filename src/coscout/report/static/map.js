@@ -168,12 +168,11 @@ class FieldMap extends HTMLElement {
   }
 
   chooseCluster(cluster) {
-    const { name, topics, box: [left, top, right, bottom] } = this.data.patches.find((patch) => patch.cluster === cluster);
+    const { title, topics, box: [left, top, right, bottom] } = this.data.patches.find((patch) => patch.cluster === cluster);
     const dots = this.where((dot) => dot.cluster === cluster);
     const free = this.width > 704 ? this.width - 320 : this.width;
     const zoom = Math.min(free / (right - left + 60), this.height / (bottom - top + 90), 3);
     this.zoomTo(zoom, (left + right) / 2, (top + bottom) / 2 - 10, [free / 2, this.height / 2]);
-    const title = name[0].toUpperCase() + name.slice(1);
     this.hold({ dots, named: [] }, left, element("h3", title), element("p", topics.join(", ")), this.list("Members", this.sized(dots)));
     this.svg.scrollIntoView({ block: "nearest" });
   }
