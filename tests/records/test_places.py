@@ -188,6 +188,8 @@ def test_aliases_join_organisations(organisations):
         ("Dept of Oncology, Univeristy of Leuven, Belgium", "KU Leuven"),
         ("Universität zu Köln, Köln, Deutschland", "University of Cologne"),
         ("Sichuan University, Chengdu, China", "Sichuan University"),
+        ("Shanghai Key Lab Stomatol, Shanghai, Peoples R China", "Shanghai Key Lab Stomatol"),
+        ("Wuxing Varnholt Hosp, Huzhou, Zhejiang, Peoples R China", "Wuxing Varnholt Hosp"),
         ("Harvard Medical School, Boston, MA", "Harvard University"),
         ("Massachusetts General Hospital, Harvard Medical School, Boston", "Harvard University"),
         (

@@ -133,8 +133,10 @@ class Organisations:
         if max_authors is not None:
             ours = ours.filter(self.corpus.papers["size"].gather(ours["paper"]) <= max_authors)
         others = self.mentions.filter("main", ~inside).join(ours, on="paper", how="semi")
-        joint = others.join(ours, on=["paper", "person"], how="anti").group_by("organisation")
-        joint = joint.agg(papers=pl.n_unique("paper"), last_year=pl.max("year"))
+        joint = others.join(ours, on=["paper", "person"], how="anti")
+        joint = joint.group_by("organisation").agg(
+            papers=pl.n_unique("paper"), last_year=pl.max("year")
+        )
         found = self.table.select("organisation", "country").join(joint, on="organisation")
         return found.sort("papers", "last_year", "organisation", descending=[True, True, False])
 

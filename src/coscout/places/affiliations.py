@@ -90,12 +90,21 @@ def _named(places: pl.DataFrame, registry: Registry) -> pl.DataFrame:
     """Add `organisation`. A spelling that is the name of a record elsewhere gets its place."""
     unmatched = pl.when(pl.col("ror").is_null()).then("spelling")
     spelled = unify(places.select("city", "country", "uses", organisation=unmatched))
-    namesakes = registry.records.select(organisation="label", home="country", same="institution")
+    namesakes = registry.records.select(
+        organisation="label",
+        home="country",
+        same="ror",
+        university=(pl.col("kind") == "education") & pl.col("part_of").is_null(),
+    )
     places = places.with_columns(spelled).join(namesakes, on="organisation", how="left")
     name, place = pl.col("organisation"), pl.coalesce("city", "country")
-    foreign = pl.col("same").is_not_null() & place.is_not_null()
+    # The one university of just this name in this country is meant, whatever else the address says.
+    itself = (pl.col("university") & (pl.col("home") == pl.col("country"))).fill_null(False)
+    foreign = pl.col("same").is_not_null() & place.is_not_null() & ~itself
     own = pl.when(foreign).then(name + ", " + place).otherwise(name)
-    return places.with_columns(organisation=pl.coalesce("label", own)).drop("home", "same")
+    return places.with_columns(
+        organisation=pl.coalesce("label", own), ror=pl.when(itself).then("same").otherwise("ror")
+    ).drop("home", "same", "university")
 
 
 def _with_aliases(

@@ -49,7 +49,7 @@ class Directory:
         for certain, names in self._readings(typed.strip()):
             fitting = self._rows(names if certain or guess else names.clear())
             share = _DOMINANT if guess else 1
-            if len(fitting) > 1 and fitting["papers"][0] <= share * fitting["papers"].sum():
+            if len(fitting) > 1 and fitting["papers"][0] <= share * int(fitting["papers"].sum()):
                 raise AmbiguousOrganisation(typed, fitting)
             if len(fitting):
                 name: str = fitting["organisation"][0]

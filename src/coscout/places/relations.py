@@ -115,7 +115,7 @@ def related_pairs(
     for other in sides[1]:
         for third, way in ties(other).items():
             holders[third].append((other, way))
-    rows = []
+    rows: list[tuple[int, str, str, str | None, bool]] = []
     for one in sides[0]:
         for third, way in ties(one).items():
             for other, other_way in holders[third]:

@@ -30,7 +30,9 @@ def with_stated(
     given = pl.concat([rows.select(*_PAIR, "ror") for rows in (agreeing, tied)])
     unknown = pairs.filter(named="").join(tied, on=_PAIR, how="anti").select(_PAIR)
     unknown = unknown.join(analysed.select("address", "possible", "city"), on="address")
-    confirmed = _confirmed(unknown, stated)
+    # What another address accounts for says nothing of this one, which may only resemble it.
+    unexplained = stated.join(own, on=["paper", "institution"], how="anti")
+    confirmed = _confirmed(unknown, unexplained)
     explained = pl.concat([rows.select("paper", "ror") for rows in (own, given, confirmed)])
     unknown = unknown.join(confirmed, on=_PAIR, how="anti")
     settled = pl.concat([given, confirmed, _left_over(unknown, stated, explained, records)])

@@ -63,7 +63,10 @@ def describe_organisation(snapshot: Snapshot, typed: str) -> Organisation:
     spellings = corpus.affiliations.filter(organisation=name).drop_nulls("spelling")
     return Organisation(
         name,
-        *(entry[column] for column in ("ror", "city", "country", "kind")),
+        entry["ror"],
+        entry["city"],
+        entry["country"],
+        entry["kind"],
         len(papers),
         people.sort("papers", "last_year", "author_id", descending=[True, True, False]),
         snapshot.expertise.topics_of_papers(papers.to_numpy().astype(np.int64), _TOPICS),

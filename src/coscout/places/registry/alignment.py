@@ -7,7 +7,7 @@ import numpy as np
 
 from coscout.arrays import Float32s, Int32s
 from coscout.blocks import kernel
-from coscout.places.registry.index import BODIES, Arrays, Tokens
+from coscout.places.registry.index import BODIES, SCHOOL, UNIVERSITY, Arrays, Tokens
 from coscout.places.registry.retrieval import ADDRESS, HIGH, LOW, NAME, START, STOP, WINDOW
 from coscout.places.registry.terms import AND, COMMA, STOP_WORD
 
@@ -31,9 +31,7 @@ LEFT, RIGHT = 42, 47
 FEATURES = 52
 
 _LOCAL = 0.7  # a term points to a country if this share of its records are there
-_UNIVERSITY, _HOSPITAL, _SCHOOL, _LABORATORY, _FACULTY = (
-    BODIES.index(term) + 1 for term in ("univ", "hosp", "sch", "lab", "fac")
-)
+_HOSPITAL, _LABORATORY, _FACULTY = (BODIES.index(term) + 1 for term in ("hosp", "lab", "fac"))
 
 
 @kernel
@@ -46,8 +44,8 @@ def describe(index: Arrays, tokens: Tokens, found: Int32s, features: Float32s) -
     for row in range(len(found)):
         name, start, stop = (
             found[row, NAME],
-            np.int64(found[row, START]),
-            np.int64(found[row, STOP]),
+            found[row, START],
+            found[row, STOP],
         )
         low, high, record = found[row, LOW], found[row, HIGH], index.name_record[name]
         begin, end = index.name_starts[name], index.name_starts[name + 1]
@@ -76,7 +74,7 @@ def describe(index: Arrays, tokens: Tokens, found: Int32s, features: Float32s) -
             out[WEIGHT] += weight[term] / 20
             out[RAREST] = max(out[RAREST], weight[term] / 10)
             out[MOST_LOCAL] = max(out[MOST_LOCAL], locality[term])
-            out[HAS_UNIVERSITY] = max(out[HAS_UNIVERSITY], body[term] == _UNIVERSITY)
+            out[HAS_UNIVERSITY] = max(out[HAS_UNIVERSITY], body[term] == UNIVERSITY)
             out[HAS_BODY] = max(out[HAS_BODY], body[term] > 0)
         for feature in (SAME_WORDS, CAPITALS, PLACES):
             out[feature] /= matched
@@ -116,7 +114,7 @@ def describe(index: Arrays, tokens: Tokens, found: Int32s, features: Float32s) -
             if left <= beside < right:
                 term = terms[beside]
                 out[side] = weight[term] / 10
-                out[side + 1] = 1 if body[term] == _UNIVERSITY else -min(body[term], 1)
+                out[side + 1] = 1 if body[term] == UNIVERSITY else -min(body[term], 1)
                 out[side + 2] = 1 if _holds(cities, term, city, city_end) else -is_place[term]
                 out[side + 3], out[side + 4] = before[link] == STOP_WORD, before[link] == AND
 
@@ -137,9 +135,9 @@ def describe(index: Arrays, tokens: Tokens, found: Int32s, features: Float32s) -
                 out[LOCAL_PLACE] = 1
             if left <= at < right and body[term]:
                 out[NEAR_BODY] = 1
-                out[NEAR_UNIVERSITY] = max(out[NEAR_UNIVERSITY], body[term] == _UNIVERSITY)
+                out[NEAR_UNIVERSITY] = max(out[NEAR_UNIVERSITY], body[term] == UNIVERSITY)
                 out[NEAR_HOSPITAL] = max(out[NEAR_HOSPITAL], body[term] == _HOSPITAL)
-                out[NEAR_SCHOOL] = max(out[NEAR_SCHOOL], body[term] in (_SCHOOL, _FACULTY))
+                out[NEAR_SCHOOL] = max(out[NEAR_SCHOOL], body[term] in (SCHOOL, _FACULTY))
         for feature in range(FEATURES):
             features[row, feature] = out[feature]
 

@@ -105,7 +105,7 @@ def _flattened(record: Record) -> Record:
     def names(*kinds: str) -> list[str]:
         return [name["value"] for name in record["names"] if set(kinds) & set(name["types"])]
 
-    place = next((each["geonames_details"] for each in record.get("locations", ())), {})
+    place: Record = next((each["geonames_details"] for each in record.get("locations", ())), {})
     return {
         "id": record["id"],
         "name": [*names("ror_display"), record["names"][0]["value"]][0],

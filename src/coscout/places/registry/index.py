@@ -14,6 +14,7 @@ from coscout.places.registry.terms import COMMA, tokenise
 LEAST_SHARE = 0.6  # of a name's weight that an address must hold
 # The terms that say what kind of body a name is. A term's `body` is its place here, from 1.
 BODIES = ("univ", "hosp", "inst", "ctr", "coll", "sch", "acad", "fdn", "lab", "fac", "dept", "div")
+UNIVERSITY, SCHOOL = BODIES.index("univ") + 1, BODIES.index("sch") + 1
 KINDS = ("education", "healthcare", "company", "facility", "government")
 UNKNOWN_WEIGHT = 8.0
 _LONGEST_NAME = 24  # terms
@@ -144,7 +145,11 @@ def build_index(table: pl.DataFrame) -> NameIndex:
         _ints(names["record"]),
         _name_traits(names, tokens, country),
         *_postings(tokens, weight, starts),
-        *(weight, body, is_place, home, locality),
+        weight,
+        body,
+        is_place,
+        home,
+        locality,
         _starts(cities["row"], len(table)),
         _ints(cities["number"]),
         country,

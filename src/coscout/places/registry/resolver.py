@@ -22,7 +22,7 @@ from coscout.places.registry.table import Registry
 
 MODEL = Path(__file__).with_name("resolver.json")
 SURE = 0.7  # the probability from which a record counts as named
-SURE_BESIDES = 0.9  # beside a likelier one
+SURE_BESIDES = 0.8  # beside a likelier one
 POSSIBLE = 0.02  # and from which it does if the export says so too
 LONGEST_ADDRESS = 4000  # characters; the rest is not read
 # Whether the spans of two joined candidates share a term.
@@ -94,7 +94,7 @@ def plausible(candidates: Candidates, alone: Network) -> tuple[Mask, Float32s]:
     """Which candidates the first network leaves, and the second network's inputs."""
     scores = predict(alone, candidates.features)
     kept = scores > _HOPELESS
-    candidates = Candidates(*(array[kept] for array in candidates))
+    candidates = Candidates._make(array[kept] for array in candidates)
     return kept, _beside_rivals(candidates, scores[kept])
 
 
@@ -111,8 +111,7 @@ def predict(network: Network, inputs: Float32s) -> Float32s:
         outputs = np.tile(biases, (len(inputs), 1))
         _add_products(np.ascontiguousarray(inputs), weights, outputs)
         inputs = np.maximum(outputs, 0, out=outputs) if layer < len(network) else outputs
-    scores: Float32s = 0.5 + 0.5 * np.tanh(inputs[:, 0] / 2)
-    return scores
+    return np.asarray(0.5 + 0.5 * np.tanh(inputs[:, 0] / 2), np.float32)
 
 
 @kernel

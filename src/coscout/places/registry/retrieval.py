@@ -4,7 +4,7 @@ import numpy as np
 
 from coscout.arrays import Float32s, Int32s, Int64s, Mask
 from coscout.blocks import kernel
-from coscout.places.registry.index import LEAST_SHARE, Arrays, Tokens
+from coscout.places.registry.index import LEAST_SHARE, SCHOOL, UNIVERSITY, Arrays, Tokens
 from coscout.places.registry.terms import AND, COMMA
 
 KEPT, KEPT_ALIKE = 16, 4  # candidates for each window of an address, and for each span
@@ -90,7 +90,7 @@ def _keep_best(
 ) -> int:
     """Give each name its best span, and keep the most promising. Returns how many."""
     starts, own, weight = index.name_starts, index.name_terms, index.weight
-    terms, before = tokens.terms, tokens.before
+    terms, before, body = tokens.terms, tokens.before, index.body
     name_record, country, standing = index.name_record, index.country, index.standing
     city_starts, city_terms, traits = index.city_starts, index.city_terms, index.name_traits
     stated, kept = tokens.country[address], 0
@@ -125,6 +125,15 @@ def _keep_best(
         closes = stop == high or before[stop] == COMMA
         if best < _LEAST_FIT * total or (stop - start == 1 and held < total and closes):
             continue
+        # "Harvard Med Sch" is Harvard University, but "Shanghai Key Lab" is not Shanghai
+        # University, and neither is "Naval Med Univ, Shanghai".
+        if end - begin == 2 and UNIVERSITY in (body[own[begin]], body[own[begin + 1]]):
+            school, parted = False, False
+            for at in range(start + 1, max(stop, min(start + 3, high))):
+                parted |= before[at] == COMMA and (at < stop or stop - start == 1)
+                school |= body[terms[at]] == SCHOOL and not parted
+            if (stop - start == 1 and not school) or (parted and traits[name, 5]):
+                continue
 
         record = name_record[name]
         merit = (best + held) / total + best / 50 + standing[record] - 0.3 * traits[name, 5]
@@ -134,8 +143,9 @@ def _keep_best(
         slot = _slot(found, kept, merits, start, stop)
         if slot == kept or merit > merits[slot]:
             kept, merits[slot] = max(kept, slot + 1), merit
-            for column, value in enumerate((address, np.int64(name), start, stop, low, high)):
-                found[slot, column] = value
+            found[slot, ADDRESS], found[slot, NAME] = address, name
+            found[slot, START], found[slot, STOP] = start, stop
+            found[slot, LOW], found[slot, HIGH] = low, high
     return kept
 
 

@@ -56,6 +56,7 @@ _INITIALS = {
     "VA": "Veterans Affairs",
     r"U\.S\.": "United States",
 }
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]"
 _GLUED = r"(\p{Ll}{6})(\p{Lu})|(\p{Ll}{2})(\p{Lu}\p{Ll}{5})"
 _COMPOUND = r"(?i)\b(universit(?:ä|ae?)ts|universitets|uni)(klinik|spital|medizin|sjuk|syke|hosp)"
 
@@ -67,9 +68,9 @@ def tokenise(texts: pl.Series) -> tuple[pl.DataFrame, pl.DataFrame]:
     texts = replaced(
         texts, "(?i)universit(?:ä|ae?)tsklinik|klinik ", r"(?i)(ts|uni) klinik\b", "$1 klinikum"
     )
-    for initials, words in _INITIALS.items():
+    for initials, meaning in _INITIALS.items():
         pattern = rf"\b{initials} (d[e'’]|\p{{Lu}}\p{{Ll}})"
-        texts = replaced(texts, f"{initials} ", pattern, f"{words} $1")
+        texts = replaced(texts, f"{initials} ", pattern, f"{meaning} $1")
     tokens = texts.str.extract_all(_TOKEN).to_frame("written").with_row_index("row")
     tokens = tokens.explode("written").drop_nulls()
     words = _analyse(tokens["written"].unique(maintain_order=True)).with_row_index("word")
@@ -102,7 +103,8 @@ def _analyse(written: pl.Series) -> pl.DataFrame:
         .otherwise(NOTHING)
     )
     return words.with_columns(
-        term=stems(words["folded"]),
+        # Without spaces a whole name is one word, and its stem would be its city.
+        term=words["folded"].zip_with(written.str.contains(_UNSPACED), stems(words["folded"])),
         mark=mark.cast(pl.Int8),
         capitals=pl.col("written").str.contains(r"\p{Lu}.*\p{Lu}"),
     )
