@@ -10,6 +10,7 @@ the fixtures `pubmed` and `openalex` switch it on again, each for its own server
 
 import fnmatch
 import json
+import lzma
 import os
 import random
 import re
@@ -19,11 +20,13 @@ from collections import defaultdict
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 from xml.sax.saxutils import escape
 
 import pytest
+from anyascii import anyascii
 
 os.environ["COSCOUT_PUBMED_URL"] = os.environ["COSCOUT_OPENALEX_URL"] = "off"
 for _secret in ("NCBI_API_KEY", "NCBI_EMAIL", "OPENALEX_API_KEY"):
@@ -37,7 +40,8 @@ class Author:
     family: str
     given: str
     orcid: str = ""
-    affiliation: str = "Department of Cardiology, Larchmere University, Leeds, UK."
+    affiliation: str = "Department of Cardiology, Larchmere University, Leeds, UK."  # a line each
+    profile: str = ""  # OpenAlex's id, as "A5001"
 
 
 @dataclass
@@ -48,6 +52,11 @@ class Paper:
     authors: tuple = (Author("Ashby", "Anna"), Author("Böll", "Bruno"))
     entered: date = date(2010, 6, 1)
     is_book: bool = False
+    abstract: str = ""
+    mesh: tuple = ()
+    venue: str = "Heart Letters"
+    revised: date | None = None
+    is_retracted: bool = False
 
     @property
     def doi(self):
@@ -69,6 +78,28 @@ def made_up_papers(count, first=1000, topic="Coronary"):
         entered = date(year, 1, 1) + timedelta(rng.randrange(365))
         papers.append(Paper(number, year, title, team, entered))
     return papers
+
+
+def papers_in(corpus, last_year):
+    """Those of a benchmark corpus whose ids are PMIDs, without its author ids and labels."""
+
+    def author(name, affiliations=(), **_):
+        family, _, given = name.partition(", ")
+        return Author(family, given, affiliation="\n".join(affiliations))
+
+    with lzma.open(corpus, "rt", encoding="utf-8") as lines:
+        return [
+            Paper(
+                *(int(row["id"]), row["year"], row.get("title", "")),
+                authors=tuple(author(**each) for each in row["authors"]),
+                entered=date(row["year"], 6, 1),
+                abstract=row.get("abstract", ""),
+                mesh=tuple(row.get("keywords", ())),
+                venue=row.get("venue", ""),
+            )
+            for row in map(json.loads, lines)
+            if row["year"] <= last_year
+        ]
 
 
 @dataclass
@@ -134,6 +165,15 @@ class PubMed(Server):
         self.withdrawn = set()  # still found, but never delivered
         self.knows_uid_ranges = True
         self.blocks_us = False
+        self._by_family = None
+
+    def index(self):
+        """Make searches of many papers quick. The papers must not change after this."""
+        self._by_family = defaultdict(list)
+        for paper in self.papers:
+            for family in {_plain(author.family) for author in paper.authors}:
+                self._by_family[family].append(paper)
+        self._numbers = cache(self._numbers)
 
     def kind(self, path):
         return path.strip("/").removesuffix(".fcgi")
@@ -155,14 +195,17 @@ class PubMed(Server):
         start = int(parameters.get("retstart", 0))
         if start > 9998:
             return Reply("<eSearchResult><ERROR>'retstart' is too large</ERROR></eSearchResult>")
-        papers, unknown = self.papers, []
-        if parameters.get("datetype") == "edat" and {"mindate", "maxdate"} <= parameters.keys():
+        tokens, unknown = re.split(r"([()]|\bAND\b|\bOR\b|\bNOT\b)", parameters["term"]), []
+        hits = self._evaluate([token.strip() for token in tokens if token.strip()], unknown)
+        papers = [paper for paper in self.papers if paper.number in hits]
+        if {"datetype", "mindate", "maxdate"} <= parameters.keys():
             low, high = (
                 date(*map(int, parameters[end].split("/"))) for end in ("mindate", "maxdate")
             )
-            papers = [paper for paper in papers if low <= paper.entered <= high]
-        tokens = re.split(r"([()]|\bAND\b|\bOR\b|\bNOT\b)", parameters["term"])
-        hits = sorted(self._evaluate([t.strip() for t in tokens if t.strip()], papers, unknown))
+            revision = parameters["datetype"] == "mdat"
+            papers = [p for p in papers if low <= ((revision and p.revised) or p.entered) <= high]
+        by_year = parameters.get("sort") == "pub_date"
+        hits = [number for _, number in sorted({(by_year * p.year, p.number) for p in papers})]
         page = hits[::-1][start : min(start + int(parameters.get("retmax", 20)), 9999)]
         return Reply(
             f"<eSearchResult><Count>{len(hits)}</Count><RetMax>{len(page)}</RetMax><IdList>"
@@ -172,26 +215,33 @@ class PubMed(Server):
             + "</ErrorList></eSearchResult>"
         )
 
-    def _evaluate(self, tokens, papers, unknown):
+    def _evaluate(self, tokens, unknown):
         """From left to right, as PubMed does."""
         hits, join = set(), set.union
         while tokens and (token := tokens.pop(0)) != ")":
             if token in ("AND", "OR", "NOT"):
                 join = {"AND": set.intersection, "OR": set.union, "NOT": set.difference}[token]
             elif token == "(":
-                hits = join(hits, self._evaluate(tokens, papers, unknown))
+                hits = join(hits, self._evaluate(tokens, unknown))
+            elif uid := re.fullmatch(r"(\d+)\[uid\]", token):
+                hits = join(hits, {int(uid[1])})
+            elif numbers := self._numbers(token):
+                hits = join(hits, numbers)
             else:
-                matches = self._matcher(token)
-                if not any(map(matches, self.papers)):
-                    token, matches = self._without_unknown(token, matches)
-                    unknown.append(token)
-                hits = join(hits, {paper.number for paper in papers if matches(paper)})
+                token, matches = self._without_unknown(token, lambda paper: False)
+                unknown.append(token)
+                hits = join(hits, {paper.number for paper in self.papers if matches(paper)})
         return hits
+
+    def _numbers(self, token):
+        name = self._by_family and re.fullmatch(r"([^,]+)(?:, .*\[fau| \w*\[au)\]", token)
+        papers, matches = self._by_family[name[1]] if name else self.papers, self._matcher(token)
+        return {paper.number for paper in papers if matches(paper)}
 
     def _without_unknown(self, token, matches):
         """An unknown family name is dropped, and so is the end of an unknown DOI."""
         if name := re.fullmatch(r"(.+) (\w{1,2})\[au\]", token):
-            if not any(map(self._matcher(f"{name[1]} [au]"), self.papers)):
+            if not self._numbers(f"{name[1]} [au]"):
                 initial = name[2].lower()
                 return name[1], lambda p: any(
                     _plain(a.given).startswith(initial) for a in p.authors
@@ -217,7 +267,7 @@ class PubMed(Server):
         }.get(tag)
         if of_author:
             return lambda paper: any(map(of_author, paper.authors))
-        return lambda paper: text in paper.title.lower()
+        return lambda paper: text in " ".join([paper.title, paper.abstract, *paper.mesh]).lower()
 
     def _fetch(self, parameters):
         wanted = set(map(int, parameters["id"].split(","))) - self.withdrawn
@@ -230,15 +280,22 @@ class PubMed(Server):
 
 
 def _plain(text):
-    return text.lower().translate(str.maketrans("éö", "eo"))
+    return anyascii(text).lower().replace(".", "")
+
+
+def _tags(path, *texts):
+    """An element for each text that is not empty, within those that the path names."""
+    names = path.split("/")
+    opening, closing = "><".join(names), "></".join(reversed(names))
+    return "".join(f"<{opening}>{escape(text)}</{closing}>" for text in texts if text)
 
 
 def _article(paper):
     authors = "".join(
-        f"<Author><LastName>{author.family}</LastName><ForeName>{author.given}</ForeName>"
+        f"<Author>{_tags('LastName', author.family)}{_tags('ForeName', author.given)}"
         + (f'<Identifier Source="ORCID">{author.orcid}</Identifier>' if author.orcid else "")
-        + f"<AffiliationInfo><Affiliation>{author.affiliation}</Affiliation></AffiliationInfo>"
-        "</Author>"
+        + _tags("AffiliationInfo/Affiliation", *author.affiliation.split("\n"))
+        + "</Author>"
         for author in paper.authors
     )
     pmid = f'<PMID Version="1">{paper.number}</PMID>'
@@ -249,10 +306,16 @@ def _article(paper):
             f"<PubmedBookArticle><BookDocument>{pmid}<Book><BookTitle>Hearts</BookTitle>{when}"
             f"</Book>{work}</BookDocument></PubmedBookArticle>\n"
         )
+    revised = f"{paper.revised or paper.entered:<Year>%Y</Year><Month>%m</Month><Day>%d</Day>}"
+    kinds = _tags("PublicationType", "Retracted Publication" * paper.is_retracted)
     return (
-        f'<PubmedArticle><MedlineCitation Status="MEDLINE">\n{pmid}<Article><Journal>'
-        f"<JournalIssue>{when}</JournalIssue><Title>Heart Letters</Title></Journal>{work}"
+        f'<PubmedArticle><MedlineCitation Status="MEDLINE">\n{pmid}'
+        f"<DateRevised>{revised}</DateRevised><Article><Journal>"
+        f"<JournalIssue>{when}</JournalIssue>{_tags('Title', paper.venue)}</Journal>{work}"
+        f"{_tags('Abstract/AbstractText', paper.abstract)}"
+        f"<PublicationTypeList>{kinds}</PublicationTypeList>"
         f'<ELocationID EIdType="doi">{paper.doi.upper()}</ELocationID></Article>'
+        f"<MeshHeadingList>{_tags('MeshHeading/DescriptorName', *paper.mesh)}</MeshHeadingList>"
         f'<CommentsCorrectionsList><CommentsCorrections RefType="CommentIn">'
         f"<PMID>{paper.number + 1}</PMID></CommentsCorrections></CommentsCorrectionsList>"
         "</MedlineCitation></PubmedArticle>\n"
@@ -319,11 +382,12 @@ class OpenAlex(Server):
             return _refusal(400, "Invalid cursor value")
 
         def place(paper):
-            if parameters.get("sort") == "publication_date":
+            if parameters.get("sort", "").startswith("publication_date"):
                 return f"{paper.entered} {paper.number:09}"
             return f"{hash((paper.number, self.citation_era)) % 10**9:09}"
 
         hits = sorted((p for p in self.papers if all(m(p) for m in matchers)), key=place)
+        hits = hits[::-1] if parameters.get("sort", "").endswith(":desc") else hits
         rest = hits[start:] if cursor in (None, "*") else [p for p in hits if place(p) > cursor[1:]]
         page = rest[:size]
         following = f"{self.cursor_era}{place(page[-1])}" if page and cursor else None
@@ -336,6 +400,8 @@ class OpenAlex(Server):
         phrases = [phrase.strip('"*').lower() for phrase in value.replace("~1", "").split(" OR ")]
         if name == "from_publication_date":
             return lambda paper: str(paper.entered) >= value
+        if name == "is_retracted":
+            return lambda paper: paper.is_retracted
         if name == "doi" and len(dois := set(value.split("|"))) <= 100:
             return lambda paper: paper.doi in dois
         if name == "publication_year":
@@ -349,6 +415,7 @@ class OpenAlex(Server):
             return _text_matcher(value, lambda word: word.removesuffix("s"))
         of_author = {
             "authorships.author.orcid": lambda a: a.orcid == value,
+            "authorships.author.id": lambda a: a.profile == value,
             "raw_author_name.search": lambda a: _plain(f"{a.given} {a.family}") in phrases,
             "raw_affiliation_strings.search": lambda a: phrases[0] in a.affiliation.lower(),
         }.get(name)
@@ -389,7 +456,10 @@ def _work(paper, parameters, most_authors=None):
     authorships = [
         {
             "author_position": "last" if place == len(paper.authors) else "middle",
-            "author": {"id": None, "orcid": author.orcid or None},
+            "author": {
+                "id": f"https://openalex.org/{author.profile}" if author.profile else None,
+                "orcid": author.orcid or None,
+            },
             "raw_author_name": f"{author.given} {author.family}",
             "raw_affiliation_strings": [author.affiliation],
         }
@@ -402,6 +472,7 @@ def _work(paper, parameters, most_authors=None):
         "id": f"https://openalex.org/W{paper.number}",
         "publication_year": paper.year,
         "type": "article",
+        "is_retracted": paper.is_retracted,
         "authorships": authorships,
     }
     return {name: work[name] for name in work if name in parameters["select"].split(",")}
@@ -453,7 +524,7 @@ def serving(service):
 
 
 @contextmanager
-def _serving_without_pauses(kind):
+def serving_without_pauses(kind):
     from coscout.download import service
 
     clock = Clock()
@@ -467,11 +538,11 @@ def _serving_without_pauses(kind):
 @pytest.fixture
 def pubmed():
     """For a client in this process. For another process use `with serving(PubMed())`."""
-    with _serving_without_pauses(PubMed) as server:
+    with serving_without_pauses(PubMed) as server:
         yield server
 
 
 @pytest.fixture
 def openalex():
-    with _serving_without_pauses(OpenAlex) as server:
+    with serving_without_pauses(OpenAlex) as server:
         yield server

@@ -15,9 +15,12 @@ if TYPE_CHECKING:
     from coscout.project import Project
     from coscout.project.contents import Summary
     from coscout.project.corrections import Corrected
+    from coscout.project.namesakes import Namesakes, find_namesakes
     from coscout.project.organisations import Organisation
     from coscout.project.profiles import Profile
+    from coscout.project.refreshing import Changes
     from coscout.project.settings import Settings
+    from coscout.project.starting import fetch_around
     from coscout.records import Account, inspect
     from coscout.report.maps import FieldMap
     from coscout.report.outlook import OutlookReport
@@ -40,6 +43,9 @@ _HOMES = {
     "project.corrections": "Corrected",
     "project.organisations": "Organisation",
     "places.directory": "AmbiguousOrganisation",
+    "project.namesakes": "Namesakes find_namesakes",
+    "project.refreshing": "Changes",
+    "project.starting": "fetch_around",
     "project.profiles": "Profile",
     "project.settings": "Settings",
     "report.maps": "FieldMap",
@@ -50,11 +56,11 @@ _HOMES = {
 }
 
 __all__ = [
-    "Account", "AmbiguousName", "AmbiguousOrganisation", "Assignment", "BacktestReport", "Circle",
-    "Collaborators", "Conflicts", "Corrected", "CoscoutError", "Download", "FieldMap", "Filters",
-    "Organisation", "OutlookReport", "Pair", "Past", "Profile", "Project", "Settings",
-    "StudyReport", "Summary", "Task", "Team", "fetch_openalex", "fetch_pubmed", "inspect",
-    "link_features",
+    "Account", "AmbiguousName", "AmbiguousOrganisation", "Assignment", "BacktestReport", "Changes",
+    "Circle", "Collaborators", "Conflicts", "Corrected", "CoscoutError", "Download", "FieldMap",
+    "Filters", "Namesakes", "Organisation", "OutlookReport", "Pair", "Past", "Profile", "Project",
+    "Settings", "StudyReport", "Summary", "Task", "Team", "fetch_around", "fetch_openalex",
+    "fetch_pubmed", "find_namesakes", "inspect", "link_features",
 ]  # fmt: skip
 
 

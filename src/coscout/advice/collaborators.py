@@ -44,7 +44,12 @@ class Collaborators(Displayed):
 
 
 def list_collaborators(
-    corpus: Corpus, left_out: pl.DataFrame, person: int, months: int, completed: bool, today: date
+    corpus: Corpus,
+    left_out: pl.DataFrame,
+    person: int,
+    months: int,
+    completed: date | None,
+    today: date,
 ) -> Collaborators:
     """Any joint record counts: background papers, long bylines and the `left_out` records too.
 
@@ -54,10 +59,10 @@ def list_collaborators(
     name, last_year = corpus.people["name"][person], int(corpus.years[-1])
     since = (12 * today.year + today.month - 1 - months) // 12
     caveats = [
-        f"The record of {name} was completed with their papers outside this field."
+        f"The record of {name} was completed with their other papers on {completed}."
         if completed
         else f"The record of {name} was not completed: the list has only the co-authors on this "
-        "project's papers. Add the person's other papers as background before you file it."
+        "project's papers. Look up the person's other papers before you file it."
     ]
     if last_year < since:
         since = (12 * (last_year + 1) - months) // 12
@@ -89,7 +94,8 @@ def list_collaborators(
     columns = (*cells, pl.when(pl.col("last_year").is_not_null()).then(active))
     table = evidence.select(**dict(zip(NSF_COLUMNS, columns, strict=True)))
     author_id = corpus.ids["author_id"][person]
-    return Collaborators(author_id, name, table, evidence, since, until, completed, tuple(caveats))
+    span = since, until
+    return Collaborators(author_id, name, table, evidence, *span, bool(completed), tuple(caveats))
 
 
 def _kept(corpus: Corpus, selves: set[int]) -> pl.DataFrame:

@@ -32,6 +32,7 @@ from coscout.cli import (
     report,
     serve,
     shortlist,
+    start,
     study,
     team,
 )
@@ -62,7 +63,7 @@ ADVICE = {
 
 app = typer.Typer(
     help="Who is who in a research field, who will write with whom, and who should.",
-    epilog="Start with `coscout demo`, or `coscout open`.",
+    epilog="Start with `coscout open`, `coscout start NAME` or `coscout demo`.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -73,10 +74,12 @@ app = typer.Typer(
 COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Get started": [
         serve.open,
+        start.start,
         demo.demo,
         fetch.fetch,
         inspect.inspect,
         build.build,
+        start.update,
         build.sources,
         serve.serve,
         serve.token,

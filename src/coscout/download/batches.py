@@ -22,7 +22,7 @@ from coscout.files.origin import Origin, compress
 
 LOCK = ".fetch-lock"
 BATCH_RECORDS = 2000
-_DIGEST_LENGTH = 12
+DIGEST_LENGTH = 12
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,7 @@ class BatchStore:
         self.folder, self.origin = folder, origin
         self.held: set[str] = set()
         self.added = 0
+        self.written: list[Path] = []
         self._layout = layout
         self._unsaved: list[bytes] = []
         batches = self.batches()
@@ -53,7 +54,7 @@ class BatchStore:
 
     def batches(self) -> list[Path]:
         prefix, suffix = self._layout.prefix, self._layout.suffix
-        return sorted(self.folder.glob(f"{prefix}-{'[0-9a-f]' * _DIGEST_LENGTH}{suffix}"))
+        return sorted(self.folder.glob(f"{prefix}-{'[0-9a-f]' * DIGEST_LENGTH}{suffix}"))
 
     def lacking(self, ids: Iterable[str]) -> list[str]:
         """Those of `ids` that are not here, in numerical order."""
@@ -74,9 +75,19 @@ class BatchStore:
         if records:
             layout = self._layout
             content = b"".join([layout.opening, b"\n".join(records), b"\n", layout.closing])
-            digest = hashlib.sha256(content).hexdigest()[:_DIGEST_LENGTH]
-            with replacing(self.folder / f"{layout.prefix}-{digest}{layout.suffix}") as draft:
+            digest = hashlib.sha256(content).hexdigest()[:DIGEST_LENGTH]
+            batch = self.folder / f"{layout.prefix}-{digest}{layout.suffix}"
+            with replacing(batch) as draft:
                 draft.write_bytes(compress(content, self.origin))
+            self.written.append(batch)
+
+    def digests(self) -> list[str]:
+        """How the digests of this fetch's batches begin; of all, if it has written none."""
+        self.save()
+        names = (
+            batch.name.removesuffix(self._layout.suffix) for batch in self.written or self.batches()
+        )
+        return [name[-DIGEST_LENGTH:] for name in names]
 
     def _take_stock(self, batch: Path) -> None:
         try:

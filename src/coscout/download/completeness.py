@@ -59,9 +59,12 @@ def reconcile(service: str, hits: Hits, store: BatchStore) -> Download:
                 "If those records exist, run the same fetch again."
             )
         progress.note(f"{shortfall} They may have been withdrawn or merged.")
+    return Download(store.folder, found, store.added, found - missing - store.added, missing)
+
+
+def note_others(hits: Hits, store: BatchStore) -> None:
     if others := len(store.held - hits.ids):
         progress.note(f"{store.folder} also holds {others:,} other records from earlier fetches.")
-    return Download(store.folder, found, store.added, found - missing - store.added, missing)
 
 
 def some(items: Sequence[str], most: int) -> str:

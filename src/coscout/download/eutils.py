@@ -43,13 +43,18 @@ class Eutils(Service):
     def __init__(self) -> None:
         super().__init__(PUBMED, rate=10 if PUBMED.key() else 3)
 
-    def search(self, term: str, most: int = 0, entered: tuple[date, date] | None = None) -> Found:
-        """The number of hits and up to `most` of them, among those that `entered` PubMed then."""
+    def search(
+        self, term: str, most: int = 0, entered: tuple[date, date] | None = None, **options: str
+    ) -> Found:
+        """The number of hits and up to `most` of them, among those that `entered` PubMed then.
+
+        `options` are further parameters of esearch, such as `sort` or another `datetype`.
+        """
         form = {"term": term, "retmax": str(most)}
         if entered:
             first, last = (f"{day:%Y/%m/%d}" for day in entered)
             form |= {"datetype": "edat", "mindate": first, "maxdate": last}
-        return self._post("esearch.fcgi", form, self._found)
+        return self._post("esearch.fcgi", form | options, self._found)
 
     def records(self, pmids: Sequence[str]) -> dict[str, bytes]:
         """The XML of those articles and books that PubMed delivers."""

@@ -9,11 +9,19 @@ import orjson
 
 from coscout import progress
 from coscout.download.batches import BatchStore, Layout, open_store
-from coscout.download.completeness import MAX_RECORDS, Download, Hits, check_size, reconcile
+from coscout.download.completeness import (
+    MAX_RECORDS,
+    Download,
+    Hits,
+    check_size,
+    note_others,
+    reconcile,
+)
 from coscout.download.dois import fetch_by_doi
 from coscout.download.journal import Journal
+from coscout.download.ledger import record_fetch
 from coscout.download.listed import read_listed
-from coscout.download.people import FEW, MANY, Person, Wording, choose_searches
+from coscout.download.people import MANY, Chosen, Person, Wording, by_name, choose_searches
 from coscout.download.request import Location, Request, Years
 from coscout.download.service import Refused
 from coscout.download.wildcards import divide
@@ -46,13 +54,13 @@ def fetch_openalex(
         raise CoscoutError("Years limit a query or a roster. DOIs are fetched whatever their year.")
     request = Request.checked(query, years, roster)
     folder = request.folder(output, LAYOUT.prefix)
-    topics = _topics(request) if request.query else []
+    topics = topics_of(request.query, request.years) if request.query else []
     listed = frozenset[str]() if dois is None else read_listed(dois, only_dois=True).dois
     origin = request.origin("OpenAlex", len(listed))
     with Works() as works, open_store(folder, LAYOUT, origin) as store:
         journal = Journal(folder, repr(request))
         by_doi = fetch_by_doi(listed, store, partial(_by_doi, works, store))
-        searches = _searches(works, journal, request, topics, store)
+        searches, people = _searches(works, journal, request, topics, store)
         try:
             check_size("OpenAlex", len(by_doi) + sum(searches.values()))
         except CoscoutError:
@@ -61,14 +69,16 @@ def fetch_openalex(
         hits = _list(works, journal, list(searches), store)
         hits.ids |= by_doi
         _complete(works, hits, store)
-        store.save()
+        note_others(hits, store)
+        record_fetch(store, request.searches(people))
         journal.discard()
         return reconcile("OpenAlex", hits, store)
 
 
 def count_openalex(query: str, *, years: Years | None = None) -> int:
     """How many works OpenAlex has for a query."""
-    topics = _topics(Request.checked(query or "", years, None))
+    request = Request.checked(query or "", years, None)
+    topics = topics_of(request.query or "", request.years)
     if len(topics) > 1:
         progress.note(
             f"With its wildcards this query takes {len(topics)} searches, and a work is counted "
@@ -78,34 +88,30 @@ def count_openalex(query: str, *, years: Years | None = None) -> int:
         return sum(map(works.count, topics))
 
 
-def _topics(request: Request) -> list[str]:
+def topics_of(query: str, years: tuple[int, int] | None) -> list[str]:
     """A plain `search` would also match full texts, which mention a topic in passing."""
-    query = request.query or ""
     if re.search(r"\[[A-Za-z /:]+\]", query):
         raise CoscoutError("OpenAlex has no field tags such as [tiab]. Take them out of the query.")
     # A question mark is a wildcard only within a word.
     words = re.sub(r"[,!]|\?(?!\w)", " ", query).replace("|", " OR ").split()
-    return [_within(request, **each._asdict()) for each in divide(" ".join(words))]
+    return [_within(years, **each._asdict()) for each in divide(" ".join(words))]
 
 
-def _within(request: Request, *filters: str, **searches: str) -> str:
-    years = "publication_year:{}-{}".format(*request.years) if request.years else ""
-    return search_of(years, *filters, **searches)
+def _within(years: tuple[int, int] | None, *filters: str, **searches: str) -> str:
+    return search_of("publication_year:{}-{}".format(*years) if years else "", *filters, **searches)
 
 
-def _wordings(request: Request, person: Person) -> Iterator[Wording]:
+def wordings(years: tuple[int, int] | None, person: Person) -> Iterator[Wording]:
     """An ORCID leads to a whole profile here, so it comes before the name."""
     if person.orcid:
-        yield Wording(_within(request, f"authorships.author.orcid:{person.orcid}"), MANY)
-    if not person.family:
-        return
+        yield Wording(_within(years, f"authorships.author.orcid:{person.orcid}"), MANY)
+    if person.openalex_id:
+        yield Wording(_within(years, f"authorships.author.id:{person.openalex_id}"), MANY)
     givens = {person.given[:1], person.first_name} - {""} or {""}
     broad, full = _byline(person, givens), _byline(person, {person.first_name or person.given})
-    names = {broad: FEW} | {full: MANY}
-    if person.organisation:
-        names[f'{full},raw_affiliation_strings.search:"{person.organisation}"'] = MANY
-    for name, most in names.items():
-        yield Wording(_within(request, name), most)
+    placed = f'{full},raw_affiliation_strings.search:"{person.organisation}"'
+    for name in by_name(person, broad, full, placed):
+        yield name._replace(search=_within(years, name.search))
 
 
 def _byline(person: Person, givens: set[str]) -> str:
@@ -118,12 +124,12 @@ def _byline(person: Person, givens: set[str]) -> str:
 
 def _searches(
     works: Works, journal: Journal, request: Request, topics: list[str], store: BatchStore
-) -> dict[str, int]:
+) -> Chosen:
     """The searches that cover the request, each with its number of hits."""
 
     def count(wording: Wording) -> int:
         """A count costs as much as a page, so the first page serves for both."""
-        search, most = wording
+        search, most, _ = wording
         if search not in journal.walks:
             page = works.page(search)
             if page.count > most:
@@ -135,9 +141,11 @@ def _searches(
 
     with progress.task("Counting OpenAlex's hits"):
         searches = {topic: count(Wording(topic, MAX_RECORDS)) for topic in topics}
-    by_name = [next(_wordings(request, person)) for person in request.people if _is_named(person)]
-    _note_budget(sum(wording.search not in journal.walks for wording in by_name), "these names")
-    return searches | choose_searches(request.people, partial(_wordings, request), count)
+    ways = partial(wordings, request.years)
+    named = [next(ways(person)) for person in request.people if _is_named(person)]
+    _note_budget(sum(wording.search not in journal.walks for wording in named), "these names")
+    chosen = choose_searches(request.people, ways, count)
+    return Chosen(searches | chosen.searches, chosen.people)
 
 
 def _is_named(person: Person) -> bool:
@@ -219,5 +227,9 @@ def _complete(works: Works, hits: Hits, store: BatchStore) -> None:
 
 def _shelve(works: Works, arrived: dict[str, Work], store: BatchStore) -> None:
     for id_ in store.lacking(arrived):
-        work = works.with_all_authors(id_, arrived[id_])
-        store.add({id_: orjson.dumps({"id": work["id"]} | work)})  # the layout wants the id first
+        store.add({id_: as_record(works, id_, arrived[id_])})
+
+
+def as_record(works: Works, id_: str, work: Work) -> bytes:
+    whole = works.with_all_authors(id_, work)
+    return orjson.dumps({"id": whole["id"]} | whole)  # the layout wants the id first

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from anyascii import anyascii
 
 from coscout import progress
 from coscout.names.normalise import are_initials
-from coscout.records import People
+from coscout.names.readings import is_common
+from coscout.records import People, parse_name, parse_orcid, read_members
 
 # The most hits that are taken for a family name with an initial, and for anything more exact.
 FEW, MANY = 1000, 5000
+SPARING = 300  # the `breadth` under a budget
+CROWDED = 150  # under a budget, the most for a full name whose family name millions bear
 
 
 class Person(NamedTuple):
@@ -22,6 +25,17 @@ class Person(NamedTuple):
     given: str
     orcid: str | None
     organisation: str
+    breadth: int = FEW  # the most hits that are taken for the family name with an initial
+    openalex_id: str | None = None
+
+    @classmethod
+    def named(cls, written: str, name: str, orcid: str | None, organisation: str | None) -> Self:
+        if bare_orcid := parse_orcid(name):
+            name, orcid = "", bare_orcid
+        family, given, _ = parse_name(name)
+        if given and given.isalpha() and given.isupper() and are_initials(given, family.isupper()):
+            given = " ".join(given)  # initials, as in "Smith JA" but not "LI, WEI"
+        return cls(written, _bare(family), _bare(given), orcid, _bare(organisation))
 
     @property
     def first_name(self) -> str:
@@ -35,18 +49,32 @@ class Wording(NamedTuple):
 
     search: str
     most: int
+    whole: bool = True  # it finds their papers wherever they worked, and with or without an ORCID
+
+
+class Chosen(NamedTuple):
+    searches: dict[str, int]  # with their hits
+    people: dict[Person, bool]  # those who were found, and whether their search is `whole`
+
+
+def by_name(person: Person, initial: str, full: str, placed: str) -> list[Wording]:
+    """Which of a service's three searches for a name to try, from the broadest.
+
+    With less than the usual `breadth`, a budget is at stake, and namesakes must not spend it.
+    """
+    if not person.family:
+        return []
+    there = [Wording(placed, MANY, whole=False)] if person.organisation else []
+    broad = [Wording(initial, person.breadth)] if person.breadth and initial != full else []
+    if person.breadth == FEW or not there:
+        return [*broad, Wording(full, MANY), *there]
+    most = CROWDED if is_common(person.family.replace(" ", "")) else FEW
+    return [*broad, Wording(full, most), *there]
 
 
 def read_people(roster: People) -> list[Person]:
-    from coscout.records import parse_name, read_members
-
-    people = []
-    for row in read_members(roster).iter_rows(named=True):
-        family, given, _ = parse_name(row["name"] or "")
-        if given and given.isalpha() and given.isupper() and are_initials(given, family.isupper()):
-            given = " ".join(given)  # initials, as in "Smith JA" but not "LI, WEI"
-        parts = _bare(family), _bare(given), row["orcid"], _bare(row["organisation"])
-        people.append(Person(row["written"], *parts))
+    rows = read_members(roster).select("written", "name", "orcid", "organisation").iter_rows()
+    people = (Person.named(written, name or "", *rest) for written, name, *rest in rows)
     return list(dict.fromkeys(people))
 
 
@@ -54,22 +82,22 @@ def choose_searches(
     people: list[Person],
     wordings: Callable[[Person], Iterable[Wording]],
     count: Callable[[Wording], int],
-) -> dict[str, int]:
+) -> Chosen:
     """For each person the first wording that will do, with its hits. Notes name the exceptions."""
-    searches: dict[str, int] = {}
+    chosen = Chosen({}, {})
     narrowed: list[str] = []
     common: list[str] = []
     unknown: list[str] = []
-    with progress.task("Counting each person's papers", len(people)) as advance:
+    with progress.task("Searching for each person's papers", len(people)) as advance:
         for person in people:
             too_many = False
-            for search, most in wordings(person):
-                hits = count(Wording(search, most))
-                if 0 < hits <= most:
-                    searches[search] = hits
+            for wording in wordings(person):
+                hits = count(wording)
+                if 0 < hits <= wording.most:
+                    chosen.searches[wording.search], chosen.people[person] = hits, wording.whole
                     narrowed += [person.written] * too_many
                     break
-                too_many |= hits > most
+                too_many |= hits > wording.most
             else:
                 (common if too_many else unknown).append(person.written)
             advance(1)
@@ -80,7 +108,7 @@ def choose_searches(
     ):
         if names:
             progress.note(message.format("; ".join(names)))
-    return searches
+    return chosen
 
 
 def _bare(text: str | None) -> str:

@@ -6,12 +6,13 @@ from functools import partial
 
 from coscout import progress
 from coscout.download.batches import BatchStore, Layout, open_store
-from coscout.download.completeness import Download, Hits, check_size, reconcile, some
+from coscout.download.completeness import Download, Hits, check_size, note_others, reconcile, some
 from coscout.download.dois import fetch_by_doi
-from coscout.download.eutils import Eutils, dois_of
+from coscout.download.eutils import Eutils, Found, dois_of
+from coscout.download.ledger import record_fetch
 from coscout.download.listed import Listed, read_listed
 from coscout.download.listing import list_pmids
-from coscout.download.people import FEW, MANY, Person, Wording, choose_searches
+from coscout.download.people import MANY, Chosen, Person, Wording, by_name, choose_searches
 from coscout.download.request import Location, Request, Years
 from coscout.errors import CoscoutError
 from coscout.records import People
@@ -64,39 +65,46 @@ def fetch_pubmed(
     hits = Hits(set(listed.pmids))
     with Eutils() as eutils:
         progress.note(NCBI_NOTICE)
-        searches = _searches(eutils, request)
+        searches, people = _searches(eutils, request)
         check_size("PubMed", len(listed) + sum(searches.values()))
         with open_store(folder, LAYOUT, request.origin("PubMed", len(listed))) as store:
             hits.ids |= fetch_by_doi(listed.dois, store, partial(_by_doi, eutils, store))
             _list(eutils, searches, hits)
             _download(eutils, hits, store)
+            note_others(hits, store)
+            record_fetch(store, request.searches(people))
             return reconcile("PubMed", hits, store)
 
 
 def count_pubmed(query: str, *, years: Years | None = None) -> int:
     """How many records PubMed has for a query."""
     with Eutils() as eutils:
-        return sum(_searches(eutils, Request.checked(query or "", years, None)).values())
+        return sum(_searches(eutils, Request.checked(query or "", years, None)).searches.values())
 
 
-def _searches(eutils: Eutils, request: Request) -> dict[str, int]:
+def _searches(eutils: Eutils, request: Request) -> Chosen:
     """The search terms that cover the request, each with its number of hits."""
     searches = {}
     if request.query:
-        term = _within(request, request.query)
+        term = within(request.years, request.query)
         with progress.task("Counting PubMed's hits"):
             found = eutils.search(term)
-        for phrase in found.ignored:
-            if re.search(rf'(?i)\b{re.escape(phrase)},? \w{{1,3}}"? ?\[(?:1|last|f)?au', term):
-                raise CoscoutError(
-                    f"PubMed knows no author called {phrase}, and would search for the initials "
-                    "alone. Correct that name, or take it out of the query."
-                )
-        if found.ignored:
-            progress.note(f"PubMed does not know this part of the query: {some(found.ignored, 9)}.")
+        check_ignored(term, found)
         searches[term] = found.count
-    wordings = partial(_wordings, eutils, request)
-    return searches | choose_searches(request.people, wordings, lambda w: _count(eutils, w.search))
+    ways = partial(wordings, eutils, request.years)
+    chosen = choose_searches(request.people, ways, lambda way: _count(eutils, way.search))
+    return Chosen(searches | chosen.searches, chosen.people)
+
+
+def check_ignored(term: str, found: Found) -> None:
+    for phrase in found.ignored:
+        if re.search(rf'(?i)\b{re.escape(phrase)},? \w{{1,3}}"? ?\[(?:1|last|f)?au', term):
+            raise CoscoutError(
+                f"PubMed knows no author called {phrase}, and would search for the initials "
+                "alone. Correct that name, or take it out of the query."
+            )
+    if found.ignored:
+        progress.note(f"PubMed does not know this part of the query: {some(found.ignored, 9)}.")
 
 
 def _count(eutils: Eutils, term: str) -> int:
@@ -117,11 +125,11 @@ def _by_doi(eutils: Eutils, store: BatchStore, dois: Sequence[str]) -> dict[str,
     return ids
 
 
-def _within(request: Request, term: str) -> str:
-    return "({}) AND {}:{}[dp]".format(term, *request.years) if request.years else term
+def within(years: tuple[int, int] | None, term: str) -> str:
+    return "({}) AND {}:{}[dp]".format(term, *years) if years else term
 
 
-def _wordings(eutils: Eutils, request: Request, person: Person) -> Iterator[Wording]:
+def wordings(eutils: Eutils, years: tuple[int, int] | None, person: Person) -> Iterator[Wording]:
     """From the broadest to the most exact. Most papers state no ORCID, so the name comes first."""
     initial = f"{person.family} {person.given[:1]}".strip() + "[au]"
     if person.first_name:
@@ -129,15 +137,12 @@ def _wordings(eutils: Eutils, request: Request, person: Person) -> Iterator[Word
     else:
         initials = "".join(word[0] for word in person.given.split()[:2])
         full = f"{person.family} {initials}".strip() + "[au]"
-    names = {initial: FEW} | {full: MANY} if person.family else {}
-    if person.family and person.organisation:
-        names[f'({full} AND "{person.organisation}"[ad])'] = MANY
     orcid = [f"orcid {person.orcid}[auid]"] if person.orcid else []
     orcid = [term for term in orcid if _count(eutils, term)]
-    for name, most in names.items():
-        yield Wording(_within(request, " OR ".join([name, *orcid])), most)
+    for name in by_name(person, initial, full, f'({full} AND "{person.organisation}"[ad])'):
+        yield name._replace(search=within(years, " OR ".join([name.search, *orcid])))
     if orcid:
-        yield Wording(_within(request, orcid[0]), MANY)
+        yield Wording(within(years, orcid[0]), MANY, whole=False)
 
 
 def _list(eutils: Eutils, searches: dict[str, int], hits: Hits) -> None:

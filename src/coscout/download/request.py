@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
+from coscout.download.ledger import Search
 from coscout.download.people import Person, read_people
 from coscout.errors import CoscoutError, whole_number
 from coscout.files.origin import Origin
@@ -39,6 +40,11 @@ class Request:
     def origin(self, service: str, listed: int) -> Origin:
         today = date.today().isoformat()
         return Origin(service, self.query, self.years, today, len(self.people), listed)
+
+    def searches(self, found: Mapping[Person, bool]) -> list[Search]:
+        """What an update repeats: the query, and a search for each person who was `found`."""
+        people = [Search(None, person, self.years, whole=whole) for person, whole in found.items()]
+        return [Search(self.query, None, self.years), *people] if self.query else people
 
     def folder(self, output: Location | None, prefix: str) -> Path:
         """`output`, or else a folder that is named after the query."""

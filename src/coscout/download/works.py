@@ -77,6 +77,12 @@ class Works(Service):
             raise Refused(f"OpenAlex takes no cursor without a key. {OPENALEX.key_advice}")
         return self._numbered(options, 1, None)
 
+    def ids(self, search: str, number: int, *, newest: bool) -> Page:
+        """A page of ids by its number: the `newest` first, or else the best matches."""
+        options = {"select": "id", "per_page": str(PER_PAGE), "page": str(number)}
+        order = {"sort": "publication_date:desc"} if newest else {}
+        return self._list(dict(parse_qsl(search)) | options | order)
+
     def _numbered(self, options: dict[str, str], number: int, since: str | None) -> Page:
         if number > DEEPEST_PAGE and self._key:
             raise Refused("OpenAlex has no such page.")  # the walk begins anew, by cursor

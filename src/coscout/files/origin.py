@@ -25,9 +25,11 @@ class Origin:
     date: str  # as 2026-01-31
     people: int = 0  # on the roster
     listed: int = 0  # PMIDs and DOIs
+    purpose: str | None = None  # of a fetch that chose its own searches, as "around Jane Harlow"
+    background: bool = False  # the fetch brought these papers only to tell about people
 
     def __str__(self) -> str:
-        asked = [self.query] if self.query else []
+        asked = [part for part in (self.purpose, self.query) if part]
         if self.people:
             asked.append(f"a roster of {self.people:,}")
         if self.listed:
@@ -46,11 +48,12 @@ class Origin:
                 "date": str(day),
                 "people": int(people),
                 "listed": int(listed),
+                **more,
             }:
                 span = (years[0], years[1]) if years else None
-                return cls(
-                    service, query, span, date.fromisoformat(day).isoformat(), people, listed
-                )
+                day, purpose = date.fromisoformat(day).isoformat(), more.get("purpose")
+                role = purpose if isinstance(purpose, str) else None, more.get("background") is True
+                return cls(service, query, span, day, people, listed, *role)
         return None
 
 

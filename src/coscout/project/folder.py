@@ -13,13 +13,16 @@ from coscout.errors import CoscoutError, Damaged, Remedy
 from coscout.files.atomic import HeldOpen, move, patiently
 from coscout.identity import Correction, append_correction, read_corrections
 from coscout.project import stages, store
+from coscout.project.claims import adopt_claims
 from coscout.project.corrections import Corrected, list_corrections
 from coscout.project.intake import read_incoming
 from coscout.project.manifest import (
     CORRECTIONS,
+    DOWNLOADS,
     FORMAT,
     MANIFEST,
     PENDING,
+    QUERIES,
     Manifest,
     corrections_digest,
 )
@@ -77,6 +80,8 @@ class Folder:
             self._manifest()
         added = read_incoming(paths, root) + read_incoming(background, root, background=True)
         loaded = read_registry(registry)
+        batches = (each.source.name for each in added if each.provenance.origin)
+        downloads = sorted({((root or Path()) / name).parent for name in batches})
         with store.writing(self.path):
             old, self._opened = self._manifest(recover=retrain), None
             if registry is not None:
@@ -84,6 +89,18 @@ class Folder:
             with self._without_corrections() if replaces_demo(old, added) else nullcontext():
                 rebuild(self.path, old, added, unwanted, changes, retrain)
             discard_registries(self.path, but=Manifest.read(self.path).settings.registry)
+        if downloads:
+            from coscout.project.queries import remember  # it loads the HTTP client
+
+            with progress.listening(progress.Silent()):  # too late to cancel
+                for download in downloads:
+                    adopt_claims(self, download)
+                remember(self.snapshot(), downloads)
+
+    def check(self) -> None:
+        """Refuse a folder that no build could change, before anything is downloaded for it."""
+        store.check_writable(self.path)
+        self._manifest()
 
     def put_back(self) -> None:
         Manifest.read(self.path)
@@ -100,6 +117,8 @@ class Folder:
             self._opened = None
             store.discard_all(self.path)
             discard_registries(self.path, but="")
+            (self.path / QUERIES).unlink(missing_ok=True)
+            shutil.rmtree(self.path / DOWNLOADS, ignore_errors=True)
             shutil.rmtree(self.path / DEMO_EXPORTS, ignore_errors=True)
 
     def build_demo(self, papers: int, seed: int) -> None:

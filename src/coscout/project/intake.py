@@ -49,7 +49,7 @@ def read_incoming(
     named = [_relative(source, root) for source in sources] if root else sources
     framed = [replace(each, background=background) for each in inputs if isinstance(each, Source)]
     today = date.today().isoformat()
-    return [Incoming(source, Provenance.of_file(source, root)) for source in named] + [
+    return [_as_marked(source, Provenance.of_file(source, root)) for source in named] + [
         Incoming(source, Provenance.of_content(source, added=today)) for source in framed
     ]
 
@@ -81,6 +81,12 @@ def distinct(added: Sequence[Incoming], held: Mapping[str, StoredSource]) -> dic
     for repeat in repeats:
         progress.note(repeat)
     return firsts
+
+
+def _as_marked(source: Source, provenance: Provenance) -> Incoming:
+    """A fetch marks the batches that it brought only as background."""
+    marked = provenance.origin is not None and provenance.origin.background
+    return Incoming(replace(source, background=source.background or marked), provenance)
 
 
 def _faults(paths: Sequence[Path]) -> dict[Path, CoscoutError]:

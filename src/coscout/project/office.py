@@ -13,6 +13,7 @@ from coscout.advice.collaborators import Collaborators, list_collaborators
 from coscout.corpus import find_person
 from coscout.corpus.storage import load_records
 from coscout.errors import CoscoutError
+from coscout.project.queries import completed
 from coscout.project.snapshot import Snapshot
 from coscout.records import People
 
@@ -46,10 +47,13 @@ def assign(
 def collaborators(snapshot: Snapshot, who: str, months: int) -> Collaborators:
     person = find_person(snapshot.corpus, who)
     left_out = load_records(snapshot.part("records"), bulky=False).left_out
-    completed = is_completed(snapshot, person)
-    return list_collaborators(snapshot.corpus, left_out, person, months, completed, date.today())
+    day = _completed_on(snapshot, person)
+    return list_collaborators(snapshot.corpus, left_out, person, months, day, date.today())
 
 
-def is_completed(snapshot: Snapshot, person: int) -> bool:
-    """Whether all of a person's papers were fetched. No source records that, so nobody's were."""
-    return False
+def _completed_on(snapshot: Snapshot, person: int) -> date | None:
+    """The day on which all of a person's papers were last looked up, if they ever were."""
+    done = completed(snapshot).filter(
+        "complete", author_id=snapshot.corpus.ids["author_id"][person]
+    )
+    return next(iter(done["looked_up"]), None)

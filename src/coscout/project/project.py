@@ -13,7 +13,7 @@ from typing import Any, Self
 import polars as pl
 
 import coscout
-from coscout.choices import Level, Method, ModelName, NetworkKind
+from coscout.choices import BUDGET, LIST_BUDGET, Level, Method, ModelName, NetworkKind, ServiceName
 from coscout.corpus import Filters, find_person, search_people
 from coscout.corpus.growth import growth
 from coscout.errors import CoscoutError, as_tuple, whole_number
@@ -154,6 +154,86 @@ class Project:
         """
         manifest = self._snapshot().manifest
         return contents.sources(manifest.removed if removed else manifest.sources)
+
+    # Fetching: only these send anything, and only to the service that they name
+
+    def start(
+        self,
+        person: str | coscout.Namesakes,
+        *,
+        mine: Iterable[str] | None = None,
+        subject: str | None = None,
+        budget: int = BUDGET,
+    ) -> str:
+        """`fetch_around` a person and build, and give their `author_id`.
+
+        The papers named in `mine` stay this person's, and the other `Namesakes.papers` someone
+        else's, as corrections. Without `mine` the likely ones are taken, and nothing is corrected.
+        """
+        from coscout.project.starting import start
+
+        return start(self._folder, person, mine, subject, budget)
+
+    def start_from_list(
+        self,
+        people: People,
+        *,
+        organisation: str | None = None,
+        years: tuple[int, int] | None = None,
+        service: ServiceName = "pubmed",
+        budget: int = LIST_BUDGET,
+    ) -> Self:
+        """Fetch the papers of a list of people as the field, and build.
+
+        `organisation` narrows the common names of those who are listed without one.
+        """
+        from coscout.project.starting import start_from_list
+
+        start_from_list(self._folder, people, organisation, years, service, budget)
+        return self
+
+    def complete(
+        self,
+        people: People | None = None,
+        *,
+        around: str | None = None,
+        top: int = 10,
+        service: ServiceName = "pubmed",
+        budget: int = BUDGET,
+    ) -> coscout.Changes:
+        """Fetch people's other papers, up to `budget` records, and add them as background.
+
+        The people are a list, or the person `around` with their `top` suggestions, or else the
+        `top` most active whose record is not complete yet.
+        """
+        from coscout.project.refreshing import complete
+
+        return complete(self._folder, people, around, top, service, budget)
+
+    def completed(self) -> pl.DataFrame:
+        """Whose papers were `looked_up`, on which day and at which `service`.
+
+        A record is `complete` unless years (`from_year`, `to_year`), a budget or namesakes limited
+        the search.
+        """
+        from coscout.project.queries import completed
+
+        return completed(self._snapshot())
+
+    def queries(self) -> pl.DataFrame:
+        """What `update` sends: a row for each `query` or `person`, with its years and `last_run`.
+
+        `fetch` names the download that it belongs to. Without a `to_year` it runs to the present.
+        """
+        from coscout.project.queries import overview
+
+        return overview(self._snapshot())
+
+    def update(self) -> coscout.Changes:
+        """Repeat the `queries`, check the downloaded records, and take in what has changed."""
+        from coscout.project.refreshing import update
+
+        return update(self._folder)
 
     # The data
 
