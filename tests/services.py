@@ -18,7 +18,7 @@ import threading
 import time
 from collections import defaultdict
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -78,6 +78,28 @@ def made_up_papers(count, first=1000, topic="Coronary"):
         entered = date(year, 1, 1) + timedelta(rng.randrange(365))
         papers.append(Paper(number, year, title, team, entered))
     return papers
+
+
+ORCID = "0000-0002-1825-0097"
+JANE = Author("Harlow", "Jane")
+NAMESAKE = Author("Harlow", "Jane", affiliation="Soil Science, Kyoto University, Kyoto, Japan.")
+BO, CY, DI, ED = (Author(family, "Kim") for family in ("Booth", "Cyprian", "Dixon", "Edgar"))
+SOIL = Author("Tanaka", "Ren", affiliation=NAMESAKE.affiliation)
+
+
+def around_jane():
+    """Jane writes with Bo, Bo with Cy, and Cy with Di. Papers 4 and 5 are by another Jane."""
+    bylines = [
+        *[(JANE, BO), (JANE, BO), (replace(JANE, orcid=ORCID), BO)],
+        *[(NAMESAKE, SOIL)] * 2,
+        (Author("Harlow", "John"), ED),
+        *[(BO, CY), (BO, CY), (CY, DI), (ED, Author("Far", "Away"))],
+    ]
+    titles = {4: "Soil fungi", 5: "Soil mites", 8: "Gout in the heart"}
+    return [
+        Paper(n, 2010 + n % 3, f"{titles.get(n, 'Coronary stents')} in cohort {n}", authors)
+        for n, authors in enumerate(bylines, 1)
+    ]
 
 
 def papers_in(corpus, last_year):

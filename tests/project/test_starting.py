@@ -5,38 +5,31 @@ from datetime import date
 
 import polars as pl
 import pytest
-from services import Author, Paper, Reply, made_up_papers
+from services import (
+    BO,
+    CY,
+    DI,
+    ED,
+    JANE,
+    NAMESAKE,
+    ORCID,
+    SOIL,
+    Paper,
+    Reply,
+    around_jane,
+    made_up_papers,
+)
 from small import paper, project_of
 
 from coscout import CoscoutError, Project, fetch_around, fetch_pubmed, find_namesakes
 
-ORCID = "0000-0002-1825-0097"
 TODAY = date.today()
-JANE = Author("Harlow", "Jane")
-NAMESAKE = Author("Harlow", "Jane", affiliation="Soil Science, Kyoto University, Kyoto, Japan.")
-BO, CY, DI, ED = (Author(family, "Kim") for family in ("Booth", "Cyprian", "Dixon", "Edgar"))
-SOIL = Author("Tanaka", "Ren", affiliation=NAMESAKE.affiliation)
 MINE, HERS = ["1", "2", "3"], ["4", "5"]
-
-
-def world():
-    """Jane writes with Bo, Bo with Cy, and Cy with Di. Ed is far from them all."""
-    bylines = [
-        *[(JANE, BO), (JANE, BO), (replace(JANE, orcid=ORCID), BO)],
-        *[(NAMESAKE, SOIL)] * 2,
-        (Author("Harlow", "John"), ED),
-        *[(BO, CY), (BO, CY), (CY, DI), (ED, Author("Far", "Away"))],
-    ]
-    titles = {4: "Soil fungi", 5: "Soil mites", 8: "Gout in the heart"}
-    return [
-        Paper(n, 2010 + n % 3, f"{titles.get(n, 'Coronary stents')} in cohort {n}", authors)
-        for n, authors in enumerate(bylines, 1)
-    ]
 
 
 @pytest.fixture
 def project(pubmed, tmp_path):
-    pubmed.papers = world()
+    pubmed.papers = around_jane()
     return Project(tmp_path / "project")
 
 
@@ -208,7 +201,7 @@ def test_openalex_goes_by_profiles_and_finds_retractions(openalex, tmp_path):
     profiles = {BO: "A11", CY: "A12", DI: "A13"}
     openalex.papers = [
         replace(p, authors=tuple(replace(a, profile=profiles.get(a, "")) for a in p.authors))
-        for p in world()
+        for p in around_jane()
     ]
     project = Project(tmp_path / "project")
     me = project.start(find_namesakes("Jane Harlow", service="openalex"), mine=["W1", "W2", "W3"])

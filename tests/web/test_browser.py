@@ -24,7 +24,7 @@ def click(page, role, name):
 def test_from_an_upload_to_a_partner_a_correction_and_a_download(open_app, demo_files, tmp_path):
     project = Project(tmp_path / "project")
     page = open_app(project)
-    page.locator("input[type=file]").set_input_files(demo_files[-1])
+    page.locator("input[name=files]").set_input_files(demo_files[-1])
     click(page, "button", "Read these files")
     expect(page.get_by_role("heading", name="Your field is ready")).to_be_visible(timeout=PATIENCE)
     click(page, "link", "Find a collaborator")

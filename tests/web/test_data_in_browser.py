@@ -20,7 +20,7 @@ def see(page, heading):
 
 
 def upload(page, *files):
-    page.locator("input[type=file]").set_input_files(files)
+    page.locator("input[name=files]").set_input_files(files)
     press(page, "Read these files")
 
 
@@ -67,7 +67,7 @@ def test_a_query_outlasts_a_failure_and_a_cancelled_hanging_request(open_app, pu
     hanging, released = threading.Event(), threading.Event()
     page = open_app(Project(tmp_path / "project"))
     page.get_by_label("Your field").fill('"gout" <b>')
-    page.get_by_label("From").fill("2001")
+    page.get_by_label("From", exact=True).fill("2001")
     press(page, "Get these papers")
     expect(page.locator(".note.bad")).to_contain_text("finds nothing")
 
@@ -78,4 +78,4 @@ def test_a_query_outlasts_a_failure_and_a_cancelled_hanging_request(open_app, pu
     expect(page.get_by_text("Cancelled.")).to_be_visible()
     released.set()
     expect(page.get_by_label("Your field")).to_have_value('"gout" <b>')
-    expect(page.get_by_label("From")).to_have_value("2001")
+    expect(page.get_by_label("From", exact=True)).to_have_value("2001")

@@ -118,7 +118,7 @@ def test_a_browser_uploads_and_downloads_through_it(proxy, browser, tmp_path):
         page.goto("/data")
         page.get_by_label("Token").fill(f"{TOKEN} ")
         page.get_by_role("button", name="Open").click()
-        page.locator("input[type=file]").set_input_files(export)
+        page.locator("input[name=files]").set_input_files(export)
         page.get_by_role("button", name="Read these files").click()
         expect(page.get_by_text("40 papers added")).to_be_visible(timeout=1000 * PATIENCE)
         with page.expect_download() as saved:

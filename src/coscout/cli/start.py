@@ -11,8 +11,10 @@ import coscout
 from coscout import progress
 from coscout.choices import BUDGET, LIST_BUDGET, ServiceName
 from coscout.cli import options
+from coscout.cli.build import describe
+from coscout.cli.listings import print_partners
 from coscout.cli.options import flag
-from coscout.cli.output import print_table, say
+from coscout.cli.output import print_table, say, show
 from coscout.errors import CoscoutError
 from coscout.report import wording
 
@@ -57,9 +59,6 @@ def start(
 
     Names, organisations and the subject are sent to the service, and nothing else.
     """
-    from coscout.cli.build import describe
-    from coscout.cli.recommend import recommend
-
     opened, span = coscout.Project(project), options.parse_years(years)
     where = options.project_flag(project)
     if (person is None) == (roster is None) or (roster and (subject or mine)):
@@ -78,8 +77,10 @@ def start(
     found = coscout.find_namesakes(person or "", organisation, service=service, years=span)
     most = BUDGET if budget is None else budget
     author_id = opened.start(found, mine=choose(found, mine), subject=subject, budget=most)
-    describe(opened, project)
-    recommend(words=[author_id], project=project)
+    summary = opened.summary()
+    papers = wording.counted(summary.papers + summary.background_papers, "paper")
+    say(f"{project} holds {papers}, and these are the first suggestions.", "bold")
+    show(opened.recommend(author_id), None, print_partners, "There is nobody to suggest yet.")
     say(f"Next: coscout recommend {author_id}{where}, or coscout serve{where}", "dim")
 
 

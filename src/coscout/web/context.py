@@ -11,6 +11,7 @@ from fastapi import Depends, Request, Response
 from fastapi.responses import RedirectResponse
 
 from coscout import AmbiguousName, AmbiguousOrganisation, Project, progress
+from coscout.download import NCBI_NOTICE
 from coscout.errors import CoscoutError, Remedy
 from coscout.web.access import Access
 from coscout.web.examples import example_people
@@ -20,7 +21,11 @@ from coscout.web.rounds import Rounds
 from coscout.web.template_filters import DOWNLOADS
 
 Answer = TypeVar("Answer")
-BEFORE_A_PROJECT = ("start.html", "job.html")  # other pages then lead to the start
+BEFORE_A_PROJECT = (
+    "start.html",
+    "job.html",
+    "namesakes.html",
+)  # other pages lead to the start
 ADVICE = {
     Remedy.BUILD: "Add papers on the start page.",
     Remedy.OTHER_FOLDER: "Start coscout with a new or empty folder.",
@@ -141,6 +146,15 @@ class RequestContext(progress.Listener):
             return [row for row in matched.iter_rows(named=True) if row["doubtful"]]
         return []
 
+    def completed(self) -> dict[str, dict[str, Any]]:
+        """By id, when a person's papers were looked up."""
+        return {row["author_id"]: row for row in self.project.completed().to_dicts()}
+
+    def usual_service(self) -> str:
+        """PubMed, unless the project's downloads are all OpenAlex's."""
+        services = set(self.project.sources()["service"].drop_nulls())
+        return "openalex" if services == {"OpenAlex"} else "pubmed"
+
     def page(self, template: str, **shown: object) -> Response:
         bare = template in BEFORE_A_PROJECT and not self.site.project.exists()
         common = {
@@ -153,6 +167,9 @@ class RequestContext(progress.Listener):
             "problem": self.problem,
             "people_by_id": self.people_by_id,
             "open_lines": self.open_lines,
+            "notice": NCBI_NOTICE,
+            "completed": self.completed,
+            "usual_service": self.usual_service,
             "list_names": lambda: self.project.lists()["name"].to_list(),
         }
         return render(self.request, template, common | shown)

@@ -32,6 +32,13 @@ class Offer:
     work: Work
 
 
+@dataclass(frozen=True)
+class Onward:
+    """An outcome that names the page of what was made."""
+
+    address: str
+
+
 class Undecided(CoscoutError):
     """Work has stopped, and its user may choose how to go on until another job starts.
 
@@ -57,7 +64,7 @@ class Job(progress.Listener):
     title: str
     result: str  # the address of what it makes
     public_message: Callable[[str | CoscoutError], str]  # applied to every message
-    typed: Mapping[str, object]  # into the form that started it
+    typed: Mapping[str, object]  # into the `form` that started it, on the page `back`
     status: Status = "running"
     outcome: object = None  # what the work returned
     undecided: Undecided | None = None

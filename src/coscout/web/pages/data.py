@@ -11,7 +11,6 @@ from fastapi.responses import RedirectResponse
 from pydantic import BaseModel
 
 from coscout import Account, Summary
-from coscout.download import NCBI_NOTICE
 from coscout.errors import CoscoutError
 from coscout.report.wording import counted
 from coscout.web.adding import DOWNLOADING, Change, Upload, add_query, measured
@@ -69,6 +68,7 @@ def data_page(context: Context, job: int = 0) -> Response:
         job=done,
         change=change,
         account=project.account(),
+        queries=project.queries().to_dicts(),
         sources=_rows(files(context), change.added if change else ()),
         removed=_rows(_in_order(project.sources(removed=True))),
         **_form_values(context),
@@ -92,7 +92,6 @@ def _rows(files: pl.DataFrame, new: Collection[str] = ()) -> list[dict[str, Any]
 
 def _form_values(context: RequestContext) -> dict[str, object]:
     return {
-        "notice": NCBI_NOTICE,
         "typed": {},
         "this_year": date.today().year,
         "upload_megabytes": context.site.access.upload_megabytes,
@@ -115,8 +114,9 @@ def add_from_pubmed(
     first: Annotated[int, Form()],
     last: Annotated[int, Form()],
 ) -> Response:
+    typed = {"query": query, "first": first, "last": last}
     work = partial(add_query, context.site, query, (first, last))
-    return context.start(DOWNLOADING, "/data", work, query=query, first=first, last=last)
+    return context.start(DOWNLOADING, "/data", work, form="pubmed", **typed)
 
 
 @router.post("/data/demo")

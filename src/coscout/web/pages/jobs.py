@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, HTTPException, Response
 from fastapi.responses import RedirectResponse
 
 from coscout.web.context import Context
-from coscout.web.jobs import Job
+from coscout.web.jobs import Job, Onward
 from coscout.web.rendering import address, render
 
 router = APIRouter(prefix="/jobs/{number}")
@@ -25,6 +25,8 @@ ThisJob = Annotated[Job, Depends(_job)]
 @router.get("")
 def job_page(job: ThisJob, context: Context) -> Response:
     if job.status == "done":
+        if isinstance(job.outcome, Onward):
+            return RedirectResponse(job.outcome.address, 303)
         return RedirectResponse(address(job.result, job=job.number), 303)
     return context.page("job.html", job=job, this_year=date.today().year)
 
