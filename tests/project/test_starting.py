@@ -147,7 +147,7 @@ def test_completing_adds_background_and_reveals_a_conflict(project, tmp_path):
 def test_completing_takes_suggestions_and_people_who_are_not_in_the_project(project, tmp_path):
     project.build(fetch_pubmed(output=tmp_path / "few", pmids=[1, 7]).folder)
     assert "9" in pmids(project.complete(around="Jane Harlow").new)
-    assert pmids(project.complete(["Kim Edgar"]).new) == ["6", "10"]
+    assert pmids(project.complete(["Kim Edgar"]).new) == ["10"]
 
 
 def test_an_update_brings_what_is_new_revised_and_retracted(project, pubmed):
@@ -181,6 +181,16 @@ def test_queries_keep_their_years_and_roles_and_leave_with_their_files(project, 
     project.build(remove=project.sources().filter("background")["id"])
     assert project.queries()["person"].count() == 0
     assert len(project.put_back().queries()) == 3
+
+
+def test_an_update_brings_no_namesakes_where_the_search_was_narrowed(project, pubmed):
+    pubmed.papers += [Paper(n, authors=(NAMESAKE,)) for n in range(100, 1101)]
+    project.start_from_list(["Jane Harlow"], organisation="Larchmere University")
+    pubmed.papers += [
+        Paper(n, 2012, authors=(a,), entered=TODAY) for n, a in [(20, JANE), (21, NAMESAKE)]
+    ]
+    assert pmids(project.update().new) == ["20"]
+    assert not project.completed()["complete"].item()
 
 
 def test_batches_without_their_ledger_still_have_their_query(project, tmp_path):

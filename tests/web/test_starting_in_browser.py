@@ -76,6 +76,8 @@ def test_a_staff_list_becomes_a_project_and_a_kept_list(visit, pubmed, tmp_path)
     done = app.finish(app.post("/start/list", data={"people": "Kim Booth\r\nKim Dixon"}))
     assert (done.url.path, done.url.params["people"]) == ("/lists", "Staff")
     assert project.match("Staff")["author_id"].count() == 2
+    done = app.finish(app.post("/start/list", data={"people": "Kim Edgar\r\nNo Body"}))
+    assert "ORCID): No Body." in done.text and "/lists?people=Staff+2" in done.text
 
 
 def test_the_conflicts_page_looks_up_other_papers(open_app, pubmed, tmp_path):

@@ -85,7 +85,7 @@ class PubMed(Catalogue):
         term = pubmed.within(years, query)
         found = self._eutils.search(term, min(most, CEILING), _from(since), sort="relevance")
         pubmed.check_ignored(term, found)
-        return found.pmids
+        return set() if found.ignored else found.pmids  # what the rest finds is another subject
 
     def every(self, query: str, years: Span) -> set[str]:
         term = pubmed.within(years, query)

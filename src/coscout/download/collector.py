@@ -44,15 +44,16 @@ class Collector:
         if search.person:
             too_many = False
             for wording in catalogue.wordings(search.person, years):
-                hits, ids = catalogue.newest(wording, search.most or wording.most, since)
+                hits, ids = catalogue.newest(wording, search.most or wording.most)
                 if 0 < hits <= wording.most:
                     whole = wording.whole and len(ids) >= hits
                     break
                 too_many |= hits > wording.most
-                if since and not hits:  # nothing new, which a narrower search will not change
-                    return 0
             else:
                 return None if too_many else 0
+            # Only now, since a few weeks' hits would not show that a name has too many bearers.
+            if since and ids - self._known.keys():
+                ids = catalogue.newest(wording, search.most or wording.most, since).ids
         elif search.most:
             ids = catalogue.best(search.query or "", years, search.most, since)
         else:

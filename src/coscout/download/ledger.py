@@ -6,6 +6,7 @@ A download's folder has a ledger of its fetches, which a build copies into the p
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -100,4 +101,5 @@ def _fetch(stored: dict[str, Any]) -> Fetch:
         )
         for each in stored["searches"]
     )
-    return replace(Fetch(**stored), searches=searches, batches=tuple(stored["batches"]))
+    day = date.fromisoformat(stored["date"]).isoformat()
+    return replace(Fetch(**stored), date=day, searches=searches, batches=tuple(stored["batches"]))

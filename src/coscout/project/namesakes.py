@@ -38,7 +38,7 @@ class Namesakes:
     service: str
     groups: pl.DataFrame
     papers: pl.DataFrame
-    search: Search = field(repr=False)
+    search: Search = field(repr=False)  # for updates, whose hits nobody ticks: by the full name
     records: Mapping[str, bytes] = field(repr=False)  # of every hit, strangers' too
     anchors: Mapping[str, Anchor] = field(repr=False)
 
@@ -100,7 +100,7 @@ def find_namesakes(
         catalogue.name,
         groups,
         papers.select("id", "group", "year", "title", "venue", "organisation", "doi", "pmid"),
-        Search(None, wanted, span, whole=whole),
+        Search(None, wanted._replace(breadth=0), span, whole=whole),
         found,
         dict(zip(papers["id"], anchors, strict=True)),
     )

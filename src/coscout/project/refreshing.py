@@ -28,7 +28,7 @@ from coscout.project.snapshot import Snapshot
 from coscout.project.staging import add_download, staging
 from coscout.project.starting import check_budget
 from coscout.records import People, Source, read_members
-from coscout.records.kinds import RETRACTED
+from coscout.records.cleaning.document_types import RETRACTED
 from coscout.report.wording import counted
 
 _REVISIONS = "revisions"
@@ -139,7 +139,7 @@ def update(folder: Folder) -> Changes:
 
 
 def _repeat(snapshot: Snapshot, held: pl.DataFrame, fetch: Fetch, staged: Path) -> Fetch:
-    """What a fetch brings now is taken out together with what it brought before."""
+    """Download the new hits of a fetch's searches, and give its new entry in the ledger."""
     searches, since = queries.as_repeated(snapshot, fetch), date.fromisoformat(fetch.date)
     if not searches:
         return fetch

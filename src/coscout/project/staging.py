@@ -2,10 +2,12 @@
 
 import hashlib
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from coscout.download.journal import LIFETIME
 from coscout.project import store
 from coscout.project.folder import Folder
 from coscout.project.manifest import DOWNLOADS
@@ -17,7 +19,9 @@ def staging(project: Path, *request: object) -> Iterator[Path]:
     with store.writing(project):  # which marks a new folder as a project's
         staged = project / DOWNLOADS / hashlib.sha256(repr(request).encode()).hexdigest()[:12]
     yield staged
-    shutil.rmtree(staged, ignore_errors=True)
+    for folder in staged.parent.glob("*"):
+        if folder == staged or time.time() - folder.stat().st_mtime > LIFETIME:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def add_download(folder: Folder, staged: Path) -> None:

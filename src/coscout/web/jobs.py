@@ -37,6 +37,7 @@ class Onward:
     """An outcome that names the page of what was made."""
 
     address: str
+    after_notes: bool = False  # any notes are shown first
 
 
 class Undecided(CoscoutError):

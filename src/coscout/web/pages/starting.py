@@ -10,7 +10,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 from fastapi.responses import RedirectResponse
 
-from coscout import Namesakes, Project, find_namesakes
+from coscout import Namesakes, Project, find_namesakes, progress
 from coscout.choices import BUDGET, ServiceName
 from coscout.download.ledger import OPEN_END
 from coscout.errors import CoscoutError
@@ -109,5 +109,6 @@ def _staff(
         project.start_from_list(listed, organisation=organisation, years=years, service=service)
         names = (f"{STAFF} {number}" if number > 1 else STAFF for number in count(1))
         name = next(name for name in names if not project.list_named(name))
-        project.match(listed, keep=name)
-    return Onward(address("/lists", people=name))
+        with progress.listening(progress.Silent()):  # its page says the same
+            project.match(listed, keep=name)
+    return Onward(address("/lists", people=name), after_notes=True)
