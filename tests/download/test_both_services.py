@@ -318,7 +318,7 @@ def test_kills_at_seeded_moments_lose_and_double_nothing(server, fetch, name, tm
             assert len(saved(folder)) == len(set(saved(folder)))
         assert fetch("coronary", folder).missing == 0
         assert saved(folder) == ALL
-        assert [path.name for path in folder.glob(".*")] == [".fetch-lock"]
+        assert {path.name for path in folder.glob(".*")} == {".fetch-lock", ".fetches.json"}
 
 
 def test_the_command_fetches_into_a_folder_named_after_the_query(

@@ -5,6 +5,8 @@ how common this one is, and so each of its persons is divided further: into the 
 of shared co-authors, organisations or ORCIDs connects.
 """
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 from scipy import sparse
@@ -111,7 +113,7 @@ def _components(papers: pl.DataFrame, traits: pl.DataFrame) -> pl.Series:
     return pl.Series(connected_components(graph, directed=False)[1])
 
 
-def _likely(first: dict[str, object], traits: pl.DataFrame) -> pl.Expr:
+def _likely(first: dict[str, Any], traits: pl.DataFrame) -> pl.Expr:
     """Two signs must point to the likeliest group, and no ORCID against it."""
     theirs = traits.filter(person=first["person"])
     shared = traits.join(theirs, on=["kind", "key"], how="semi")
@@ -125,8 +127,8 @@ def _likely(first: dict[str, object], traits: pl.DataFrame) -> pl.Expr:
     )
     by_model = (pl.col("modelled") == first["modelled"]) & ~placed
     signs = pl.sum_horizontal(place | pl.col("there"), coauthor, by_model, "in_full")
-    other_orcid = (pl.col("orcid") != (first["orcid"] or pl.col("orcid"))).fill_null(False)
-    return (pl.col("person") == first["person"]) | pl.col("by_orcid") | (signs >= 2) & ~other_orcid
+    other_orcid = pl.col("orcid").ne(pl.lit(first["orcid"], pl.String)).fill_null(False)
+    return pl.col("person").eq(first["person"]) | pl.col("by_orcid") | (signs >= 2) & ~other_orcid
 
 
 def _commonest(groups: pl.DataFrame, traits: pl.DataFrame, kind: str) -> pl.Series:
