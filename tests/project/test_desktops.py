@@ -133,10 +133,11 @@ def test_an_open_project_holds_few_descriptors(demo_project):
     assert psutil.Process().num_fds() - before <= len(Manifest.read(demo_project.path).parts)
 
 
-def test_running_out_of_descriptors_is_no_damage(demo_project, monkeypatch):
+def test_running_out_of_descriptors_is_no_damage(tmp_path, monkeypatch):
     def lease(folder):
         raise OSError(errno.EMFILE, "Too many open files")
 
+    project = project_of(OLD, tmp_path)
     monkeypatch.setattr("coscout.project.snapshot.lease", lease)
     with pytest.raises(OSError, match="Too many open files"):
-        Project(demo_project.path).summary()
+        Project(project.path).summary()
