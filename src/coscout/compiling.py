@@ -27,7 +27,7 @@ class _Announcer(event.Listener):
         ours = compiling.data["dispatcher"].py_func.__module__.startswith("coscout.")
         if ours and not self.announced:
             self.announced = True
-            progress.note("Compiling for this machine. That takes a little while, and only once.")
+            progress.note(progress.COMPILING)
 
     def on_end(self, compiling: event.Event) -> None:
         pass

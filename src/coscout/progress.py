@@ -11,6 +11,7 @@ from contextvars import ContextVar
 from functools import partial
 
 Advance = Callable[[int], None]
+COMPILING = "Compiling for this machine. That takes a little while, and only once."
 
 
 class Listener:

@@ -10,6 +10,7 @@ from itertools import count
 from typing import Literal
 
 from coscout import progress
+from coscout.download import NCBI_NOTICE
 from coscout.errors import CoscoutError
 
 Status = Literal["running", "done", "failed", "cancelled"]
@@ -73,6 +74,12 @@ class Job(progress.Listener):
     notes: list[str] = field(default_factory=list)
     error: str | None = None
     cancelling: bool = False
+
+    @property
+    def remarks(self) -> list[str]:
+        """The notes that are still worth reading once the work is done, each once."""
+        passing = NCBI_NOTICE, progress.COMPILING
+        return [note for note in dict.fromkeys(self.notes) if note not in passing]
 
     @contextmanager
     def task(self, label: str, total: int | None) -> Iterator[progress.Advance]:

@@ -6,7 +6,6 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, HTTPException, Response
 from fastapi.responses import RedirectResponse
 
-from coscout.download import NCBI_NOTICE
 from coscout.web.context import Context
 from coscout.web.jobs import Job, Onward
 from coscout.web.rendering import address, render
@@ -28,7 +27,7 @@ def job_page(job: ThisJob, context: Context) -> Response:
     if job.status == "done":
         if not isinstance(onward := job.outcome, Onward):
             return RedirectResponse(address(job.result, job=job.number), 303)
-        if not (onward.after_notes and set(job.notes) - {NCBI_NOTICE}):
+        if not (onward.after_notes and job.remarks):
             return RedirectResponse(onward.address, 303)
     return context.page("job.html", job=job, this_year=date.today().year)
 
