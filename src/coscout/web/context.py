@@ -160,7 +160,7 @@ class RequestContext(progress.Listener):
         common = {
             "summary": None if bare else self.project.summary(),
             "editable": not self.site.access.read_only,
-            "chooser": self.site.access.chooser,
+            "projects_page": self.site.access.chooser,
             "project_name": self.site.project.path.name,
             "running": self.site.jobs.running,
             "notes": self.notes,

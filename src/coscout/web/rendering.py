@@ -58,4 +58,4 @@ _TEMPLATES = template_environment("coscout.web", template_filters)
 _TEMPLATES.globals |= {"address": address, "here": local_address}
 # The base template's values, for pages that are shown without a look at the project.
 _TEMPLATES.globals |= {"summary": None, "running": None, "editable": False, "menu": False}
-_TEMPLATES.globals["chooser"] = None
+_TEMPLATES.globals["projects_page"] = None
