@@ -65,9 +65,11 @@ def find_person(corpus: Corpus, typed: str, *, typos: bool = True) -> int:
         raise AmbiguousName(typed, people)
     if len(people) > 1:
         others = "1 other" if len(people) == 2 else f"{len(people) - 1:,} others"
+        split = not shares.keys().isdisjoint(corpus.duplicates.get(person, ()))
+        rest = "and this person may be listed twice" if split else "far less likely"
         progress.note(
             f"Taking {typed!r} to mean {describe(people.head(1))[0]}. "
-            f"It also fits {others}, far less likely."
+            f"It also fits {others}, {rest}."
         )
     elif bearer.fit:
         progress.note(f"Taking {typed!r} to mean {people['name'][0]}.")

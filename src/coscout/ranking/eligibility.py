@@ -115,8 +115,13 @@ class Coauthorship:
         barred: CSR | None = None,
         apart: Integers | None = None,
     ) -> Eligible:
-        """Bar oneself, one's co-authors, probable duplicates of either, and the `barred` pairs."""
-        circle = self.with_coauthors(CSR.one_hot(people, len(self.suggestible)))
+        """Bar the `barred` pairs, and whoever may have written with the person already.
+
+        That is the person, their co-authors, those of their probable duplicates, and the probable
+        duplicates of all these.
+        """
+        own = CSR.one_hot(people, len(self.suggestible))
+        circle = self.with_coauthors(add([own, multiply(own, self.duplicates)]))
         parts = [
             self.with_coauthors(circle) if beyond_circle else circle,
             multiply(circle, self.duplicates),
