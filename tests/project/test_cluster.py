@@ -1,5 +1,7 @@
 """A real scheduler and worker processes on loopback give what threads give."""
 
+import ctypes
+import sys
 import warnings
 from contextlib import contextmanager
 
@@ -12,6 +14,9 @@ from polars.testing import assert_frame_equal
 
 from coscout import Project, link_features, progress
 from coscout.blocks import cluster, map_blocks
+
+UNDER_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
+pytestmark = pytest.mark.skipif(UNDER_WINE, reason="under Wine, Dask's cluster starts no worker")
 
 
 @pytest.fixture(scope="module")

@@ -120,7 +120,8 @@ def test_each_project_and_its_read_only_app_have_one_token_until_it_is_replaced(
 
 def test_the_environment_gives_the_token_where_none_can_be_kept(monkeypatch, tmp_path):
     (tmp_path / "file").touch()
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "file"))
+    for name in ("XDG_CONFIG_HOME", "APPDATA", "HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "file"))
     with pytest.raises(CoscoutError, match="Set COSCOUT_TOKEN"):
         web.access_token(Project(tmp_path))
     monkeypatch.setenv("COSCOUT_TOKEN", "sixteen-or-more-letters")
