@@ -52,6 +52,13 @@ def field(tmp_path_factory):
             abstract="Cardiac output fell.",
             keywords=["GOUT", "adipose tissue"],
         ),
+        paper(2020, "trial", title="Patients as participants", abstract="Patients participated."),
+        paper(2020, "harm", title="Adverse events of romosozumab"),
+        paper(2020, "side", title="Romosozumab on the left side"),
+        paper(2020, "voice", title="The patient experience"),
+        paper(2020, "stem", title="Stem cells"),
+        paper(2020, "recall", title="Memory in mice"),
+        paper(2020, "blood", title="Blood biomarkers", keywords=["blood biomarkers"]),
         paper(2020, "cost", title="Cost-effectiveness analysis of screening"),
     ]
     return project_of(papers, tmp_path_factory.mktemp("field"))
@@ -155,6 +162,13 @@ def test_topics_are_the_authors_own(field):
         ("Expertise in cryo-EM is required. Letters of support are required.", ["cryo-EM"]),
         ("Bids must include a budget, a CV and a data management plan.", []),
         ("Bids should not include animal work.", []),
+        ("Expertise in gout is essential and experience with MRI is desirable.", ["gout"]),
+        ("Bids must address gout. Ideally they should include MRI.", ["gout"]),
+        (
+            "Teams must include gout, MRI, and PET, and work on sleep is excluded.",
+            ["gout", "MRI", "PET"],
+        ),
+        ("Teams must include gout and must not include MRI.", ["gout"]),
     ],
 )
 def test_requirements_are_subjects_and_not_paperwork(field, call, required):
@@ -173,6 +187,75 @@ def test_every_requirement_is_a_row_and_rows_can_be_edited(field):
     edited = field.team(call, 5, require=["spinal tap"], ignore=["Biostatistics"])
     assert edited.coverage == pytest.approx(1)
     assert "puncture" in edited.members["author_id"]
+
+
+@pytest.mark.parametrize(
+    "exclusion",
+    [
+        "Research on microglia will not be funded.",
+        "Studies of gout, microglia, and MRI are out of scope.",
+        "We do not fund work on\nmicroglia.",
+        "The following are not eligible:\n\n1. Gout.\n2. Microglia.\n\n",
+        "Out of scope: gout; microglia.",
+    ],
+)
+@pytest.mark.parametrize("opening", ["", "The deadline for submission is in the spring. " * 5])
+def test_what_a_call_excludes_is_no_row_and_a_wish_is_not_required(
+    field, caplog, opening, exclusion
+):
+    wish = "Experience with tau PET is desirable."
+    call = f"{opening}Proposals must address osteoclasts. {exclusion} {wish}"
+    team = field.team(call, 2)
+    assert team.topics["topic", "required"].rows() == [("osteoclasts", True), ("tau PET", False)]
+    assert set(team.members["author_id"]) == {"clast", "pet"}
+    assert any("excludes" in note and "microglia" in note.lower() for note in caplog.messages)
+    assert "glia" not in field.experts(call)["author_id"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Bids that do not address microglia will not be funded.", "Microglia were excluded."]
+)
+def test_not_every_negation_excludes_its_subject(field, text):
+    assert "glia" in field.experts(text)["author_id"]
+
+
+def test_a_text_that_only_excludes_is_refused(field):
+    with pytest.raises(CoscoutError, match="excludes it"):
+        field.experts("Microglia are out of scope.")
+
+
+def test_the_names_of_a_call_and_its_funder_are_no_topics(field):
+    call = (
+        "Joint Transnational Call: microglia\n\nThe Marlow Trust invites proposals on osteoclasts. "
+    )
+    call += "The deadline for submission is in the spring. " * 5
+    assert set(field.needs(call)["topic"].str.to_lowercase()) == {"microglia", "osteoclasts"}
+
+
+@pytest.mark.parametrize("text", ["patient and public involvement", "working memory"])
+def test_a_concept_is_not_found_by_commonplace_words_or_a_part(field, text):
+    assert field.interpret(text)["papers"].to_list() == [0]
+    assert field.team("microglia", 2, require=[text]).uncovered == [text]
+
+
+def test_a_concept_is_found_without_the_word_research(field):
+    assert field.experts("stem cell research")["author_id"].to_list() == ["stem"]
+
+
+def test_a_phrase_keeps_its_plain_noun(field):
+    found = field.experts("side effects of romosozumab").filter(pl.col("match") != "weak")
+    assert found["author_id"].to_list() == ["harm"]
+    assert field.experts("patient experience")["author_id"].to_list() == ["voice"]
+
+
+def test_without_a_real_match_the_fields_own_topics_are_suggested(field, caplog):
+    field.recommend("glia", needs="blood test for osteoclasts")
+    assert "“blood biomarkers”" in caplog.messages[-1].lower()
+    with pytest.raises(CoscoutError, match=r"(?i)“blood biomarkers”"):
+        field.experts("blood test")
+    caplog.clear()
+    field.experts("osteoclasts")
+    assert "own topics" not in caplog.text
 
 
 def test_a_sheet_of_questions_is_answered_row_by_row(field, coscout, tmp_path):

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 from dataclasses import replace
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -13,12 +13,19 @@ from coscout.text.concepts import MESH, SKIPPED
 from coscout.text.facets import Facet, Span
 from coscout.text.index import AnalysedText, Index
 from coscout.text.phrases import MOST_WORDS
-from coscout.text.tokens import respell
+from coscout.text.tokens import listed_words, respell, stems_of
 
 APART = 0.5  # what a phrase's parts count if they do not stand together
 SCATTERED = 0.35  # likewise for the words of a concept, which has terms of its own
 COGNATE = 0.5  # what a word of the same stem counts beside a concept's own terms
 NARROWER = 0.7  # what a narrower concept counts, if it does not outnumber the concept
+
+# Nouns that say nothing alone, and make a subject with a generic word: "patient experience".
+_HEADS = ("experience", "involvement", "perspective", "relationship", "review")
+# Words of a concept's term that a paper on it may well lack: "stem cell research".
+_IDLE = ("research", "study", "based", "related", "associated")
+# One subject that MeSH has only as a qualifier, and so no paper is tagged with.
+_HARMS = (["side", "effect"], ["adverse", "effect"], ["adverse", "event"], ["adverse", "reaction"])
 
 
 class Phrasing:
@@ -40,7 +47,7 @@ class Phrasing:
     def spans(self, start: int, stop: int, *, parts: bool = False) -> list[Span]:
         """The longest known phrases, and the other words that matter. `parts` bars the whole."""
         short, long = self._abbreviations
-        known = [*self.concepts, *short, *long, *self._topics]
+        known = [*self.concepts, *short, *long, *self._topics, *self._harms, *self._compounds]
         known = [
             s for s in known if start <= s[0] < s[1] <= stop and not (parts and s == (start, stop))
         ]
@@ -78,6 +85,10 @@ class Phrasing:
     def facet(self, span: Span) -> Facet:
         (start, stop), written = span, self.written(span)
         short, long = self._abbreviations
+        if span in self._harms:
+            return Facet(span, written, "adverse events", self.exact(span))
+        if span in self._compounds:
+            return Facet(span, written, None, self.exact(span), generic=True)
         if span in short:
             spelt_out = Phrasing(
                 self.index, self.index.analyse(short[span]["label"]), expands=False
@@ -92,20 +103,22 @@ class Phrasing:
         else:
             parts = self.facets(*span, parts=True)
             counts = _loosely(self._all_parts(parts), APART if concept is None else SCATTERED)
+            if concept is not None and any(map(self._is_qualifier, range(start, stop))):
+                # The parts lack such words as "working", without which it is another subject.
+                counts = np.minimum(counts, self._scattered(self.words[start:stop]))
             if any(part.translated for part in parts):
                 meaning = " + ".join(part.meaning or part.written for part in parts)
         counts = np.maximum(counts, self.exact(span))
         if concept is not None:
             _, meaning, words = MESH.concepts.row(concept)
-            named = _loosely(self._all_of(self.index.stems(words.split())), SCATTERED)
-            counts = np.maximum(counts, named)
+            counts = np.maximum(counts, self._scattered(words.split()))
             senses = senses + self.index.abbreviations.filter(concept=concept).to_dicts()
         generic = stop - start == 1 and not self._content[start]
         return Facet(span, written, meaning, self._with_short_forms(counts, senses), generic)
 
     def exact(self, span: Span) -> Float32s:
         """By paper, the count of the phrase itself, its synonyms and narrower concepts."""
-        found = []
+        found = [self._phrase(words) for words in _HARMS if span in self._harms]
         if span in self._topics:
             found.append(self._all_of([self.index.first_topic + self._topics[span]]))
         if span in self.concepts:
@@ -115,6 +128,10 @@ class Phrasing:
     def keys(self, span: Span) -> frozenset[object]:
         """What a phrase is made of, by which "PET imaging" is seen to be a part of "tau PET"."""
         short, _ = self._abbreviations
+        if span in self._harms:
+            return frozenset(_HARMS[1][:1])
+        if span in self._compounds:
+            return frozenset(self.words[slice(*span)])
         if span in short and (short[span]["concept"] or span[1] - span[0] == 1):
             return frozenset([short[span]["concept"] or short[span]["long"]])
         if span in self.concepts:
@@ -122,6 +139,21 @@ class Phrasing:
         if span[1] - span[0] <= 1:
             return frozenset([self.words[span[0]]] if self._content[span[0]] else [])
         return frozenset().union(*map(self.keys, self.spans(*span, parts=True)))
+
+    @cached_property
+    def _harms(self) -> set[Span]:
+        return {(at, at + 2) for at in range(len(self.words)) if self.words[at : at + 2] in _HARMS}
+
+    @cached_property
+    def _compounds(self) -> set[Span]:
+        pairs = {
+            (at, at + 2)
+            for at, head in enumerate(self.words[1:])
+            if head in _HEADS
+            and not (self._ends[at] or self._content[at])
+            and self.words[at + 2 : at + 3] not in (["in"], ["with"])  # "clinical experience in"
+        }
+        return pairs - self.concepts.keys() - self._topics.keys()
 
     @cached_property
     def _abbreviations(self) -> tuple[dict[Span, dict[str, Any]], dict[Span, list[dict[str, Any]]]]:
@@ -153,6 +185,20 @@ class Phrasing:
             return self._all_of([])
         needed = [part.counts for part in parts if not part.generic or len(parts) == 2]
         return np.asarray(np.min(needed or [part.counts for part in parts], axis=0))
+
+    def _is_qualifier(self, at: int) -> bool:
+        """Whether a word is no facet, though it changes the meaning of a term."""
+        word = self.words[at]
+        return bool(self._ends[at] and word not in _IDLE and self.index.stems([word]))
+
+    def _scattered(self, words: list[str]) -> Float32s:
+        """A concept's words anywhere in a paper, unless any paper might have them all.
+
+        "Patient participation" has the stems of "patients" and "participants".
+        """
+        if _commonplace().issuperset(stems_of(pl.Series(words, dtype=pl.String))):
+            return self._dense()
+        return _loosely(self._all_of(self.index.stems(words)), SCATTERED)
 
     def _concept(self, concept: int) -> Float32s:
         term = self.index.first_concept + concept
@@ -194,6 +240,13 @@ class Phrasing:
         if papers is not None:
             dense[papers] = counts
         return dense
+
+
+@cache
+def _commonplace() -> frozenset[str]:
+    """The stems of stop words, fillers and generic words."""
+    lists = (listed_words(name)[0] for name in ("stop", "filler", "generic"))
+    return frozenset(stems_of(pl.concat(lists)))
 
 
 def _loosely(counts: Float32s, weight: float) -> Float32s:

@@ -14,6 +14,7 @@ from coscout.errors import CoscoutError
 from coscout.text.facets import Facet, match
 from coscout.text.index import IDF_POWER, SHORT_TEXT, AnalysedText, Index
 from coscout.text.phrasing import Phrasing
+from coscout.text.stances import VERDICT, read_stances
 from coscout.text.tokens import listed_words, respell
 from coscout.text.typos import mend_typos
 from coscout.text.weighting import idf
@@ -31,6 +32,9 @@ _PARAGRAPH = re.compile(r"\n[ \t\r]*\n")
 _INTRODUCTION = re.compile(
     r"(?i)\b(I am|I['’]m|we are|we['’]re) an? [^.;:\n]{1,80}?"
     r"\b(working|interested|studying|researching|looking|focus\w*|speciali[sz]ing|who)\b"
+)
+_KIND_OF_CALL = re.compile(
+    r"(?i)\b(?:(?:joint|transnational|international|bilateral|open|annual)\s+){1,3}calls?\b"
 )
 _BETWEEN_NEEDS = (",", ";", ".", "?", "!", "•", "or")
 
@@ -57,6 +61,7 @@ class Query:
     weights: Float32s
     postings: sparse.csr_array  # of these terms
     unknown: list[str]  # words that no paper has, the commonest first
+    excluded: list[str]  # the clauses that rule something out, which are not searched for
 
 
 def parse_query(index: Index, text: str) -> Query:
@@ -65,7 +70,8 @@ def parse_query(index: Index, text: str) -> Query:
     Of a long text, those stay that are frequent in it, rare in the corpus, and often a paper's
     subject. That leaves out its digressions.
     """
-    analysed, mended = _analyse(index, checked_text(text))
+    stances = read_stances(checked_text(text))
+    analysed, mended = _analyse(index, stances.kept)
     phrasing = Phrasing(index, analysed)
     stems = analysed.tokens.filter(~pl.col("word").is_in(listed_words("request")))["stem"]
     if analysed.tokens["ends"].all() and stems.null_count() == len(stems):
@@ -94,6 +100,7 @@ def parse_query(index: Index, text: str) -> Query:
         weights.astype(np.float32),
         index.postings[terms],
         [respell([spelling]) for spelling in unknown],
+        stances.excluded,
     )
 
 
@@ -123,7 +130,8 @@ def familiarity(index: Index, query: Query) -> float:
 
 def _analyse(index: Index, text: str) -> tuple[AnalysedText, dict[str, str]]:
     """In a short text, typos are mended and each line is a need of its own."""
-    text = _INTRODUCTION.sub(" ", text).strip()
+    for wording in (_INTRODUCTION, _KIND_OF_CALL, VERDICT):
+        text = wording.sub(" ", text).strip()
     is_short = len(text.split(maxsplit=SHORT_TEXT)) <= SHORT_TEXT
     analysed = index.analyse(text.replace("\n", " ; ") if is_short else _PARAGRAPH.sub(" . ", text))
     mended: dict[str, str] = {}

@@ -1,10 +1,13 @@
 """Telling the user how their text was understood."""
 
+from textwrap import shorten
+
 import numpy as np
 import polars as pl
 
 from coscout import progress
 from coscout.advice.experts.expertise import Expertise
+from coscout.advice.experts.related_topics import related_topics
 from coscout.advice.experts.themes import Theme, split_call
 from coscout.errors import CoscoutError
 from coscout.text.facets import Facet, is_same
@@ -45,7 +48,7 @@ def interpretation(query: Query, themes: list[Theme]) -> pl.DataFrame:
 def announce(query: Query, themes: list[Theme]) -> None:
     """`interpretation` as notes, and the needs whose parts no paper has together."""
     table = interpretation(query, themes)
-    _announce_typos(query)
+    _announce_changes(query)
     if len(found := table.filter(pl.col("papers") > 0).head(len(table) if query.needs else SHOWN)):
         opening = "Searched for" if query.needs else "Searched for the whole text, above all"
         counted = (_counted(*row) for row in found["written", "meaning", "papers"].iter_rows())
@@ -59,16 +62,35 @@ def announce(query: Query, themes: list[Theme]) -> None:
 
 
 def announce_themes(query: Query, themes: list[Theme]) -> None:
-    """For a team, whose table shows the rest: typos, and themes that have other names."""
-    _announce_typos(query)
+    """For a team, whose table shows the rest: typos, exclusions, and themes with other names."""
+    _announce_changes(query)
     if renamed := [theme for theme in themes if not is_same(theme.label, theme.meaning)]:
         counted = (_counted(theme.label, theme.meaning, len(theme.papers)) for theme in renamed)
         progress.note(f"Searched for: {'; '.join(counted)}.")
 
 
-def _announce_typos(query: Query) -> None:
+def announce_related(index: Index, query: Query) -> None:
+    if advice := _related(index, query):
+        progress.note(advice)
+
+
+def _announce_changes(query: Query) -> None:
     if query.mended:
         progress.note(_typos(query))
+    if query.excluded:
+        progress.note(_exclusions(query))
+
+
+def _exclusions(query: Query) -> str:
+    quoted = [f"“{shorten(clause, 120, placeholder=' …')}”" for clause in query.excluded[:SHOWN]]
+    more = len(query.excluded) - len(quoted)
+    rest = f"; and {more:,} more" if more else ""
+    return f"Left out, because the text excludes it: {'; '.join(quoted)}{rest}."
+
+
+def _related(index: Index, query: Query) -> str:
+    topics = ", ".join(f"“{topic}”" for topic in related_topics(index, query))
+    return topics and f"Try this field's own topics with those words: {topics}."
 
 
 def no_match(expertise: Expertise, query: Query) -> CoscoutError:
@@ -78,9 +100,12 @@ def no_match(expertise: Expertise, query: Query) -> CoscoutError:
             "The project's papers have no titles. Export them with titles and abstracts."
         )
     absent = interpretation(query, []).filter(kind="unmatched")
+    if query.excluded and not len(absent):
+        return CoscoutError(f"{_exclusions(query)} Say what you are looking for.")
     advice = "Check the spelling, or try other words for it."
     if absent["meaning"].count():
         advice = "Its synonyms and narrower terms were searched for too. Try a broader subject."
+    advice = f"{advice} {_related(expertise.index, query)}".rstrip()
     typos = f"{_typos(query)} " if query.mended else ""
     return CoscoutError(
         f"{typos}No paper in this project mentions {_listed(absent) or 'that'}. {advice}"

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from coscout import progress
 from coscout.advice.experts.expertise import Expertise
-from coscout.advice.experts.interpretation import MATCHING, announce, no_match
+from coscout.advice.experts.interpretation import MATCHING, announce, announce_related, no_match
 from coscout.advice.experts.themes import known_by, split_call, strengths
 from coscout.arrays import Float32s, Float64s, Int64s, Mask
 from coscout.corpus import Corpus
@@ -161,6 +161,8 @@ def evidence(
     if len(people) and not grades.any():
         progress.note("Nobody here is a real match. Those listed are only the nearest.")
     announce(query, themes)
+    if not grades.any():
+        announce_related(expertise.index, query)
     for need in query.needs if len(query.needs) > 1 and len(people) else []:
         if need.match[theirs.indices].max() < MATCHING <= need.match.max():
             progress.note(f"Nobody listed has written on “{need.label}”. Ask for it on its own.")

@@ -171,7 +171,8 @@ def _unlisted(index: Index, query: Query, most: int) -> list[tuple[float, Span, 
     """Likewise for concepts and runs of words that hold no topic.
 
     In a long text only sentences that have a topic count: the others are about money and dates. A
-    run that few papers have must be repeated or asked for, or it is a mere turn of phrase.
+    run that few papers have must be repeated or asked for, or it is a mere turn of phrase. If it
+    is always capitalised, it is the name of a funder or a scheme.
     """
     analysed, phrasing, tokens = query.analysed, query.phrasing, query.analysed.tokens
     short = len(tokens) <= SHORT_TEXT
@@ -198,6 +199,8 @@ def _unlisted(index: Index, query: Query, most: int) -> list[tuple[float, Span, 
         if span not in phrasing.concepts:
             if not telling[slice(*span)].any() or (papers > COMMON_PHRASE and not short):
                 continue
+            spelt = (word for use in (span, *more) for word in phrasing.spellings[slice(*use)])
+            meant = meant and not all(word.istitle() for word in spelt)
             if not meant and (papers < FEW or len(index.papers_with_phrase(own)[0]) < FEW):
                 continue
         rarity = min(float(idf(papers, len(index.norms))), MOST_IDF)

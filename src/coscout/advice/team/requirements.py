@@ -15,6 +15,7 @@ from coscout.spelling import fold
 from coscout.text.index import Index
 from coscout.text.phrasing import Phrasing
 from coscout.text.search import MOST_FACETS, Query, checked_text, parse_query
+from coscout.text.stances import BULLET, VERDICT, read_stances
 from coscout.text.tokens import listed_words
 
 MOST_THEMES = 40
@@ -28,7 +29,7 @@ _DEMAND = (
     rf"|\b{_SKILL}\s+(?:in|with|of)\b|\b(?:required|essential)\s+(?:{_SKILL}|disciplines)"
     rf"|\b{_SKILL}\s+(?:required|needed)(?=\s*:)"
 )
-_BULLET = r"\.?\n\n?(?:[•▪◦] ?|(?:[*–-]|\(?\w[.)]) )"
+_BULLET = rf"\.?\n\n?{BULLET}"
 _CLAUSE = r"(?:[^.!?\n]|\.(?!\s|$)|\n(?!\n)){0,600}"  # lines of a PDF end anywhere
 _AFTER = re.compile(rf"(?i)(?:{_DEMAND})(?:[^.:\n]{{0,40}}:)?({_CLAUSE})")
 _BEFORE = re.compile(
@@ -76,6 +77,11 @@ def call_themes(
     others = (
         _all_listed(index, topics) if topics else split_call(index, query, seats) if text else []
     )
+    wished = [] if topics else [_listed(index, label) for label in _wishes(index, text or "")]
+    heaviest = max((theme.weight for theme in others), default=1)
+    for theme in wished:
+        if not any(overlap(theme, other) for other in others):
+            others.append(replace(theme, weight=heaviest))
     found = {fold(theme.label) for theme in stated + others} | set(map(fold, require))
     if unknown := [label for label in ignore if fold(label) not in found]:
         progress.note(f"Not among the topics, so not left out: {'; '.join(unknown)}.")
@@ -83,7 +89,7 @@ def call_themes(
     for theme in stated + _all_listed(index, require):
         if all(theme.keys != other.keys for other in required):
             required.append(theme)
-    weight = REQUIRED * max((theme.weight for theme in others), default=1)
+    weight = REQUIRED * heaviest
     others = [theme for theme in others if not any(overlap(theme, each) for each in required)]
     themes = [replace(theme, weight=weight, required=True) for theme in required] + others
     unwanted = set(map(fold, ignore)) - set(map(fold, require))
@@ -92,17 +98,23 @@ def call_themes(
 
 def stated_requirements(index: Index, text: str) -> list[str]:
     """The subjects that follow "must include", "expertise in" and the like, paperwork aside."""
-    text = re.sub(
-        r"\n{3,}", "\n\n", "\n".join(" ".join(line.split()) for line in text.splitlines())
-    )
-    text = re.sub(_BULLET, " ; ", text)
+    return _subjects(index, read_stances(text).firm)
+
+
+def _wishes(index: Index, text: str) -> list[str]:
+    """Likewise for the subjects that "are desirable"."""
+    return _subjects(index, VERDICT.sub("is required", " . ".join(read_stances(text).wished)))
+
+
+def _subjects(index: Index, text: str) -> list[str]:
+    text = re.sub(_BULLET, " ; ", re.sub(r"\n{3,}", "\n\n", text))
     clauses = [
         found[1]
         for pattern in (_AFTER, _BEFORE)
         for found in islice(pattern.finditer(text), MOST_THEMES)
         if not _NEGATION.search(found[0])
     ]
-    listed = _LEAD_IN.sub(" ; ", _ASIDE.sub(" ", " ; ".join(clauses)))
+    listed = _LEAD_IN.sub(" ; ", _ASIDE.sub(" ", VERDICT.sub(" ; ", " ; ".join(clauses))))
     for person, subject in _PROFESSIONS.items():
         listed = re.sub(rf"(?i){person}s?\b", subject, listed)
     return list(dict.fromkeys(_items(Phrasing(index, index.analyse(listed)))))[:MOST_THEMES]
