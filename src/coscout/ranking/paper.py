@@ -22,13 +22,8 @@ from coscout.ranking.calibration import TOP, Curve, fit_curve
 from coscout.ranking.eligibility import Eligible
 from coscout.ranking.interface import HORIZON, Recommender, checked_people
 from coscout.ranking.model import Model
-from coscout.ranking.protocol import (
-    MODEL_NAMES,
-    balanced_rows,
-    enough,
-    feature_matrix,
-    span,
-)
+from coscout.ranking.protocol import MODEL_NAMES, balanced_rows, enough, feature_matrix
+from coscout.years import span
 
 NETWORK_YEARS = 6
 # PropFlow searches from every candidate. At the study's five steps each search crosses much of a

@@ -6,16 +6,9 @@ import polars as pl
 from coscout.arrays import Float64s, Int64s, Mask
 from coscout.network import FEATURES
 
-Years = tuple[int, int]
-
 MODEL_NAMES = {"logistic": "logistic regression", "svm": "support vector machine"}
 # With fewer links than this, ten folds and seven coefficients give noise.
 MIN_LINKS = 20
-
-
-def span(years: Years) -> str:
-    """As people write it: 2008–2010, or 2008."""
-    return "–".join(map(str, dict.fromkeys(years)))
 
 
 def enough(linked: Mask) -> bool:

@@ -16,6 +16,7 @@ from coscout.ranking.features import columns_of
 from coscout.ranking.model import Model, load_model
 from coscout.ranking.profiles import Profiles
 from coscout.ranking.ranker import Ranker
+from coscout.years import span
 
 SHIPPED = Path(__file__).with_name("shipped.json")
 
@@ -99,5 +100,5 @@ def ranked_lists(examples: Examples) -> Lists:
 
 def _learned_from(corpus: Corpus, examples: Examples) -> str:
     first, last = int(examples.pairs["cutoff"].to_numpy().min()) + 1, corpus.now
-    years = f"{first}–{last}" if first < last else str(last)
+    years = span((min(first, last), last))
     return f"Ranked by the ranker, trained on who first wrote together in this corpus in {years}."

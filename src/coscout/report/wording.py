@@ -1,6 +1,6 @@
 """Numbers, years and papers as text, the same in the terminal, on pages and in sheets.
 
-It imports only the standard library, so that `coscout --help` stays quick.
+It imports no other library, so that `coscout --help` stays quick.
 """
 
 import math
@@ -9,6 +9,8 @@ from collections.abc import Mapping, Sequence
 from string import capwords
 from typing import Any
 from urllib.parse import quote
+
+from coscout.years import span
 
 
 def number(value: float | None, style: str = ",.0f") -> str:
@@ -48,13 +50,13 @@ def lift(ratio: float) -> str:
 
 
 def years(first: int, last: int) -> str:
-    return str(first) if first == last else f"{first}–{last}"
+    return span((first, last))
 
 
 def career(person: Mapping[str, Any]) -> str:
     """A person's output, such as "3 papers, 2010–2014"."""
-    span = years(person["first_year"], person["last_year"])
-    return f"{counted(person['papers'], 'paper')}, {span}"
+    active = years(person["first_year"], person["last_year"])
+    return f"{counted(person['papers'], 'paper')}, {active}"
 
 
 def group(leader: Mapping[str, Any]) -> str:

@@ -12,13 +12,14 @@ from coscout.corpus.ties import MAX_AUTHORS
 from coscout.errors import whole_number
 from coscout.ranking import HORIZON
 from coscout.ranking.interface import MOST_EACH
-from coscout.ranking.protocol import MODEL_NAMES, span
+from coscout.ranking.protocol import MODEL_NAMES
 from coscout.study import outside, scoring
 from coscout.study.experiment import Row, frame
 from coscout.study.intervals import Estimator
 from coscout.study.past import Past
 from coscout.study.score_tables import LEFT_OUT
 from coscout.study.split import Resolver, Split, split_corpus
+from coscout.years import span
 
 # Everyone whom a model scores is a long list, so candidate recall comes from this many people.
 CANDIDATE_SAMPLE = 1000

@@ -17,8 +17,9 @@ from coscout.models.linear import LEARNERS, cross_validate
 from coscout.models.measures import Draws, Ends, draw_authors, interval, measure
 from coscout.network import Graph, pair_features, two_hop_pairs
 from coscout.network.coauthors import coauthor_graph
-from coscout.ranking.protocol import Years, balanced_rows, enough, feature_matrix
+from coscout.ranking.protocol import balanced_rows, enough, feature_matrix
 from coscout.study.plan import FOLDS, Plan
+from coscout.years import Years
 
 # A paper with n of the study's authors makes n³ walks of two steps: about 1,250 is the most.
 MAX_WALKS = 2e9

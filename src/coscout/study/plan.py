@@ -11,7 +11,7 @@ from coscout.corpus.ties import MAX_AUTHORS
 from coscout.errors import CoscoutError, Remedy, whole_number
 from coscout.network import BETA, LENGTH
 from coscout.network.features import check_walks
-from coscout.ranking.protocol import Years, span
+from coscout.years import Years, span
 
 WINDOW = 3
 FOLDS = 10

@@ -19,7 +19,7 @@ from coscout.models.measures import Draws, measure
 from coscout.network.coauthors import coauthor_graph
 from coscout.network.features import ends_of
 from coscout.network.local import pair_blocks
-from coscout.ranking.protocol import enough, span
+from coscout.ranking.protocol import enough
 from coscout.study.experiment import (
     Experiment,
     Row,
@@ -29,6 +29,7 @@ from coscout.study.experiment import (
     with_intervals,
 )
 from coscout.study.plan import FOLDS
+from coscout.years import span
 
 TOPS = (10, 100, 1000)
 CURVE_POINTS = 300

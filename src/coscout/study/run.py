@@ -11,12 +11,13 @@ from coscout.corpus import Corpus
 from coscout.corpus.growth import growth
 from coscout.errors import Remedy
 from coscout.models.linear import LEARNERS, fit_linear
-from coscout.ranking.protocol import MIN_LINKS, enough, span
+from coscout.ranking.protocol import MIN_LINKS, enough
 from coscout.study import description, replication, robustness, sensitivity
 from coscout.study.backtest import Backtest, run_backtest
 from coscout.study.experiment import Experiment, Row, frame
 from coscout.study.forecast import forecast
 from coscout.study.plan import Plan, Unanswerable, refusal
+from coscout.years import span
 
 BACKTEST_SAMPLE = 5000
 

@@ -8,6 +8,7 @@ import polars as pl
 from coscout.advice.conflicts.detection import window_start
 from coscout.corpus import Corpus
 from coscout.corpus.calendar import late_note
+from coscout.years import span
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Window:
         return cls(window_start(corpus, years), corpus.now, tuple(filter(None, caveats)))
 
     def __str__(self) -> str:
-        return f"Conflicts were sought in papers and addresses of {self.since}-{self.until}."
+        return f"Conflicts were sought in papers and addresses of {span((self.since, self.until))}."
 
     def stamp(self, table: pl.DataFrame) -> pl.DataFrame:
         """Add `since`, `until` and `caveat`, so that a file or a single row of it says them."""
