@@ -152,3 +152,23 @@ def test_namesakes_taken_for_one_count_only_from_home(tmp_path):
     made = project_of(labs_field() + scattered, tmp_path).report("Univ Oslo", [*OSLO, "wang"])
     assert made.mixed == ("Li Wang",)
     assert made.people.filter(author_id="wang")["papers"].to_list() == [5]
+
+
+def test_nobody_leads_without_senior_authorship_and_one_paper_is_no_group(tmp_path):
+    def guest(name):
+        return {**member("Abel", 1), "name": f"{name}, Kim", "id": name}
+
+    hosted = [
+        lab_paper(year, "Fiore", *map(guest, pair), {"name": f"Host{pair[0]}, Al"})
+        for pair in (("Gent", "Holm"), ("Ibsen", "Juul"))
+        for year in range(2015, 2020)
+    ]
+    once = lab_paper(2019, "Dahl", *map(guest, ("Koch", "Lund", "Moen", "Ness")))
+    made = project_of([*labs_field(), *hosted, once], tmp_path).report("Univ Oslo")
+    leaders = [[], [], ["Lea Abel"], ["Lea Berg"], ["Lea Cruz"]]
+    assert sorted(made.groups["leaders"].to_list()) == leaders
+    assert sorted(made.map.clusters["leaders"].to_list()) == leaders
+    assert made.groups["cluster"].to_list() == [1, 2, 3, 4, 5]
+    assert made.people.filter(author_id="Ness")["cluster"].to_list() == [None]
+    assert {*made.meetings["author_id"], *made.meetings["other_id"]} == {"Berg0", "Cruz0"}
+    assert made.html().count("Led by") == 3

@@ -12,6 +12,7 @@ from coscout.corpus import Corpus
 from coscout.names.display import display_names
 
 _LEADERS, _TOPICS = 3, 5
+_LEAST_LED = 2  # papers as senior author, without which nobody is named as a leader
 _OFTEN = 0.08  # the share of their papers from which a topic is fully a member's own
 _HEARD = 0.2  # what is left of a member's say once a topic of theirs is in the name
 
@@ -77,9 +78,9 @@ def _names(
     """Two topics for each cluster, or its region and one. Those in earlier names are avoided."""
     taken: set[str] = set()
     names = []
-    for own, led_by, region in zip(topics, leaders, regions, strict=True):
+    for number, (own, led_by, region) in enumerate(zip(topics, leaders, regions, strict=True), 1):
         free = [topic for topic in own if topic not in taken] or own
-        parts = [*filter(None, [region]), *free][:2] or led_by[:1]
+        parts = [*filter(None, [region]), *free][:2] or led_by[:1] or [f"Cluster {number}"]
         taken.update(parts)
         names.append(" · ".join(parts))
     return names
@@ -102,12 +103,14 @@ def _regions(chosen: Selection) -> list[str | None]:
 
 
 def _leading_items(corpus: Corpus, items: Items, clusters: Int64s) -> pl.Series:
-    """Each cluster's people who led most papers, or its largest places."""
+    """Each cluster's people who led most papers, if any led enough, or its largest places."""
     labels, weights = items.table["label"], items.counts.astype(np.float64)
     if items.level == "people":
         led = items.papers.multiply(corpus.leadership.led[items.table["number"].to_numpy()])
-        labels, weights = display_names(labels), led.sum(axis=1) + weights / weights.max() / 2
-    order = np.argsort(-weights, kind="stable")
+        count = led.sum(axis=1)
+        labels = display_names(labels)
+        weights = (count + weights / weights.max() / 2) * (count >= _LEAST_LED)
+    order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
     firsts = (order[clusters[order] == at][:_LEADERS] for at in range(clusters.max() + 1))
     return pl.Series([labels.gather(rows).to_list() for rows in firsts], dtype=pl.List(pl.String))
 

@@ -16,6 +16,7 @@ MOST_WITH_EVERYONE = 20
 POOL = 2  # clusters are looked for among so many times as many items as are shown
 ALWAYS = 0.2  # the share of the places that go to the most prominent, whatever their ties
 TIES_EACH = 8
+LEAST_JOINT = 2  # papers among its people, without which a cluster is no group
 RESOLUTION = {"people": 1.6, "organisations": 1.2, "countries": 1.0, "topics": 1.1}
 _FADING = 0.9
 
@@ -53,7 +54,16 @@ def _cluster(
     ties = strongest_ties(_strengths(subjects, items, scope), TIES_EACH)
     found = find_communities(ties, RESOLUTION[items.level])
     worth = _prominence(subjects, items)
-    return ties, fewer_communities(ties, found, worth, most, min(4, 2 + len(items) // 60))
+    clusters = fewer_communities(ties, found, worth, most, min(4, 2 + len(items) // 60))
+    return ties, _groups_only(items, clusters) if items.level == "people" else clusters
+
+
+def _groups_only(items: Items, clusters: Int64s) -> Int64s:
+    """Dissolve the clusters that are a single byline, and number the rest anew."""
+    signed = (items.papers[clusters == at].sum(axis=0) for at in range(clusters.max() + 1))
+    kept = np.array([np.count_nonzero(members > 1) >= LEAST_JOINT for members in signed], np.bool_)
+    numbers = np.append(np.where(kept, np.cumsum(kept) - 1, -1), -1)
+    return np.asarray(numbers[clusters], np.int64)
 
 
 def _prominence(subjects: Subjects, items: Items) -> Float64s:

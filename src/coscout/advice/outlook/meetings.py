@@ -14,7 +14,7 @@ LEAST_PAPERS = 2  # that each of the two has on the subject
 LEAST_SIMILAR = 0.08
 FEW_PAPERS = 10  # a likeness that rests on so many counts half
 MOST_CONSIDERED = 1000
-FEW_LEADERS = 12  # with fewer, anyone with a few recent papers stands for their own work
+FEW_LEADERS = 12  # with fewer, anyone with a few recent papers who led one of them will do
 SCHEMA: Schema = {
     "subject": pl.String,
     "author_id": pl.String,
@@ -76,7 +76,8 @@ def _leaders(unit: Unit) -> Integers:
     papers = unit.corpus.papers_of @ unit.recent
     leaders = unit.current & unit.corpus.leadership.leaders
     if leaders.sum() < FEW_LEADERS:
-        leaders = unit.current & (papers > LEAST_PAPERS)
+        senior = unit.corpus.leadership.led @ unit.recent > 0
+        leaders = unit.current & senior & (papers > LEAST_PAPERS)
     return largest(papers * leaders, MOST_CONSIDERED)
 
 
