@@ -61,6 +61,14 @@ def test_an_old_corpus_is_counted_from_its_end_and_says_so(tmp_path):
     assert "A funder counts from today" in found.caveats[1]
 
 
+def test_a_paper_in_press_does_not_move_the_end_of_the_papers(tmp_path):
+    papers = [paper(year, "quill", f"of{year}") for year in [2011, 2012, 2013] * 25 + [2014]]
+    project = Project(tmp_path / "project").build(write_jsonl(tmp_path / "p.jsonl", papers))
+    found = project.collaborators("quill", months=24)
+    assert (found.since, found.until) == (2012, 2013) and "end in 2013" in found.caveats[1]
+    assert found.evidence["author_id"].to_list() == ["of2012", "of2013", "of2014"]
+
+
 def test_the_command_writes_table_4_and_says_that_the_record_is_partial(coscout, project, tmp_path):
     ran = coscout("collaborators", "Ada Quill", "-p", project.path, "-o", tmp_path / "coa.xlsx")
     assert ran.status == 0 and "124 co-authors" in ran.out and "was not completed" in ran.err

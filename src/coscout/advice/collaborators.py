@@ -56,7 +56,10 @@ def list_collaborators(
     Records are dated by year, so all of the year in which the period begins is included.
     """
     months = whole_number(months, "The number of months", most=MOST_MONTHS)
-    name, last_year = corpus.people["name"][person], int(corpus.years[-1])
+    name, own = corpus.people["name"][person], corpus.papers_by(person)
+    # A completed record may reach beyond the field's papers.
+    fetched = corpus.years[own[~corpus.in_field[own]]].tolist() if completed else []
+    last_year = max([corpus.now, *fetched])
     since = (12 * today.year + today.month - 1 - months) // 12
     caveats = [
         f"The record of {name} was completed with their other papers on {completed}."

@@ -4,7 +4,8 @@ import os
 
 import polars as pl
 import pytest
-from funding import PANEL, funding_project, write_panel, write_round
+from funding import PANEL, SUBJECTS, author, funding_project, write_panel, write_round
+from small import paper, project_of
 
 from coscout import CoscoutError, Filters, Project
 from coscout.advice.assignment.sentences import SentenceModel
@@ -113,6 +114,38 @@ def test_an_unknown_applicant_leaves_seats_open_until_cleared(assign, tmp_path):
     assert result.scores.filter(proposal="H1")["conflict"].null_count() == 0
     result = assign(sheet, per_proposal=6, cleared=["zed newcomer"])
     assert len(seated(result, "H1") - {"pulse"}) == 6 and "Cleared by you" in result.caveats[-1]
+
+
+@pytest.mark.parametrize("typed", ["Zed Newcomer", "NEWCOMER, Zed", "Prof. Zed Newcomer, PhD"])
+def test_a_cleared_name_is_compared_as_a_name(assign, tmp_path, typed):
+    sheet = write_round(tmp_path, "Dr. Zed Newcomer", **{"Co-Is": "Zoe Newcomer"})
+    assert about(assign(sheet, cleared=[typed]), "H1")["unchecked"] == ["Zoe Newcomer"]
+
+
+def test_outsiders_are_sought_beyond_the_applicants_circle(tmp_path):
+    circle = [f"friend{n}" for n in range(40)]
+    heart, bone = SUBJECTS["heart"], SUBJECTS["bone"]
+    papers = [
+        paper(2023, author("Quill, Ada"), friend, title=f"{heart} {friend} {n}")
+        for friend in circle
+        for n in range(3)
+    ]
+    papers.append(paper(2022, author("Corda, Leo"), title=heart))
+    papers += [paper(2023, author("Bone, Ola"), title=f"{bone} {n}") for n in range(120)]
+    (tmp_path / "round.csv").write_text(f"id,title,applicants\nH,{heart},Ada Quill\n")
+    project = project_of(papers, tmp_path)
+    result = project.assign(tmp_path / "round.csv", ["friend0", "bone"], per_proposal=1)
+    assert about(result, "H")["flag"] == "all on the panel who know this subject have a conflict"
+    assert result.outsiders["reviewer_id"].to_list() == ["corda"]
+
+
+def test_words_for_no_limit_and_a_kept_list_with_a_bad_one(assign, project, tmp_path):
+    project.match(write_panel(tmp_path, Hart="n/a", Valk="-", Bone="None", Ulna=1), keep="spring")
+    limits = assign(reviewers="spring").reviewers.drop_nulls("limit")
+    assert limits["reviewer_id", "limit"].rows() == [("ulna", 1)]
+    project.match(write_panel(tmp_path, Hart="a few"), keep="spring")
+    with pytest.raises(CoscoutError, match=r"not 'a few'.*keep the list again"):
+        assign(reviewers="spring")
 
 
 def test_a_cleared_applicants_stated_organisation_still_counts(assign, tmp_path):

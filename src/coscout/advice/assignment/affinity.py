@@ -28,7 +28,7 @@ ENCODED = 30  # of a reviewer's papers, those with most credit, which the senten
 OWN_WORDS = 0.15  # the usual similarity of authors to their next paper
 ANY_MEANING, OWN_MEANING = 0.28, 0.58  # by the sentence model: of anyone in the field, and of them
 KNOWN = 0.4  # most authors score more for their own next paper, and most others less
-NEAREST = 100  # papers, whose authors are the candidates for a proposal
+NEAREST = 100  # papers or more, whose authors are the candidates for a proposal
 TEXTS_AT_ONCE = 200
 
 
@@ -70,7 +70,7 @@ class Affinity:
         """For each proposal, the `top` allowed people with most credit in the papers nearest it."""
         found = []
         for cosines in (self._papers @ self._proposals[proposals].T).T.tocsr():
-            nearest = top_indices(cosines.data, NEAREST)
+            nearest = top_indices(cosines.data, max(NEAREST, top))
             credit = self._credit[:, cosines.indices[nearest]] @ cosines.data[nearest] ** 2
             found.append(top_indices(credit * allowed, top))
         return np.unique(np.concatenate(found))

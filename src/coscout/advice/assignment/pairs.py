@@ -7,17 +7,19 @@ import numpy as np
 import polars as pl
 
 from coscout import progress
-from coscout.advice.assignment.affinity import Affinity, Meanings
+from coscout.advice.assignment.affinity import KNOWN, Affinity, Meanings
 from coscout.advice.conflicts.check import CONFLICT, MOST_PAIRS, UNCHECKED, check_conflicts
 from coscout.arrays import Int64s, Mask
 from coscout.blocks import split
 from coscout.corpus import Corpus
 from coscout.errors import CoscoutError
+from coscout.names.parse import less_signature, parse_name
 from coscout.records.rosters import ROSTER
 from coscout.spelling import fold
 
 BARRED = "barred"
 PROPOSALS_AT_ONCE = 100  # whose candidates from the corpus are checked together
+WIDER = 1, 5, 25  # times as many candidates, while conflicts take most of them
 _FOUND = pl.Schema({"row": pl.UInt32(), "person": pl.UInt32(), "conflict": pl.String()})
 
 
@@ -36,8 +38,8 @@ class PairScorer:
     def __post_init__(self) -> None:
         self.unchecked: dict[int, set[str]] = {}  # by row, the applicants whom nobody can review
         self.caveats: tuple[str, ...] = ()
-        listed = set(map(fold, self.applicants["written"]))
-        if strangers := [name for name in self.cleared if fold(name) not in listed]:
+        listed = set(map(_name_key, self.applicants["written"]))
+        if strangers := [name for name in self.cleared if _name_key(name) not in listed]:
             raise CoscoutError(f"No applicant is written as {strangers[0]!r}, so none is cleared.")
 
     def of_panel(
@@ -57,9 +59,7 @@ class PairScorer:
         tables = []
         with progress.task("Looking for reviewers in the corpus", len(rows)) as advance:
             for some in split(rows, PROPOSALS_AT_ONCE):
-                people = self.affinity.candidates(some, allowed, 2 * top)
-                table = self._table(some, people, self.affinity.scores(some, people))
-                table = self._checked(table, pl.DataFrame({"person": people}))
+                table = self._candidates(some, allowed, top, WIDER)
                 table = table.sort("row", "score", "person", descending=[False, True, False])
                 free = pl.col("conflict").is_null()
                 before = (free.cum_sum() - free).over("row")
@@ -68,6 +68,23 @@ class PairScorer:
                 )
                 advance(len(some))
         return pl.concat(tables)
+
+    def _candidates(
+        self, rows: Int64s, allowed: Mask, top: int, wider: Sequence[int]
+    ) -> pl.DataFrame:
+        """Checked pairs. Those nearest a proposal are often all its applicants' own circle."""
+        people = self.affinity.candidates(rows, allowed, 2 * top * wider[0])
+        table = self._table(rows, people, self.affinity.scores(rows, people))
+        table = self._checked(table, pl.DataFrame({"person": people}))
+        row, free = pl.col("row"), pl.col("conflict").is_null()
+        knowing = table.filter(pl.col("score") >= KNOWN, ~row.is_in(list(self.unchecked)))
+        counts = knowing.group_by("row").agg(free=free.sum(), taken=(~free).sum())
+        crowded = counts.filter(pl.col("free") < top, pl.col("taken") >= top)["row"].sort()
+        if crowded.is_empty() or len(wider) == 1:
+            return table
+        blocks = split(crowded.cast(pl.Int64).to_numpy(), PROPOSALS_AT_ONCE // wider[1])
+        more = (self._candidates(some, allowed, top, wider[1:]) for some in blocks)
+        return pl.concat([table, *more]).unique(["row", "person"], maintain_order=True)
 
     def _table(self, rows: Int64s, people: Int64s, scores: np.ndarray) -> pl.DataFrame:
         return pl.DataFrame(
@@ -100,12 +117,12 @@ class PairScorer:
         with progress.listening(progress.Silent()):  # its caveats are told once, with the result
             check = check_conflicts(self.corpus, applicants, reviewers, self.years, self.final)
         self.caveats = self.caveats or check.caveats
-        cleared = set(map(fold, self.cleared))
+        cleared = set(map(_name_key, self.cleared))
         unknown = check.people.filter(~pl.col("checked"), role="applicant")
         for row, written in unknown.select("line", "written").iter_rows():
-            if fold(written) not in cleared:
+            if _name_key(written) not in cleared:
                 self.unchecked.setdefault(row, set()).add(written)
-        vouched = [written for written in unknown["written"] if fold(written) in cleared]
+        vouched = [written for written in unknown["written"] if _name_key(written) in cleared]
         result, who = pl.col("result"), pl.col("applicant_written")
         found = check.pairs.filter(
             (result == CONFLICT) | ((result == UNCHECKED) & ~who.is_in(vouched))
@@ -144,3 +161,9 @@ class PairScorer:
         related = self.corpus.organisations.related(hosts["at"], places["other_at"], typed)
         found = hosts.join(related, on="at").join(places, on="other_at").sort("written")
         return found.select("row", "person", conflict="same organisation as " + pl.col("written"))
+
+
+def _name_key(written: str) -> str:
+    """The same for "Dr. Ada Quill", "Ada Quill, PhD" and "QUILL, Ada"."""
+    name = parse_name(less_signature(written), given_first=True)
+    return fold(f"{name.given or ''} {name.family} {name.suffix or ''}")

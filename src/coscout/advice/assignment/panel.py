@@ -18,6 +18,7 @@ from coscout.records.rosters import People, list_name, read_members, read_roster
 from coscout.spelling import fold
 
 PAIRS = pl.Schema({"row": pl.UInt32(), "person": pl.UInt32()})
+_NO_LIMIT = {"", "any", "n a", "na", "no limit", "no max", "none", "not applicable", "unlimited"}
 
 
 def read_panel(corpus: Corpus, reviewers: People) -> pl.DataFrame:
@@ -30,7 +31,8 @@ def read_panel(corpus: Corpus, reviewers: People) -> pl.DataFrame:
             f"Nobody in {list_name(reviewers, REVIEWER)} could be identified in this project. "
             "Add their papers, or give their ORCIDs."
         )
-    limits = [_limit(*row) for row in listed.select("written", "limit").iter_rows()]
+    kept = corpus.lists.name_of(reviewers)
+    limits = [_limit(written, cell, kept) for written, cell in listed["written", "limit"].rows()]
     found = pl.col("person").is_not_null()
     listed = listed.with_columns(limit=pl.Series(limits, dtype=pl.Int64)).with_columns(
         limit=pl.when(found).then(pl.min("limit").over("person")).otherwise("limit"),
@@ -47,12 +49,15 @@ def read_panel(corpus: Corpus, reviewers: People) -> pl.DataFrame:
     return listed.filter(~found | pl.col("person").is_first_distinct())
 
 
-def _limit(written: str, cell: str | None) -> int | None:
-    if cell is None or fold(cell) in ("any", "no limit", "unlimited"):
+def _limit(written: str, cell: str | None, kept: str | None) -> int | None:
+    if cell is None or fold(cell) in _NO_LIMIT:
         return None
     if number := re.fullmatch(r"(\d{1,6})(?:[.,]0+)?", cell):
         return int(number[1])
-    raise CoscoutError(f"The limit of {written} must be a whole number or empty, not {cell!r}.")
+    again = f" {kept!r} is a kept copy: mend the sheet, then keep the list again." if kept else ""
+    raise CoscoutError(
+        f"The limit of {written} must be a whole number or empty, not {cell!r}.{again}"
+    )
 
 
 def fixed_pairs(

@@ -122,7 +122,7 @@ def _proposals(
         pl.when(pl.col("best").fill_null(0) < KNOWN)
         .then(pl.lit(nobody))
         .when(pl.col("best_free") < KNOWN)
-        .then(pl.lit("all who know this subject have a conflict"))
+        .then(pl.lit(f"all {'on the panel ' * has_panel}who know this subject have a conflict"))
         .when(pl.col("best_seat") < KNOWN)
         .then(pl.lit("those who know this subject are needed for other proposals"))
     )
