@@ -102,3 +102,12 @@ def test_a_place_is_found_under_another_name_beside_those_who_write_it_as_listed
     authors = [{"id": name, "name": name, "affiliations": [at]} for name, at in places.items()]
     corpus = corpus_of([paper(2020, one) for one in authors])
     assert matched(corpus, "Ada Quill (UCL)", "John Smith (UCL)") == list(places)
+
+
+def test_a_place_that_cannot_be_identified_is_no_evidence(corpus):
+    places = "WashU", "Univ Leeds", "Leeds", "Kyoto University"
+    rows = match_roster(corpus, read_roster([f"John Smith ({place})" for place in places]))
+    assert rows["status"].to_list() == ["found", "uncertain", "uncertain", "uncertain"]
+    assert rows["evidence"].str.contains("never at").to_list() == [False, True, True, True]
+    assert "WashU is not a known organisation and counts neither way" in rows["evidence"][0]
+    assert matched(corpus, "Bill Klunk (WashU)", "Wei Zhang (WashU)") == [None, None]

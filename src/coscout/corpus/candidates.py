@@ -12,8 +12,10 @@ import polars as pl
 from coscout.corpus.corpus import Corpus
 from coscout.names.compare import Fit
 from coscout.names.match import Bearer
+from coscout.places.analysis import records_named
 from coscout.places.match import people_at
 from coscout.records import parse_orcid
+from coscout.spelling import fold, fold_all
 
 # How much less likely each departure makes it that a person is the one meant.
 LIKELIHOOD = {
@@ -85,6 +87,21 @@ def working_at(
         return there | at(place, rest) if there and rest else there
 
     return {place: at(place, groups) for place, groups in asked.items()}
+
+
+def unknown_places(corpus: Corpus, typed: Collection[str]) -> set[str]:
+    """Those that are no organisation of the registry or the corpus, and no city or country."""
+    if not typed:
+        return set()
+    regions = corpus.affiliations.select(pl.col("city").unique().append(pl.col("country").unique()))
+    known = set(fold_all(regions.to_series().drop_nulls()))
+    return {
+        place
+        for place, records in zip(typed, records_named(list(typed)), strict=True)
+        if not records
+        and known.isdisjoint(map(fold, place.split(",")))
+        and corpus.organisations.directory.search(place).is_empty()
+    }
 
 
 def weight(bearer: Bearer) -> float:

@@ -18,6 +18,7 @@ from coscout.corpus.candidates import (
     identified,
     named,
     needs_support,
+    unknown_places,
     working_at,
 )
 from coscout.corpus.corpus import Corpus
@@ -190,6 +191,8 @@ def _decide_names(corpus: Corpus, open_lines: list[_Line], lines: list[_Line]) -
         if place := line.row["organisation"]:
             asked[place].append(line.bearers)
     there = working_at(corpus, asked) if asked else {}
+    unknown = unknown_places(corpus, [place for place, people in there.items() if not people])
+    there = {place: people for place, people in there.items() if place not in unknown}
     placed = corpus.people["organisation"].is_not_null().to_numpy()
     for line in open_lines:
         _decide(corpus, line, there.get(line.row["organisation"]), placed, {})
@@ -203,6 +206,7 @@ def _decide_names(corpus: Corpus, open_lines: list[_Line], lines: list[_Line]) -
 def _decide(
     corpus: Corpus, line: _Line, there: set[int] | None, placed: Mask, colleagues: dict[int, int]
 ) -> None:
+    """`there` is None unless the line has a place that could be identified."""
     bearers, place = line.bearers, line.row["organisation"]
     local = bearers.keys() & (there or ())
     known = {person for person in bearers if colleagues.get(person, 0) >= COLLEAGUES}
@@ -215,20 +219,22 @@ def _decide(
     line.status, line.person, line.loosely = AMBIGUOUS, None, False
     first = next(iter(line.shares))
     bearer = bearers[first]
-    elsewhere = bool(place) and first not in local and placed[first]
+    elsewhere = there is not None and first not in local and placed[first]
     supported = first in local or first in known
     # People do move, so a rare name is taken wherever it is.
     rare = not bearer.common and bearer.fit < Fit.FORM and len(bearers) == 1
     facts = [next(told for fit, told in _FITS.items() if fit in bearer.fit)]
     facts += [f"at {place}"] * (first in local) + [f"never at {place}"] * bool(elsewhere)
+    unread = [f"{place} is not a known organisation and counts neither way"]
+    unread *= bool(place) and there is None
     facts += [f"wrote with {colleagues.get(first)} others on the list"] * (first in known)
     if person is None:
-        line.evidence = f"fits {len(bearers):,} people"
+        line.evidence = ", ".join([f"fits {len(bearers):,} people", *unread])
     elif not supported and (needs_support(bearer) or (elsewhere and not rare)):
-        line.status, line.evidence = UNCERTAIN, "may be someone else: " + ", ".join(facts)
+        line.status, line.evidence = UNCERTAIN, "may be someone else: " + ", ".join(facts + unread)
     else:
         facts += [f"by far the likeliest of {len(bearers):,}"] * (len(bearers) > 1)
-        line.status, line.person, line.evidence = FOUND, person, ", ".join(facts)
+        line.status, line.person, line.evidence = FOUND, person, ", ".join(facts + unread)
         line.loosely = not supported and (bearer.fit >= Fit.FORM or bool(elsewhere))
 
 
