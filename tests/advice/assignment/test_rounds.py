@@ -126,11 +126,11 @@ def test_outsiders_are_sought_beyond_the_applicants_circle(tmp_path):
     circle = [f"friend{n}" for n in range(40)]
     heart, bone = SUBJECTS["heart"], SUBJECTS["bone"]
     papers = [
-        paper(2023, author("Quill, Ada"), friend, title=f"{heart} {friend} {n}")
+        paper(2023, author("Quill, Ada"), friend, title=f"{heart} {n}")
         for friend in circle
         for n in range(3)
     ]
-    papers.append(paper(2022, author("Corda, Leo"), title=heart))
+    papers.append(paper(2022, author("Corda, Leo"), title=f"{heart} after surgery"))
     papers += [paper(2023, author("Bone, Ola"), title=f"{bone} {n}") for n in range(120)]
     (tmp_path / "round.csv").write_text(f"id,title,applicants\nH,{heart},Ada Quill\n")
     project = project_of(papers, tmp_path)
