@@ -159,4 +159,4 @@ def test_a_roster_says_who_publishes_from_elsewhere(clinic, coscout, tmp_path):
     rows = "Name,Institution\nEli Elison,Univ Leeds\nCleo Cleoson,Univ Lund\n"
     (tmp_path / "staff.csv").write_text(rows, "utf-8")
     ran = coscout("team", "machine learning", "--roster", tmp_path / "staff.csv", "-p", clinic.path)
-    assert "meant: Eli Elison (as Elison, Eli: the name, never at Univ Leeds)." in ran.err
+    assert "meant: Eli Elison (as Elison, Eli: the name fits, never at Univ Leeds)." in ran.err
