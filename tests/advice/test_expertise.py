@@ -158,9 +158,7 @@ def test_a_passing_mention_covers_no_topic(tmp_path):
     ]
 
 
-@pytest.mark.parametrize(
-    ("typed", "expected"), [("UCL", "a"), ("Univ. of Washington", "c"), ("washington", "cd")]
-)
+@pytest.mark.parametrize(("typed", "expected"), [("UCL", "a"), ("Univ. of Washington", "c")])
 def test_an_organisation_is_not_taken_for_one_of_a_like_name(tmp_path, typed, expected):
     places = "University College London", "UCLA", "Univ Washington", "Washington University"
     authors = [
@@ -170,6 +168,8 @@ def test_an_organisation_is_not_taken_for_one_of_a_like_name(tmp_path, typed, ex
     project = project_of([paper(2020, author, title="Gout") for author in authors], tmp_path)
     found = project.experts("gout", filters=Filters(organisations=[typed]))
     assert sorted(found["author_id"]) == list(expected)
+    with pytest.raises(CoscoutError, match=r"(?s)University of Washington.*Washington University"):
+        project.experts("gout", filters=Filters(organisations=["washington"]))
 
 
 def test_asking_writes_nothing(clinic):

@@ -30,7 +30,7 @@ def g_statistic(hits: Float64s, total: int, other_hits: Float64s, other_total: i
     """Dunning's (1993) log-likelihood ratio for two shares being different.
 
     >>> g_statistic(np.array([10, 20]), 100, np.array([100, 100]), 1000).round(1)
-    array([0. , 7.8])
+    array([0. , 7.9])
     """
 
     def likelihood(some: Float64s, of: int) -> Float64s:

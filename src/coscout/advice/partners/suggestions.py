@@ -209,7 +209,8 @@ class Suggester:
             yield table.select(*first, pl.exclude(first), model=pl.lit(self.recommender.name))
 
     def _with_knowledge(self, described: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
-        knowing = "They have written on " + listed(found["knows"]) + "."
+        shown = (found["match"] != "weak") | (found["matching_papers"] > 0)
+        knowing = ("They have written on " + listed(found["knows"]) + ".").set(~shown, None)
         return described.with_columns(
             *found.select("expertise", "reach", "knows", "matching_papers", "match"),
             reasons=pl.concat_list(pl.lit(knowing), "reasons").list.drop_nulls(),
