@@ -44,7 +44,7 @@ def test_a_person_works_where_they_wrote_lately():
         (Filters(countries="norway"), "ann cy"),
         (Filters(countries=["UK", "Norway"]), "ann bo cy di"),
         (Filters(organisations="University of Leeds"), "bo di"),
-        (Filters(organisations="University of Oslo"), "ann"),
+        (Filters(organisations="University of Oslo"), "ann cy"),  # its hospital bears its name
         (Filters(organisations="oslo"), "ann cy"),
         (Filters(other_organisation=True), "ann cy ed"),
         (Filters(active_since=2010), "bo cy di ed"),

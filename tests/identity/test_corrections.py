@@ -173,7 +173,7 @@ def test_an_entry_written_by_hand_counts_and_comments_stay(project):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"merge"\n', '"join"\n', "entry 1 from the top, `action` must be one of merge"),
+        ('"merge"\n', '"unite"\n', "entry 1 from the top, `action` must be one of merge"),
         ('"merge"\n', "merge\n", r"at line \d+"),
         ("position = 2", "position = 0", "`position` must be a whole number"),
         ("position = 2, ", "", "must look like"),

@@ -1,3 +1,4 @@
+import networkx as nx
 import pytest
 from fields import ring_field
 from polars.testing import assert_frame_equal
@@ -48,7 +49,8 @@ def test_the_field_keeps_its_years_growth_and_network(project, tmp_path):
     assert (summary.first_year, summary.now, summary.late_note) == (2019, 2020, None)
     assert_frame_equal(project.growth(), alone.growth())
     files = [p.export_network(tmp_path / f"{n}.graphml")[0] for n, p in enumerate((project, alone))]
-    assert files[0].read_text() == files[1].read_text()
+    graphs = [nx.read_graphml(file) for file in files]
+    assert nx.utils.graphs_equal(*graphs) and len(graphs[0]) == 6
 
 
 def test_a_paper_or_file_given_both_ways_is_the_fields(tmp_path):

@@ -29,7 +29,8 @@ def small_field(seed):
 def test_the_highest_chances_come_true_as_often_as_stated(model, field, top):
     fields = [stated_and_true(field(seed=seed), model, top) for seed in range(5)]
     stated, true = np.mean(fields, axis=0)
-    assert stated == pytest.approx(true, rel=0.2)
+    standard_error = np.sqrt(true * (1 - true) / (len(fields) * top))
+    assert stated == pytest.approx(true, rel=0.2, abs=1.5 * standard_error)
 
 
 def test_a_longer_list_has_ever_smaller_chances():

@@ -78,7 +78,9 @@ def test_rosters_are_read_as_typed(save, content):
 
 
 def test_a_roster_line_may_be_an_id_or_an_orcid(save):
-    assert read_roster(save(f"Last, Jane\n\na17\n{ORCID}\nMadonna\n")).drop("unread").rows() == [
+    assert read_roster(save(f"Last, Jane\n\na17\n{ORCID}\nMadonna\n")).drop(
+        "unread", "limit"
+    ).rows() == [
         (1, "Last, Jane", "Last, Jane", None, None, None),
         (3, "a17", None, None, "a17", None),
         (4, ORCID, None, ORCID, None, None),

@@ -57,14 +57,17 @@ def test_a_spreadsheet_names_people_and_cites_papers(visit, tmp_path):
 def test_everything_in_the_api_description_answers_and_is_typed(demo, busiest, subject):
     one, other = (person["author_id"] for person in busiest[:2])
     asked = {"id": one, "a": one, "b": other, "q": one, "applicants": one, "reviewers": other}
-    asked |= {"text": subject, "about": subject}
+    asked |= {"text": subject, "about": subject, "people": one, "name": busiest[0]["organisation"]}
     paths = demo.get("/api/openapi.json").json()["paths"]
     assert len(paths) > 30
     for path, methods in paths.items():
-        if "get" not in methods or path.startswith(("/api/backtest", "/api/study")):
+        # These need earlier work, and have tests of their own.
+        if "get" not in methods or path.startswith(("/api/backtest", "/api/study", "/api/assign")):
             continue
         for ending in ("csv", "xlsx") if "{" in path else [""]:
-            assert demo.get(path.format(ending=ending), params=asked).status_code == 200, path
+            unit = {"organisation": asked["name"]} if path.startswith("/api/report") else {}
+            answer = demo.get(path.format(ending=ending), params=asked | unit)
+            assert answer.status_code == 200, (path, answer.text)
         if "{" not in path:
             content = methods["get"]["responses"]["200"]["content"]
             assert "$ref" in content["application/json"]["schema"], path

@@ -48,6 +48,7 @@ def identified(corpus: Corpus, key: str) -> list[int]:
 
 def named(corpus: Corpus, typed: str, *, begun: bool = False, typos: bool = False) -> Bearers:
     """Whom an id, an ORCID, a name, or a name followed by a place may mean."""
+    typed.encode()  # refuses a name that the terminal garbled, which would pass for a typo
     if (known := identified(corpus, typed)) or parse_orcid(typed):
         return dict.fromkeys(known, Bearer(Fit.FULL, 1, False))
     found = corpus.matcher.people(typed, begun=begun, typos=typos)

@@ -22,6 +22,7 @@ for (const form of document.querySelectorAll("[data-autosave]")) {
     waiting = setTimeout(saveNow, 600);
   });
   form.elements.note.addEventListener("change", saveNow);
+  if (form.elements.note.value !== form.elements.note.defaultValue) saveNow(); // typed before this ran
   remove.addEventListener("click", async (event) => {
     event.preventDefault();
     if (form.elements.note.value && !confirm("Remove this person and your note?")) return;
