@@ -1,15 +1,18 @@
 """Every feature through the command line, Python and HTTP, with peak memory.
 
-    python benchmarks/everything.py [CORPUS...] [--keep DIR] [--all]
+    python benchmarks/everything.py [CORPUS...] [--keep DIR] [--all | --brief]
 
-A corpus is a number of synthetic papers, or the name of a real one in ../shared/bench. A command's
-time includes its start-up. Python and HTTP are warm: the median of several different questions.
+A corpus is a number of synthetic papers, the name of a real one in ../shared/bench, or "real" for
+four of those together, without their ids. A command's time includes its start-up. Python and HTTP
+are warm: the median of several different questions. `--brief` leaves out the longest questions.
 `--keep` holds on to the synthetic exports, which take minutes to write at the largest size.
 From a million papers on, questions about the whole field take hours, and run only with `--all`.
 """
 
 import argparse
 import contextlib
+import json
+import lzma
 import os
 import random
 import re
@@ -26,7 +29,8 @@ from pathlib import Path
 
 from measuring import COSCOUT, SHARED, cost_of, print_header, print_row, served, watching
 
-CORPORA = ["1000", "125000", "1250000", "wos-bone", "pubmed-alzheimer"]
+CORPORA = ["wos-bone", "real", "1250000"]
+REAL = ("department", "archaeology", "bone", "acl")
 HUGE = 1_000_000
 WHOLE_FIELD = ("predict", "recommend --all", "export network", "backtest", "study")
 QUESTIONS = 7
@@ -46,6 +50,7 @@ class Question:
     more: Path  # exports to add
     applicants: list[str]
     reviewers: list[str]
+    organisation: str
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,11 @@ FEATURES = {
         lambda p, q: p.recommend(q.person),
         lambda q: ("/api/partners", {"id": q.person}),
     ),
+    "recommend --leaders": Feature(
+        lambda q: ["recommend", q.person, "--leaders"],
+        lambda p, q: p.recommend(q.person, leaders=True),
+        lambda q: ("/api/partners", {"id": q.person, "leaders": True}),
+    ),
     "recommend --needs": Feature(
         lambda q: ["recommend", q.person, "--needs", q.text],
         lambda p, q: p.recommend(q.person, needs=q.text),
@@ -101,6 +111,38 @@ FEATURES = {
             "/api/conflicts",
             {"applicants": "\n".join(q.applicants), "reviewers": "\n".join(q.reviewers)},
         ),
+    ),
+    f"match a list of {PANEL}": Feature(
+        lambda q: ["authors", "match", "reviewers.txt"],
+        lambda p, q: p.match(q.reviewers),
+        lambda q: ("/api/match", {"people": "\n".join(q.reviewers)}),
+    ),
+    f"assign {PANEL} proposals": Feature(
+        lambda q: ["assign", "proposals.csv", "--reviewers", "reviewers.txt"],
+        lambda p, q: p.assign("proposals.csv", q.reviewers),
+        times=1,
+    ),
+    "collaborators": Feature(
+        lambda q: ["collaborators", q.person],
+        lambda p, q: p.collaborators(q.person),
+        lambda q: ("/api/person/collaborators", {"id": q.person}),
+    ),
+    "organisations": Feature(
+        lambda q: ["organisations", "search", q.organisation],
+        lambda p, q: p.organisations(q.organisation),
+        lambda q: ("/api/organisations", {"q": q.organisation}),
+    ),
+    "map": Feature(
+        lambda q: ["map", "--output", "map.html"],
+        lambda p, q: p.map(),
+        lambda q: ("/api/map", {}),
+        1,
+    ),
+    "report": Feature(
+        lambda q: ["report", "--organisation", q.organisation, "--output", "report"],
+        lambda p, q: p.report(q.organisation),
+        lambda q: ("/api/report", {"organisation": q.organisation}),
+        1,
     ),
     "review": Feature(
         lambda q: ["authors", "review"], lambda p, q: p.review(), lambda q: ("/api/review", {})
@@ -166,11 +208,28 @@ def prepare(corpus, folder):
     more = [write_field(folder / f"more-{seed}", ADDED, seed)[0] for seed in (2, 3, 4)]
     for number, file in enumerate(more):  # every field numbers its papers from 1
         file.write_bytes(re.sub(rb"/synthetic|WOS:SYNTH", rb"\g<0>%d" % number, file.read_bytes()))
+    if corpus == "real":
+        return without_ids(folder / corpus), more
     if not corpus.isdecimal():
         return next((SHARED / "bench").glob(f"*/{corpus}.*")), more
     if not (folder / corpus).is_dir():
         write_field(folder / corpus, int(corpus), 1)
     return folder / corpus, more
+
+
+def without_ids(folder):
+    """The real corpora as users have them: who is who is left to coscout."""
+    folder.mkdir(exist_ok=True)
+    for name in (name for name in REAL if not (folder / f"{name}.jsonl").exists()):
+        with lzma.open(SHARED / "bench" / "corpora" / f"{name}.jsonl.xz") as lines:
+            papers = [json.loads(line) for line in lines]
+        for paper in papers:
+            paper.pop("id")
+            paper["authors"] = [
+                {k: a[k] for k in ("name", "affiliations")} for a in paper["authors"]
+            ]
+        (folder / f"{name}.jsonl").write_text("".join(json.dumps(p) + "\n" for p in papers))
+    return folder
 
 
 def questions(more):
@@ -183,6 +242,9 @@ def questions(more):
         people["last_year"] > people["last_year"].max() - 3, people["papers"] > 1
     )
     titles = project.papers()["title"].drop_nulls()
+    proposals = project.papers().drop_nulls("abstract").tail(PANEL)
+    proposals.select("title", "abstract").with_row_index("id").write_csv("proposals.csv")
+    largest = project.organisations()["organisation"].head(10).to_list()
     spare = rng.sample(people["author_id"].to_list(), 2 * PANEL + len(more))
     people = people.filter(~people["author_id"].is_in(spare))
 
@@ -197,6 +259,7 @@ def questions(more):
             file,
             spare[number : number + PANEL],
             spare[-PANEL:],
+            rng.choice(largest),
         )
 
     return [[question(*each) for _ in range(QUESTIONS)] for each in enumerate(more)]
@@ -287,9 +350,10 @@ if __name__ == "__main__":
     parser.add_argument("corpora", nargs="*", default=CORPORA)
     parser.add_argument("--keep", type=lambda name: Path(name).absolute())
     parser.add_argument("--all", action="store_true")
+    parser.add_argument("--brief", action="store_true")
     options = parser.parse_args()
     for corpus in options.corpora:
         huge = corpus.isdecimal() and int(corpus) >= HUGE and not options.all
-        wanted = [name for name in FEATURES if not (huge and name in WHOLE_FIELD)]
+        wanted = [n for n in FEATURES if not ((huge or options.brief) and n in WHOLE_FIELD)]
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             measure(corpus, wanted, options.keep or Path(folder))
