@@ -1,12 +1,15 @@
 import json
 import random
+from dataclasses import replace
 
+import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 from small import paper, project_of, room_for, write_jsonl
 
 from coscout import CoscoutError, Project
 from coscout.places import analysis
+from coscout.records import Source
 
 OLD = [paper(2019, "ann", "bo"), paper(2020, "bo", "cy")]
 NEW = [paper(2021, "cy", "di")]
@@ -19,6 +22,21 @@ def project(tmp_path):
 
 def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_a_file_given_again_brings_what_an_earlier_reader_missed(tmp_path, monkeypatch):
+    def without_titles(source, folder, save=Source.save):
+        untitled = source.records.with_columns(title=pl.lit(None, pl.String))
+        save(replace(source, records=untitled), folder)
+
+    with monkeypatch.context() as earlier:
+        earlier.setattr(Source, "save", without_titles)
+        project = project_of([paper(2020, "ann", title="Gout")], tmp_path).build(retrain=True)
+    assert project.papers()["title"].to_list() == [None]
+    assert project.build(tmp_path / "p.jsonl").papers()["title"].to_list() == ["Gout"]
+    manifest = (project.path / "coscout.json").read_bytes()
+    project.build(tmp_path / "p.jsonl")
+    assert (project.path / "coscout.json").read_bytes() == manifest
 
 
 def test_a_file_can_be_added_and_taken_out_again(project, tmp_path):

@@ -66,7 +66,8 @@ def rebuild(
     earlier = {n: part for n, part in old.parts.items() if reusable and not part.changed(project)}
     same_sources = _roles({**kept, **new}) == _roles(old.sources)
     whole = earlier and earlier == old.parts
-    if same_sources and whole and not any(s.part.changed(project) for s in kept.values()):
+    intact = same_sources and whole and not any(s.part.changed(project) for s in kept.values())
+    if intact and _read_alike(project, kept, new):
         return
     restore_corrections(project, old)
     people = _earlier_people(project, old)
@@ -128,6 +129,16 @@ def migrate(project: Path) -> Snapshot:
     state = migrate(copy)
     weakref.finalize(state, shutil.rmtree, copy.parent, ignore_errors=True)
     return state
+
+
+def _read_alike(project: Path, kept: Sources, again: Mapping[str, Source]) -> bool:
+    """Whether files that are given again yield what is stored. A later release may read more."""
+    return all(
+        getattr(stored, table).equals(getattr(source, table))
+        for digest, source in again.items()
+        for stored in _load(project, {digest: kept[digest]}).values()
+        for table in ("records", "authors", "addresses")
+    )
 
 
 def _roles(sources: Mapping[str, Source | StoredSource]) -> dict[str, bool]:
