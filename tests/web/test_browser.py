@@ -29,6 +29,7 @@ def test_from_an_upload_to_a_partner_a_correction_and_a_download(open_app, demo_
     expect(page.get_by_role("heading", name="Your field is ready")).to_be_visible(timeout=PATIENCE)
     click(page, "link", "Find a collaborator")
 
+    page.wait_for_url("/")  # and so for its scripts
     person = project.authors().sort("papers", "author_id").row(-1, named=True)
     page.get_by_label("Your name or ORCID").press_sequentially(display_name(person["name"]))
     expect(page.locator(".choice").first).to_have_attribute("data-id", person["author_id"])

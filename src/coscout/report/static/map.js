@@ -31,6 +31,7 @@ class FieldMap extends HTMLElement {
     this.lit = this.held = null;
     this.listen();
     this.followPointers();
+    this.resize(); // the observer is first called with the next frame, and a click may come sooner
     new ResizeObserver(() => this.resize()).observe(this.svg);
   }
 
