@@ -20,3 +20,8 @@ def test_help_loads_no_heavy_library():
     )
     ran = subprocess.run([sys.executable, "-c", program], capture_output=True)
     assert ran.stderr.strip() == b"set()"
+
+
+def test_looking_people_up_loads_no_compiler():
+    program = "import sys, coscout.project.project; sys.exit('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0

@@ -30,7 +30,6 @@ from coscout.project.settings import Settings
 from coscout.project.store import add_part, fill_once
 from coscout.records import Account, Records, Selection, Source, merge
 from coscout.text import Bags, make_bags
-from coscout.text.indexing import build_index
 from coscout.text.tokens import Stream, tokenise_papers
 
 Parts = Mapping[str, Part]
@@ -85,6 +84,8 @@ def store_records(
 
 
 def index_papers(project: Path, stream: Stream) -> Part:
+    from coscout.text.indexing import build_index  # looking people up needs no Numba
+
     return add_part(project, "index", partial(build_index, stream))
 
 
