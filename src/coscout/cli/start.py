@@ -12,7 +12,7 @@ from coscout import progress
 from coscout.choices import BUDGET, LIST_BUDGET, ServiceName
 from coscout.cli import options
 from coscout.cli.build import describe
-from coscout.cli.listings import print_partners
+from coscout.cli.listings import print_entry, print_partners
 from coscout.cli.options import flag
 from coscout.cli.output import print_table, say, show
 from coscout.errors import CoscoutError
@@ -90,8 +90,17 @@ def choose(found: "coscout.Namesakes", mine: str | None) -> list[str] | None:
     likely = groups.filter("likely")["group"]
     guess = "1" if len(likely) == 1 else f"1-{len(likely)}"
     if mine is None:
-        shown = groups.head(max(SHOWN_GROUPS, len(likely) + 10)).rename({"group": "number"})
-        print_table(shown.drop("likely"), f"{found.service} has these under {found.name}")
+        shown = groups.head(max(SHOWN_GROUPS, len(likely) + 10))
+        say(f"{found.service} has these under {found.name}", "bold")
+        for row in shown.iter_rows(named=True):
+            lines = [("With", "; ".join(row["coauthors"] or [])), ("Latest", row["recent_title"])]
+            print_entry(
+                str(row["group"]),
+                row["name"],
+                wording.career(row),
+                row["organisations"] or [],
+                lines,
+            )
         if more := len(groups) - len(shown):
             progress.note(f"Not shown: {more:,} less likely. --organisation brings yours forward.")
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
@@ -119,7 +128,7 @@ def update(
         print_changes(opened.update())
         return
     if len(queries := opened.queries()):
-        print_table(queries.drop("fetch"))
+        print_table(queries.select(column for column in queries.drop("fetch") if column.count()))
     downloads = opened.sources()["service", "records"].drop_nulls().group_by("service").sum()
     for service, records in sorted(downloads.rows()):
         say(f"{service} would be asked whether any of its {records:,} records here has changed.")
