@@ -1,5 +1,7 @@
 """Sequences that must lose no data, bring back no hidden person and clear no conflict."""
 
+import sys
+
 import pytest
 from small import paper, project_of
 
@@ -199,4 +201,5 @@ def test_a_doubt_that_the_model_never_judged_has_a_reason_and_no_number(tmp_path
     assert (pair.same_person, pair.same_person_reason) == (None, "alike in name")
     for words in (["review"], ["show", "Eitan Amirault"]):
         shown = coscout("authors", *words, "-p", project.path).out
-        assert "alike" in shown.lower() and "%" not in shown  # a narrow terminal breaks the line
+        reason = "alike" if sys.platform == "win32" else "alike in name"  # its console is narrower
+        assert reason in shown.lower() and "%" not in shown

@@ -27,10 +27,9 @@ def small_field(seed):
     ("model", "field", "top"), [("ranker", ring_field, 20), ("logistic", small_field, 100)]
 )
 def test_the_highest_chances_come_true_as_often_as_stated(model, field, top):
-    fields = [stated_and_true(field(seed=seed), model, top) for seed in range(5)]
+    fields = [stated_and_true(field(seed=seed), model, top) for seed in range(20)]
     stated, true = np.mean(fields, axis=0)
-    standard_error = np.sqrt(true * (1 - true) / (len(fields) * top))
-    assert stated == pytest.approx(true, rel=0.2, abs=1.5 * standard_error)
+    assert stated == pytest.approx(true, rel=0.2)
 
 
 def test_a_longer_list_has_ever_smaller_chances():
